@@ -1,0 +1,72 @@
+// Package cli is hookcap's command line: one file a command, each of which reads
+// flags, calls the packages below and prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/home"
+	"hookcap/internal/ui"
+)
+
+// Exit statuses. 2 is never one of them: to an agent it means "block".
+const (
+	exitFindings = 1
+	exitFailure  = 125
+)
+
+// An exitStatus ends a command that has said all it has to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// errFindings reports that a command printed differences or findings.
+const errFindings = exitStatus(exitFindings)
+
+// An app is what all commands share.
+type app struct {
+	out  *ui.Printer // results
+	errs *ui.Printer // notes about the run; see notef
+}
+
+// commands builds each sub-command.
+var commands []func(*app) *cobra.Command
+
+// Main runs the command line and returns the exit status.
+func Main(args []string) (status int) {
+	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
+	root := &cobra.Command{
+		Use:           "hookcap",
+		Short:         "Record, explain and replay the hooks of coding agents",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, build := range commands {
+		root.AddCommand(build(a))
+	}
+	root.SetArgs(args)
+	err := root.ExecuteContext(context.Background())
+	if flushErr := a.out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	if exit, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(exit)
+	}
+	a.notef("%v", err)
+	return exitFailure
+}
+
+// notef tells the user something on stderr, after the output so far.
+func (a *app) notef(format string, args ...any) {
+	_ = a.out.Flush() // Main reports the error
+	a.errs.Linef("hookcap: %s", ui.Block(fmt.Sprintf(format, args...)))
+	_ = a.errs.Flush() // there is nowhere left to report it
+}
+
+// project returns the project that the user is in.
+func (*app) project() (home.Project, error) { return home.Find(".") }
