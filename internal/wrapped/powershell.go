@@ -1,0 +1,85 @@
+package wrapped
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// The parts of a PowerShell entry. They use nothing newer than Windows PowerShell
+// 5.1, and no double quote, which it would lose on a command line.
+//
+// The original is a string, not code. As code, a syntax error in it would stop the
+// whole entry, and a mention of $input would make PowerShell take stdin from hookcap.
+const (
+	psStart = "try { & "
+	// $LASTEXITCODE stays unset if hookcap could not be started.
+	psExit = " } catch {}; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; $hookcapOK = $true; "
+	// psFeed stands in for the reading of stdin that $input would have caused.
+	psFeed = "& { while ($null -ne ($line = [Console]::In.ReadLine())) { $line } } | "
+	psRun  = ". ([scriptblock]::Create("
+	// A script block hides whether its last command failed, and hosts make the exit
+	// status from that. An ignored error says it again.
+	psEnd = " + [char]10 + '$hookcapOK = $?')); if (-not ($? -and $hookcapOK)) { Write-Error failed -ErrorAction Ignore }"
+
+	// psQuotes all open and close a single-quoted string.
+	psQuotes = "'‘’‚‛"
+)
+
+// powerShell encodes the text for wrap, because 5.1 mangles the quotes in an argument.
+func (p Proxy) powerShell(e Entry) string {
+	feed := ""
+	if mentionsInput(e.Command) {
+		feed = psFeed
+	}
+	return psStart + quotePowerShell(p.Binary) + " " + p.shellWords(e, true, quotePowerShell) +
+		psExit + feed + psRun + quotePowerShell(e.Command) + psEnd
+}
+
+// mentionsInput tells $input from a longer name, such as $inputJson.
+func mentionsInput(text string) bool {
+	text = strings.ToLower(text)
+	for _, after := range strings.Split(text, "$input")[1:] {
+		if strings.TrimLeft(after, "abcdefghijklmnopqrstuvwxyz0123456789_") == after {
+			return true
+		}
+	}
+	return strings.Contains(text, "${input}")
+}
+
+func parsePowerShell(command string) (text, binary string, ok bool) {
+	s := scanner{rest: command}
+	s.expect(psStart)
+	binary = s.powerShellWord()
+	s.skipWords(s.powerShellWord)
+	s.expect(psExit)
+	s.accept(psFeed)
+	s.expect(psRun)
+	text = s.powerShellWord()
+	return text, binary, !s.failed && s.rest == psEnd
+}
+
+func quotePowerShell(text string) string {
+	for _, quote := range psQuotes {
+		text = strings.ReplaceAll(text, string(quote), string(quote)+string(quote))
+	}
+	return "'" + text + "'"
+}
+
+func (s *scanner) powerShellWord() string {
+	var word strings.Builder
+	s.expect("'")
+	for !s.failed {
+		at := strings.IndexAny(s.rest, psQuotes)
+		if s.failed = at < 0; s.failed {
+			break
+		}
+		_, size := utf8.DecodeRuneInString(s.rest[at:])
+		quote := s.rest[at : at+size]
+		word.WriteString(s.rest[:at])
+		if s.rest = s.rest[at+size:]; !s.accept(quote) {
+			break
+		}
+		word.WriteString(quote)
+	}
+	return word.String()
+}

@@ -1,0 +1,148 @@
+// Package wrapped rewrites a hook's settings entry to run through `hookcap wrap`,
+// and reads the original back out of such an entry.
+//
+// The entry is all that is stored: it holds the original as readable text. A
+// shell-form entry runs that text itself, once, when hookcap cannot be started.
+// Entries stay in users' files across releases, so [Original] must keep reading
+// every form that [Proxy.Wrap] has ever written.
+//
+// An entry hands wrap the text as the user wrote it, and hands the host wrap's
+// exit status unchanged. So whatever a host does to a PowerShell command is for
+// wrap to repeat. Claude Code turns ${CLAUDE_PROJECT_DIR}, ${CLAUDE_PLUGIN_ROOT}
+// and ${CLAUDE_PLUGIN_DATA} into ${env:…}, and 2.1.328 (not 2.1.200) appends
+// "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }". Codex does neither.
+package wrapped
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+)
+
+// An Entry is the part of a hook's settings that says what to run.
+type Entry struct {
+	Command string
+	Args    []string // nil in shell form; in exec form not nil, even when empty
+	Shell   string   // the entry's own shell field: "", "bash" or "powershell"
+}
+
+// A Proxy says how entries call hookcap.
+type Proxy struct {
+	Binary string // hookcap's absolute path
+	Log    string // "" means the log of the project that the hook runs in
+	Host   string // as in --host
+
+	Windows bool
+	// PowerShell is set when the host runs an entry that has no shell field under
+	// PowerShell, and not under a POSIX shell.
+	PowerShell bool
+}
+
+// Wrap returns an entry of the same form that runs e through hookcap. Equal
+// entries give equal results. An entry that is already wrapped is wrapped afresh,
+// not twice.
+func (p Proxy) Wrap(e Entry) Entry {
+	e, _ = Original(e)
+	switch {
+	case e.Args != nil:
+		e.Args = slices.Concat(p.flags(), []string{"--", e.Command}, e.Args)
+		e.Command = p.Binary
+	case e.Shell == "powershell" || e.Shell == "" && p.PowerShell:
+		e.Command = p.powerShell(e)
+	case p.Windows:
+		e.Command = p.gitBash(e)
+	default:
+		e.Command = p.posix(e)
+	}
+	return e
+}
+
+// Original returns the entry that e was made from by [Proxy.Wrap]. For any other
+// entry, a hand-written call of wrap included, it returns e and false.
+func Original(e Entry) (Entry, bool) {
+	original, _, ok := parse(e)
+	return original, ok
+}
+
+// Binary returns the path of the hookcap that a wrapped entry calls, or "".
+func Binary(e Entry) string {
+	_, binary, _ := parse(e)
+	return binary
+}
+
+func parse(e Entry) (original Entry, binary string, ok bool) {
+	if e.Args != nil {
+		end := slices.Index(e.Args, "--")
+		if end < 2 || end == len(e.Args)-1 || e.Args[0] != "wrap" || !strings.HasPrefix(e.Args[1], hostFlag) {
+			return e, "", false
+		}
+		return Entry{Command: e.Args[end+1], Args: slices.Clone(e.Args[end+2:]), Shell: e.Shell}, e.Command, true
+	}
+	text, binary, ok := parsePOSIX(e.Command)
+	if !ok {
+		text, binary, ok = parsePowerShell(e.Command)
+	}
+	if !ok {
+		return e, "", false
+	}
+	return Entry{Command: text, Shell: e.Shell}, binary, true
+}
+
+// hostFlag comes first, spelled with "=", and so marks an entry as made here.
+// A field of its own would not last: Claude Code drops those that it does not know.
+const hostFlag = "--host="
+
+// flags returns wrap's arguments up to the command.
+func (p Proxy) flags() []string {
+	flags := []string{"wrap", hostFlag + p.Host}
+	if p.Log != "" {
+		flags = append(flags, "--log", p.Log)
+	}
+	return flags
+}
+
+// shellWords returns wrap's arguments for a shell-form entry, quoted for that shell.
+func (p Proxy) shellWords(e Entry, encode bool, quote func(string) string) string {
+	words := "wrap " + hostFlag + p.Host
+	if p.Log != "" {
+		words += " --log " + quote(p.Log)
+	}
+	if e.Shell == "bash" || e.Shell == "powershell" {
+		words += " --shell " + e.Shell
+	}
+	if encode {
+		return words + " --base64 -c " + quote(base64.RawURLEncoding.EncodeToString([]byte(e.Command)))
+	}
+	return words + " -c " + quote(e.Command)
+}
+
+// A scanner reads a command from left to right. After a mismatch it stays failed.
+type scanner struct {
+	rest   string
+	failed bool
+}
+
+// accept consumes text if it comes next.
+func (s *scanner) accept(text string) (ok bool) {
+	s.rest, ok = strings.CutPrefix(s.rest, text)
+	return ok
+}
+
+func (s *scanner) expect(text string) {
+	if !s.accept(text) {
+		s.failed = true
+	}
+}
+
+// skipWords consumes what shellWords wrote.
+func (s *scanner) skipWords(quoted func() string) {
+	s.expect(" wrap " + hostFlag)
+	s.rest = strings.TrimLeft(s.rest, "abcdefghijklmnopqrstuvwxyz")
+	if s.accept(" --log ") {
+		quoted()
+	}
+	_ = s.accept(" --shell bash") || s.accept(" --shell powershell")
+	s.accept(" --base64")
+	s.expect(" -c ")
+	quoted()
+}
