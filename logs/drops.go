@@ -1,0 +1,125 @@
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A Drop says that writers lost lines, and why.
+type Drop struct {
+	Reason string // a phrase, such as "the disk is full"
+	Count  int    // at least this many Writers lost something
+	Last   time.Time
+}
+
+// Drops returns the losses noted since the set was last removed.
+func Drops(path string) []Drop {
+	var drops []Drop
+	for _, c := range causes {
+		drop := Drop{Reason: c.reason}
+		for _, note := range notePaths(path, c) {
+			if info, err := os.Lstat(note); err == nil {
+				drop.Count += max(1, int(info.Size()))
+				if info.ModTime().After(drop.Last) {
+					drop.Last = info.ModTime()
+				}
+			}
+		}
+		if drop.Count > 0 {
+			drops = append(drops, drop)
+		}
+	}
+	return drops
+}
+
+type cause struct{ name, reason string }
+
+var (
+	diskFull = cause{"full", "the disk is full"}
+	readOnly = cause{"read-only", "the log or its folder is read-only"}
+	lockHeld = cause{"lock", "another process held the log's lock for too long"}
+	deleted  = cause{"deleted", "the log was deleted in the middle of a call"}
+	stalled  = cause{"stalled", "the disk did not answer in time"}
+	unusable = cause{"unusable", "the log could not be written"}
+
+	causes = []cause{diskFull, readOnly, lockHeld, deleted, stalled, unusable}
+)
+
+func causeOf(err error) cause {
+	// lumberjack flattens errors into text, so only the text can be compared.
+	is := func(targets ...error) bool {
+		for _, target := range targets {
+			if errors.Is(err, target) || strings.HasSuffix(err.Error(), target.Error()) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case is(errNoSpace, syscall.EDQUOT, syscall.EFBIG):
+		return diskFull
+	case is(fs.ErrPermission, syscall.EROFS):
+		return readOnly
+	case is(errLockHeld):
+		return lockHeld
+	}
+	return unusable
+}
+
+// notePaths returns where a loss is noted: beside the log or, when that is the
+// very place that cannot be written, in the temporary folder.
+func notePaths(path string, c cause) [2]string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(path))
+	return [2]string{
+		path + ".dropped-" + c.name,
+		filepath.Join(os.TempDir(), fmt.Sprintf("hookcap-%x.dropped-%s", sum.Sum64(), c.name)),
+	}
+}
+
+func (w *Writer) noteDrop(c cause) {
+	if w.dropped {
+		return
+	}
+	w.dropped = true
+	if tally(notePaths(w.Path, c)[0]) != nil {
+		noteElsewhere(w.Path, c)
+	}
+}
+
+// noteElsewhere does not wait long, since the temporary folder may hang as well.
+func noteElsewhere(path string, c cause) {
+	done := make(chan error, 1)
+	go func() { done <- tally(notePaths(path, c)[1]) }()
+	select {
+	case <-done:
+	case <-time.After(lockWait):
+	}
+}
+
+// tally counts in a file's length. A hole takes no space, so this works on a full disk.
+func tally(note string) error {
+	info, err := os.Lstat(note)
+	if err == nil && !info.Mode().IsRegular() {
+		return fs.ErrInvalid // someone else's link in a shared folder
+	}
+	flags, count := os.O_WRONLY|os.O_CREATE|os.O_EXCL, int64(1)
+	if err == nil {
+		flags, count = os.O_WRONLY, info.Size()+1
+	}
+	f, err := os.OpenFile(note, flags, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Truncate(count), f.Close())
+}

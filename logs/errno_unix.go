@@ -1,0 +1,7 @@
+//go:build !windows
+
+package logs
+
+import "syscall"
+
+const errNoSpace = syscall.ENOSPC

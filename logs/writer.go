@@ -1,0 +1,203 @@
+// Package logs keeps a rotating set of line-oriented files that many processes
+// append to at once.
+//
+// A set is named by the path of its newest file. Beside it live the rotated
+// parts, a lock file, and a folder of lines that are waiting for the lock.
+// A [Reader] presents them all as one stream, oldest first.
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"gopkg.in/natefinch/lumberjack.v2"
+)
+
+// The limits of a [Writer] that sets none.
+const (
+	DefaultMaxSize  = 32 // MiB
+	DefaultMaxFiles = 16
+)
+
+const (
+	lockWait   = 100 * time.Millisecond
+	stallAfter = 2 * time.Second
+)
+
+// A Writer appends to a set. It holds nothing open between writes. Any number
+// of Writers may share a set, but each serves one goroutine at a time.
+type Writer struct {
+	Path     string
+	MaxSize  int // of one file, in MiB
+	MaxFiles int // the newest included
+
+	appended bool // the newest file has existed
+	waited   int  // batches left in the waiting folder
+	dropped  bool // a loss has been noted
+	stalled  bool
+}
+
+// Write appends whole lines. It returns within about two seconds whatever the
+// disk or other processes do. A failure is also noted for [Drops].
+func (w *Writer) Write(lines []byte) (int, error) {
+	if w.stalled {
+		return 0, errStalled
+	}
+	// The write may outlive this call, so it gets its own copy of the state.
+	attempt, done := *w, make(chan error, 1)
+	go func() { done <- attempt.guardedWrite(lines) }()
+	timer := time.NewTimer(stallAfter)
+	defer timer.Stop()
+	select {
+	case err := <-done:
+		if *w = attempt; err != nil {
+			return 0, err
+		}
+		return len(lines), nil
+	case <-timer.C:
+		w.stalled = true
+		noteElsewhere(w.Path, stalled)
+		return 0, errStalled
+	}
+}
+
+var errStalled = errors.New("the disk does not answer")
+
+// guardedWrite turns a panic into an error, as no caller can recover one here.
+func (w *Writer) guardedWrite(lines []byte) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("writing the log: %v", p)
+		}
+		if err != nil {
+			w.noteDrop(causeOf(err))
+		}
+	}()
+	patience := lockWait
+	if w.waited > 0 {
+		patience = 0 // one wait is enough
+	}
+	lock, err := acquire(w.Path, patience)
+	if errors.Is(err, errLockHeld) {
+		w.waited++
+		return leaveWaiting(w.Path, w.waited, lines)
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := w.adoptWaiting(); err != nil {
+		return err
+	}
+	return w.append(lines)
+}
+
+var errLockHeld = errors.New("another process holds the log's lock")
+
+func lockPath(path string) string { return path + ".lock" }
+
+// acquire takes the set's lock, creating the folder if need be.
+func acquire(path string, patience time.Duration) (*flock.Flock, error) {
+	lock := flock.New(lockPath(path))
+	deadline := time.Now().Add(patience)
+	for pause := 100 * time.Microsecond; ; pause = min(2*pause, 4*time.Millisecond) {
+		locked, err := lock.TryLock()
+		if errors.Is(err, fs.ErrNotExist) {
+			if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+				locked, err = lock.TryLock()
+			}
+		}
+		if locked || err != nil {
+			return lock, err
+		}
+		if !time.Now().Before(deadline) {
+			return nil, errLockHeld
+		}
+		time.Sleep(pause)
+	}
+}
+
+// append writes lines under the lock, in as many files as they need.
+func (w *Writer) append(lines []byte) error {
+	maxSize := cmp.Or(w.MaxSize, DefaultMaxSize)
+	limit := maxSize<<20 - 1
+	for len(lines) > 0 {
+		batch := lines
+		if len(batch) > limit {
+			if batch = batch[:bytes.LastIndexByte(batch[:limit], '\n')+1]; len(batch) == 0 {
+				return fmt.Errorf("a line is longer than a log file of %d MiB", maxSize)
+			}
+		}
+		lines = lines[len(batch):]
+		if err := w.appendToOneFile(batch, maxSize); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) appendToOneFile(batch []byte, maxSize int) error {
+	size, torn, err := inspect(w.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if parts, _ := rotatedParts(w.Path); w.appended && len(parts) == 0 {
+			w.noteDrop(deleted)
+		}
+	} else if err != nil {
+		return err
+	}
+	if torn {
+		// A writer died in mid-line. Ending its line keeps ours readable.
+		batch = append([]byte{'\n'}, batch...)
+	}
+	rotates := size+int64(len(batch)) >= int64(maxSize)<<20
+	if rotates {
+		// Parts are named by the millisecond, and a namesake would be overwritten.
+		time.Sleep(2 * time.Millisecond)
+	}
+	// lumberjack's own pruning runs in a goroutine that a short-lived process outruns.
+	file := lumberjack.Logger{Filename: w.Path, MaxSize: maxSize}
+	_, err = file.Write(batch)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	if w.appended = true; rotates {
+		w.prune()
+	}
+	return nil
+}
+
+// inspect returns a file's size, and whether its last line lacks an end.
+func inspect(path string) (size int64, torn bool, err error) {
+	// lumberjack would rename away anything that it cannot append to.
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0, false, err
+	}
+	if !info.Mode().IsRegular() {
+		return 0, false, fmt.Errorf("%s is not a regular file", path)
+	}
+	f, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return 0, false, err
+	}
+	defer f.Close()
+	last := []byte{'\n'}
+	if info.Size() > 0 {
+		_, err = f.ReadAt(last, info.Size()-1)
+	}
+	return info.Size(), last[0] != '\n', err
+}
+
+func (w *Writer) prune() {
+	parts, _ := rotatedParts(w.Path) // the next rotation tries again
+	for _, part := range parts[:max(0, len(parts)+1-cmp.Or(w.MaxFiles, DefaultMaxFiles))] {
+		_ = os.Remove(part)
+	}
+}
