@@ -97,6 +97,31 @@ type Stream struct {
 // Whole reports whether Data holds every byte that passed.
 func (s Stream) Whole() bool { return int64(len(s.Data)) >= s.Size }
 
+// StreamName names one of a call's streams.
+type StreamName string
+
+// The streams.
+const (
+	Stdin  StreamName = "stdin"
+	Stdout StreamName = "stdout"
+	Stderr StreamName = "stderr"
+)
+
+var streamNames = [...]StreamName{Stdin, Stdout, Stderr}
+
+// Stream returns the stream called name, or nil.
+func (c *Call) Stream(name StreamName) *Stream {
+	switch name {
+	case Stdin:
+		return &c.Stdin
+	case Stdout:
+		return &c.Stdout
+	case Stderr:
+		return &c.Stderr
+	}
+	return nil
+}
+
 // StreamKind is the kind of file that a stream was. Hooks can tell them apart:
 // opening /dev/stderr fails on a socket.
 type StreamKind string

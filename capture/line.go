@@ -1,0 +1,184 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+type lineType string
+
+const (
+	startLine   lineType = "start"
+	hookLine    lineType = "hook"
+	dataLine    lineType = "data"
+	updateLine  lineType = "update"
+	endLine     lineType = "end"
+	releaseLine lineType = "release"
+)
+
+// envNameSeparator joins variable names: it is the one character that none holds.
+const envNameSeparator = "="
+
+// A line holds the fields of every type of line.
+type line struct {
+	Version int      `json:"v"`
+	ID      string   `json:"id"`
+	Type    lineType `json:"type"`
+
+	Time            time.Time       `json:"time"`
+	Host            string          `json:"host"`
+	Command         text            `json:"command"`
+	Args            []text          `json:"args"`
+	Cwd             text            `json:"cwd"`
+	Project         text            `json:"project"`
+	OS              string          `json:"os"`
+	HostVersion     text            `json:"host_version"`
+	HookcapVersion  string          `json:"hookcap_version"`
+	PID             int             `json:"pid"`
+	CodePage        int             `json:"code_page"`
+	ConsoleCodePage int             `json:"console_code_page"`
+	StdinKind       StreamKind      `json:"stdin_kind"`
+	StdoutKind      StreamKind      `json:"stdout_kind"`
+	StderrKind      StreamKind      `json:"stderr_kind"`
+	Redacted        bool            `json:"redacted"`
+	Env             map[string]text `json:"env"`
+	EnvNames        text            `json:"env_names"`
+
+	File      text   `json:"file"`
+	Line      int    `json:"line"`
+	Scope     string `json:"scope"`
+	Event     text   `json:"event"`
+	Matcher   text   `json:"matcher"`
+	Timeout   int64  `json:"timeout_us"`
+	OnFailure text   `json:"on_failure"`
+	Async     bool   `json:"async"`
+
+	Stream StreamName `json:"stream"`
+	Offset int64      `json:"offset"`
+	Text   string     `json:"text"`
+	Base64 []byte     `json:"base64"`
+	Size   int64      `json:"size"`
+
+	Duration    int64  `json:"duration_us"`
+	StdinSize   int64  `json:"stdin_size"`
+	StdoutSize  int64  `json:"stdout_size"`
+	StderrSize  int64  `json:"stderr_size"`
+	StdinClosed *int64 `json:"stdin_closed_us"`
+	Interrupted string `json:"interrupted"`
+	Status      Status `json:"status"`
+	ExitCode    int    `json:"exit_code"`
+	Signal      string `json:"signal"`
+	Error       text   `json:"error"`
+	StdinUnread int64  `json:"stdin_unread"`
+	StdinHeld   bool   `json:"stdin_held"`
+	StdoutHeld  bool   `json:"stdout_held"`
+	StderrHeld  bool   `json:"stderr_held"`
+}
+
+// text is a JSON string or, where the value is not UTF-8, {"base64":"..."}.
+type text string
+
+func (t *text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() != '{' {
+		return json.UnmarshalDecode(dec, (*string)(t))
+	}
+	var wrapped struct {
+		Base64 []byte `json:"base64"`
+	}
+	err := json.UnmarshalDecode(dec, &wrapped)
+	*t = text(wrapped.Base64)
+	return err
+}
+
+// Why a line cannot be read. A [LineError] wraps them.
+var (
+	ErrNewerFormat = errors.New("it was written by a newer hookcap")
+	ErrNotCapture  = errors.New("it is not a line of a capture")
+)
+
+func (l *line) decode(raw []byte) error {
+	*l = line{}
+	err := json.Unmarshal(raw, l)
+	switch {
+	case l.Version > FormatVersion && (l.ID != "" || err != nil):
+		return fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewerFormat, l.Version, FormatVersion)
+	case l.Version < 1 || err == nil && (l.ID == "" || l.Type == ""):
+		return ErrNotCapture
+	case err != nil:
+		return describeSyntax(err)
+	case l.Type == dataLine || l.Type == releaseLine:
+		if !slices.Contains(streamNames[:], l.Stream) || l.Offset < 0 || l.Offset > 1<<62 {
+			return errors.New("its stream or offset is not valid")
+		}
+	}
+	return nil
+}
+
+// describeSyntax keeps the line's own content, of any size, out of the message.
+func describeSyntax(err error) error {
+	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("its JSON is damaged at byte %d (%.60s)", bad.ByteOffset, bad.Err)
+	}
+	if bad, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("its field %.40q has the wrong type", bad.JSONPointer.LastToken())
+	}
+	return err
+}
+
+func (l *line) start(c *Call) {
+	c.Time, c.Host, c.Redacted, c.StartLost = l.Time, l.Host, l.Redacted, false
+	c.Command.Text = string(l.Command)
+	for _, arg := range l.Args {
+		c.Command.Args = append(c.Command.Args, string(arg))
+	}
+	c.Stdin.Kind, c.Stdout.Kind, c.Stderr.Kind = l.StdinKind, l.StdoutKind, l.StderrKind
+	c.Context = Context{
+		Dir: string(l.Cwd), Project: string(l.Project), OS: l.OS, PID: l.PID,
+		CodePage: l.CodePage, ConsoleCodePage: l.ConsoleCodePage,
+		HostVersion: string(l.HostVersion), HookcapVersion: l.HookcapVersion,
+	}
+	if len(l.Env) > 0 {
+		c.Context.Env = make(map[string]string, len(l.Env))
+		for name, value := range l.Env {
+			c.Context.Env[name] = string(value)
+		}
+	}
+	if l.EnvNames != "" {
+		c.Context.EnvNames = strings.Split(string(l.EnvNames), envNameSeparator)
+	}
+}
+
+func (l *line) definition() *Definition {
+	return &Definition{
+		File: string(l.File), Line: l.Line, Scope: l.Scope, Event: string(l.Event), Matcher: string(l.Matcher),
+		Timeout: microseconds(l.Timeout), OnFailure: string(l.OnFailure), Async: l.Async,
+	}
+}
+
+func (l *line) update(c *Call) {
+	c.Stdin.Size = max(c.Stdin.Size, l.StdinSize)
+	c.Stdout.Size = max(c.Stdout.Size, l.StdoutSize)
+	c.Stderr.Size = max(c.Stderr.Size, l.StderrSize)
+	c.Result.Duration, c.Result.Interrupted = microseconds(l.Duration), l.Interrupted
+	if l.StdinClosed != nil {
+		c.Result.StdinClosed, c.Result.StdinClosedAfter = true, microseconds(*l.StdinClosed)
+	}
+}
+
+func (l *line) end(c *Call) {
+	l.update(c)
+	r := &c.Result
+	r.ExitCode, r.Signal, r.Error, r.StdinUnread = l.ExitCode, l.Signal, string(l.Error), l.StdinUnread
+	if l.Status == Exited || l.Status == Signaled || l.Status == NotStarted {
+		r.Status = l.Status
+	}
+	c.Stdin.Held, c.Stdout.Held, c.Stderr.Held = l.StdinHeld, l.StdoutHeld, l.StderrHeld
+}
+
+func microseconds(n int64) time.Duration { return time.Duration(n) * time.Microsecond }
