@@ -1,0 +1,154 @@
+package codepage
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// A Kind is what a page does to a stream.
+type Kind int
+
+// The kinds of damage, from the least to the most visible.
+const (
+	Intact      Kind = iota // the stream is ASCII, which every page reads alike
+	Garbled                 // other characters arrive as mojibake; the escapes hold
+	EscapeLost              // input only: a backslash is swallowed, yet the JSON parses
+	EscapeAdded             // output only: a trail byte acts as a backslash, yet the JSON parses
+	ParseError              // the JSON no longer parses
+)
+
+// String returns the kind's name, such as "escape-lost".
+func (k Kind) String() string {
+	return [...]string{"intact", "garbled", "escape-lost", "escape-added", "parse-error"}[k]
+}
+
+// A Direction says which of a hook's streams is in the wrong encoding.
+type Direction int
+
+// The directions.
+const (
+	Input  Direction = iota // the agent writes UTF-8 and the hook reads the page
+	Output                  // the hook writes the page and the agent reads UTF-8
+)
+
+// Damage is what a page does to one stream.
+type Damage struct {
+	Page      Page
+	Direction Direction
+	Kind      Kind
+
+	// Offset is that of the byte to blame, counted from 0: the 0x5C that breaks the
+	// JSON, or else the first that changes an escape, or else the first non-ASCII byte.
+	Offset int
+	// Path names the string that holds Offset, such as tool_input.edits[0].new_string,
+	// and is safe to print. It is "" where the stream is not a JSON container.
+	Path string
+	// Sent is that string as its writer meant it, and Seen as its reader takes it,
+	// up to where the reader thinks that it ends. A long one is shortened to the part
+	// around Offset, with "..." at the cuts. Print them through ui.Line.
+	Sent, Seen string
+	// Swallowed counts the 0x5C bytes that are the second byte of a character in Page.
+	Swallowed int
+
+	// Malformed reports that the stream is not JSON even as its writer meant it, as
+	// when a capture is cut. Kind then covers the part before the fault.
+	Malformed bool
+	// Guessed reports that Page was recognised from the bytes, not recorded.
+	Guessed bool
+
+	data []byte
+}
+
+// Analyze returns what a Python hook gets from json.load(sys.stdin) when stdin is
+// payload and the ANSI code page is page. The Damage refers to payload's bytes.
+func Analyze(page Page, payload []byte) Damage { return analyze(page, Input, payload) }
+
+func analyze(page Page, direction Direction, data []byte) Damage {
+	d := Damage{Page: page, Direction: direction, data: data}
+	t := page.table()
+	first := slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
+	if t == nil || first < 0 {
+		d.Malformed = syntaxError(data) != parses
+		return d
+	}
+
+	var sent, seen []byte
+	writer, receiver := reader(utf8.DecodeRune), reader(t.next)
+	sent = data
+	seen, d.Swallowed = t.hideTrails(data)
+	if direction == Output {
+		sent, seen, writer, receiver = seen, sent, receiver, writer
+	}
+	sentEnd := syntaxError(sent)
+	d.Kind, d.Offset, d.Malformed = Garbled, first, sentEnd != parses
+
+	if culprit := d.culprit(sent, seen, sentEnd); culprit >= 0 {
+		d.Offset = culprit
+		switch {
+		case syntaxError(seen) < sentEnd:
+			d.Kind = ParseError
+		case direction == Input:
+			d.Kind = EscapeLost
+		default:
+			d.Kind = EscapeAdded
+		}
+	}
+
+	path, quote := locate(data, sent, d.Offset, writer)
+	d.Path, d.Sent, d.Seen = path, excerpt(data, quote, d.Offset, writer), excerpt(data, quote, d.Offset, receiver)
+	return d
+}
+
+// culprit returns the offset of the 0x5C to blame among those before end, or -1.
+// They are where sent and seen differ.
+func (d Damage) culprit(sent, seen []byte, end int) int {
+	first := -1
+	for i, left := 0, d.Swallowed; left > 0 && i < end; i++ {
+		if sent[i] == seen[i] {
+			continue
+		}
+		if d.effectAt(i) >= endsEarly {
+			return i
+		}
+		if left--; first < 0 {
+			first = i
+		}
+	}
+	return first
+}
+
+// An effect is what one backslash more or less does to the text after it.
+type effect int
+
+const (
+	becomesText   effect = iota // an escape's letter is read as a letter
+	becomesEscape               // a letter is read as an escape
+	endsEarly                   // a quote in the string ends it
+	runsOn                      // the closing quote is escaped
+	badEscape
+)
+
+// effectAt returns the effect of the 0x5C at offset. Backslashes after it pair up
+// differently, so it falls on the first byte that is not one.
+func (d Damage) effectAt(offset int) effect {
+	next := offset + 1
+	for next < len(d.data) && d.data[next] == '\\' {
+		next++
+	}
+	backslashes := next - offset
+	if d.Direction == Input {
+		backslashes--
+	}
+	r, size := unescape(d.data[next:])
+	switch odd, quote := backslashes%2 == 1, r == '"' && size == 1; {
+	case quote && odd:
+		return runsOn
+	case quote:
+		return endsEarly
+	case !odd:
+		return becomesText
+	case size == 0:
+		return badEscape
+	}
+	return becomesEscape
+}

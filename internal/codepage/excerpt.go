@@ -1,0 +1,55 @@
+package codepage
+
+import (
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+const (
+	// reach is how many bytes an excerpt shows on each side of the damage.
+	reach    = 48
+	ellipsis = "..."
+)
+
+// excerpt returns the value of the JSON string that opens at quote, as read sees
+// it, shortened to what lies near offset. With a quote of -1, data is plain text.
+func excerpt(data []byte, quote, offset int, read reader) string {
+	var text strings.Builder
+	if offset-reach > quote+1 {
+		text.WriteString(ellipsis)
+	}
+	for i := quote + 1; i < len(data); {
+		r, size := read(data[i:])
+		if quote >= 0 && r == '"' {
+			break
+		}
+		if quote >= 0 && r == '\\' {
+			r, size = escaped(data[i:])
+		}
+		if i > offset+reach {
+			text.WriteString(ellipsis)
+			break
+		}
+		if i >= offset-reach {
+			text.WriteRune(r)
+		}
+		i += size
+	}
+	return text.String()
+}
+
+// escaped reads the escape that starts data. A bad one stands for its backslash.
+func escaped(data []byte) (r rune, size int) {
+	r, size = unescape(data[1:])
+	if size == 0 {
+		return '\\', 1
+	}
+	if rest := data[1+size:]; utf16.IsSurrogate(r) && len(rest) > 0 && rest[0] == '\\' {
+		low, more := unescape(rest[1:])
+		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+			return pair, 2 + size + more
+		}
+	}
+	return r, 1 + size
+}
