@@ -1,0 +1,111 @@
+// Package emulate makes an unmodified Python hook treat text as it would on
+// Windows with a legacy code page, on any system.
+//
+// It works through a sitecustomize module on PYTHONPATH, so the payload is sent as
+// it is and a correct hook stays correct. Some hooks are out of its reach. A run
+// that shows no difference is a pass only if [Report.Conclusive] says so; a
+// difference is real whatever the report.
+package emulate
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"hookcap/internal/codepage"
+)
+
+//go:embed sitecustomize.py
+var sitecustomize string
+
+const dirPrefix = "hookcap-codepage-"
+
+// A Session serves one run of one hook.
+type Session struct {
+	// Env is the whole environment to run the hook in.
+	Env []string
+
+	page codepage.Page
+	dir  string
+}
+
+// Start prepares to run a hook, whose environment would be env, under page. The
+// caller must call [Session.Finish].
+func Start(page codepage.Page, env []string) (*Session, error) {
+	if _, err := codepage.Parse(page.String()); err != nil {
+		return nil, err
+	}
+	dir, err := install(page)
+	if err != nil {
+		return nil, fmt.Errorf("cannot emulate %s: %w; point TMPDIR (TMP on Windows) at another folder", page, err)
+	}
+	path := dir
+	if own := lookup(env, "PYTHONPATH"); own != "" {
+		path += string(os.PathListSeparator) + own
+	}
+	return &Session{Env: with(env, "PYTHONPATH", path), page: page, dir: dir}, nil
+}
+
+// install writes the module into a new folder that only this user can read.
+func install(page codepage.Page) (dir string, err error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	if strings.ContainsRune(parent, os.PathListSeparator) {
+		return "", fmt.Errorf("PYTHONPATH cannot hold the %q in %q", os.PathListSeparator, parent)
+	}
+	if dir, err = os.MkdirTemp(parent, dirPrefix); err != nil {
+		return "", err
+	}
+	source := strings.Replace(sitecustomize, "@PAGE@", page.String(), 1)
+	if err := os.WriteFile(filepath.Join(dir, "sitecustomize.py"), []byte(source), 0o600); err != nil {
+		_ = os.RemoveAll(dir)
+		return "", err
+	}
+	return dir, nil
+}
+
+// A Run is what the caller knows of the hook's run. The zero Run is allowed, and
+// leaves the report with less to go by.
+type Run struct {
+	// Args is the program that was started and its arguments; a shell's will do.
+	Args []string
+	// InputIgnored reports that no process took a byte of stdin.
+	InputIgnored bool
+}
+
+// Finish removes the session's files and reports how far the emulation reached.
+func (s *Session) Finish(run Run) Report {
+	defer os.RemoveAll(s.dir) //nolint:errcheck // a hook's background child may still hold a file
+	return judge(s.page, run, readNotes(s.dir))
+}
+
+// Baseline returns env for the run to compare an emulated one with: in it Python
+// uses UTF-8 even where this machine's own code page or locale is a legacy one.
+func Baseline(env []string) []string { return with(env, "PYTHONUTF8", "1") }
+
+// with returns a copy of env in which name has value.
+func with(env []string, name, value string) []string {
+	others := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return sets(entry, name) })
+	return append(others, name+"="+value)
+}
+
+// lookup returns name's value in env, where a later entry wins.
+func lookup(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if sets(entry, name) {
+			return entry[len(name)+1:]
+		}
+	}
+	return ""
+}
+
+func sets(entry, name string) bool {
+	key, _, ok := strings.Cut(entry, "=")
+	return ok && (key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name))
+}

@@ -1,0 +1,150 @@
+package emulate
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/internal/codepage"
+	"hookcap/internal/ui"
+)
+
+// A Status says how far the emulation reached.
+type Status string
+
+// The statuses. Only the first two are conclusive.
+const (
+	Applied     Status = "applied"      // the hook ran as it would under the page
+	Cured       Status = "cured"        // the hook asks for UTF-8 mode, in which the page has no say
+	DefaultUTF8 Status = "default-utf8" // this Python is 3.15 or later; an older one may differ
+	Partial     Status = "partial"      // some Python was emulated, but part of the hook was not
+	NotLoaded   Status = "not-loaded"   // no Python was emulated
+)
+
+// A Report is the outcome of a Session.
+type Report struct {
+	Status Status
+	// Reason is a clause for a person, safe to print. Where the report is not
+	// conclusive it ends with what to do.
+	Reason string
+}
+
+// Conclusive reports whether a run that showed no difference counts as a pass.
+func (r Report) Conclusive() bool { return r.Status == Applied || r.Status == Cured }
+
+// notes are what the emulated processes of one run wrote down.
+type notes struct {
+	loaded  []string        // the mode of each
+	readers []string        // the mode of each that read its stdin
+	started []string        // command lines that they started
+	fed     []feed          // those of them that they gave input to
+	drained map[string]bool // feeds that an emulated process read
+}
+
+type feed struct{ id, command string }
+
+// The modes, as sitecustomize.py names them.
+const (
+	modePage        = "page"
+	modeDefaultUTF8 = "default-utf8"
+)
+
+// readNotes skips what it cannot read: fewer notes mean less is claimed.
+func readNotes(dir string) notes {
+	n := notes{drained: map[string]bool{}}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".notes" {
+			continue
+		}
+		content, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		for line := range strings.Lines(string(content)) {
+			kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+			subject, detail, _ := strings.Cut(rest, " ")
+			switch kind {
+			case "loaded":
+				n.loaded = append(n.loaded, detail)
+			case "read":
+				n.readers, n.drained[subject] = append(n.readers, detail), true
+			case "started":
+				n.started = append(n.started, detail)
+			case "fed":
+				n.fed = append(n.fed, feed{subject, detail})
+			}
+		}
+	}
+	return n
+}
+
+func judge(page codepage.Page, run Run, n notes) Report {
+	unreached := Partial
+	if len(n.loaded) == 0 {
+		unreached = NotLoaded
+	}
+	for _, command := range append(n.started, strings.Join(run.Args, " ")) {
+		if flag := isolatingFlag(command); flag != "" {
+			return Report{unreached, "python " + flag + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag}
+		}
+	}
+	if len(n.loaded) == 0 {
+		return Report{NotLoaded, "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one; try it on Windows"}
+	}
+	for _, f := range n.fed {
+		if !n.drained[f.id] {
+			return Report{Partial, "the hook passes input to " + shown(f.command) + ", which was not emulated; try that program on its own"}
+		}
+	}
+
+	modes := n.readers
+	if len(modes) == 0 {
+		if !run.InputIgnored {
+			return Report{Partial, "Python ran, but did not read the payload from stdin; try the program that does on its own"}
+		}
+		modes = n.loaded
+	}
+	switch {
+	case slices.Contains(modes, modeDefaultUTF8):
+		return Report{DefaultUTF8, "this Python is 3.15 or later, which defaults to UTF-8; set PYTHONUTF8=0 to see what an older one does"}
+	case slices.Contains(modes, modePage):
+		return Report{Applied, "Python ran with " + page.String() + " as its default encoding"}
+	}
+	return Report{Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"}
+}
+
+func shown(command string) string { return "`" + ui.Cut(ui.Line(command), 60) + "`" }
+
+// isolatingFlag returns the option with which a command line starts a Python that
+// loads no sitecustomize from PYTHONPATH, or "". It reads words, not shell syntax:
+// a mistake can only withhold a pass.
+func isolatingFlag(command string) string {
+	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|()", r) })
+	inOptions, isValue := false, false
+	for _, word := range words {
+		switch {
+		case isValue:
+			isValue = false
+		case !inOptions || word[0] != '-':
+			inOptions = isPython(word)
+		case !strings.HasPrefix(word, "--"):
+			// Letters run together up to the first that takes a value.
+			i := strings.IndexAny(word, "IEScmWX")
+			switch {
+			case i < 0:
+			case strings.Contains("IES", word[i:i+1]):
+				return "-" + word[i:i+1]
+			case word[i] == 'c' || word[i] == 'm':
+				inOptions = false
+			default:
+				isValue = i == len(word)-1
+			}
+		}
+	}
+	return ""
+}
+
+func isPython(word string) bool {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	name = strings.TrimRight(strings.TrimSuffix(name, ".exe"), "0123456789.")
+	return slices.Contains([]string{"python", "pythonw", "py", "pypy"}, name)
+}
