@@ -1,0 +1,136 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
+)
+
+// maxRepairBrackets keeps hujson, which recurses without a limit, from deep files.
+const maxRepairBrackets = 20000
+
+// decodeJSON returns as much of the file as can be made out. With lenient, text
+// that is not valid Unicode passes, as it does in JavaScript.
+func (f *File) decodeJSON(src []byte, lenient bool) *node {
+	root, at, err := jsonTree(src, lenient)
+	if err == nil {
+		return root
+	}
+	rest := bytes.TrimLeft(src[at:], " \t\r\n")
+	at = len(src) - len(rest)
+	next := bytes.TrimLeft(bytes.TrimPrefix(rest, []byte(",")), " \t\r\n")
+	comma := len(bytes.TrimRight(src[:len(src)-len(next)], " \t\r\n")) - 1
+	switch {
+	case bytes.HasPrefix(next, []byte("//")) || bytes.HasPrefix(next, []byte("/*")):
+		f.report(Comment, DropsFile, len(src)-len(next), "", "JSON allows no comments")
+	case len(next) > 0 && (next[0] == '}' || next[0] == ']') && comma >= 0 && src[comma] == ',':
+		f.report(TrailingComma, DropsFile, comma, "", "JSON allows no comma before %c", next[0])
+	case errors.Is(err, io.EOF):
+		f.report(Syntax, DropsFile, 0, "", "the file is empty, which is not valid JSON")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		f.report(Syntax, DropsFile, at, "", "the file ends before the JSON does")
+	default:
+		f.report(Syntax, DropsFile, at, "", "%v", err)
+	}
+	if bytes.Count(src, []byte("["))+bytes.Count(src, []byte("{")) <= maxRepairBrackets {
+		// Standardize blanks comments and commas out, so offsets hold.
+		if repaired, err := hujson.Standardize(append(slices.Clone(src), '\n')); err == nil {
+			root, _, _ = jsonTree(repaired, true)
+		}
+	}
+	return root
+}
+
+// jsonTree returns the tree up to the first error, and that error's offset.
+func jsonTree(src []byte, lenient bool) (*node, int, error) {
+	r := jsonReader{src, jsontext.NewDecoder(bytes.NewBuffer(src), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(lenient))}
+	root, err := r.value()
+	if syntax := (*jsontext.SyntacticError)(nil); errors.As(err, &syntax) {
+		return root, min(int(syntax.ByteOffset), len(src)), syntax.Err
+	}
+	if end := int(r.InputOffset()); err == nil && len(bytes.TrimLeft(src[end:], " \t\r\n")) > 0 {
+		return root, end, errors.New("text follows the end of the JSON")
+	}
+	return root, 0, err
+}
+
+type jsonReader struct {
+	src []byte
+	*jsontext.Decoder
+}
+
+// next returns the offset of the coming token.
+func (r jsonReader) next() int {
+	return len(r.src) - len(bytes.TrimLeft(r.src[r.InputOffset():], " \t\r\n,:"))
+}
+
+// value reads one value. The decoder bounds the depth.
+func (r jsonReader) value() (*node, error) {
+	n := &node{at: r.next()}
+	token, err := r.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	switch token.Kind() {
+	case '{':
+		n.kind = object
+		err = r.contents(n, '}')
+		n.children = lastOfEachKey(n.children)
+		return n, err
+	case '[':
+		n.kind = array
+		return n, r.contents(n, ']')
+	case '"':
+		n.kind = text
+	case '0':
+		n.kind = number
+	case 't', 'f':
+		n.kind = boolean
+	default:
+		n.kind = null
+	}
+	n.text = token.String()
+	return n, nil
+}
+
+func (r jsonReader) contents(n *node, end jsontext.Kind) error {
+	for r.PeekKind() != end {
+		at, key := r.next(), ""
+		if n.kind == object {
+			token, err := r.ReadToken()
+			if err != nil {
+				return err
+			}
+			key = token.String()
+		}
+		child, err := r.value()
+		if child != nil {
+			child.at, child.key = at, key
+			n.children = append(n.children, child)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := r.ReadToken()
+	return err
+}
+
+// lastOfEachKey lets a repeated key replace the earlier member.
+func lastOfEachKey(members []*node) []*node {
+	position := map[string]int{}
+	kept := members[:0]
+	for _, m := range members {
+		if i, ok := position[m.key]; ok {
+			m.repeated, kept[i] = true, m
+			continue
+		}
+		position[m.key] = len(kept)
+		kept = append(kept, m)
+	}
+	return kept
+}

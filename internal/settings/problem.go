@@ -1,0 +1,99 @@
+package settings
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+)
+
+// A Problem is a mistake in a file.
+type Problem struct {
+	Kind         Kind
+	Effect       Effect
+	Line, Column int    // from 1; a column counts characters
+	Name         string // the event or field concerned, if any
+	Message      string // the cause, such as `"timeout" must be a number above 0, not "5"`
+}
+
+// Kind is a class of mistake.
+type Kind string
+
+// The kinds of Problem.
+const (
+	Unreadable    Kind = "unreadable" // no permission, not a regular file, or too large
+	Syntax        Kind = "syntax"
+	Comment       Kind = "comment"
+	TrailingComma Kind = "trailing-comma"
+	UTF16         Kind = "utf-16"
+	BOM           Kind = "bom"
+	WrongType     Kind = "wrong-type" // or a value outside those allowed
+	MissingField  Kind = "missing-field"
+	DuplicateKey  Kind = "duplicate-key"
+	NoGroup       Kind = "no-group"  // a handler stands where a group should
+	Misplaced     Kind = "misplaced" // hooks stand where the host does not look for them
+	UnknownEvent  Kind = "unknown-event"
+	UnknownKey    Kind = "unknown-key"
+	Unsupported   Kind = "unsupported" // a type of hook that this host skips
+)
+
+// Effect is what the host does about a Problem.
+type Effect int
+
+// The effects, mildest first.
+const (
+	DropsEntry Effect = iota // it ignores the handler, group, event or value
+	DropsFile                // it ignores the whole file
+	StopsHost                // it refuses to start
+)
+
+// maxProblems bounds those listed for each Effect, so that a hopeless file does
+// not bury the reader.
+const maxProblems = 100
+
+// report records a problem at a byte offset.
+func (f *File) report(kind Kind, effect Effect, at int, name, format string, args ...any) {
+	f.Dropped = f.Dropped || effect >= DropsFile
+	listed := 0
+	for _, p := range f.Problems {
+		if p.Effect == effect {
+			listed++
+		}
+	}
+	if listed == maxProblems {
+		return
+	}
+	at = min(max(at, 0), len(f.Raw))
+	line := f.line(at)
+	before := bytes.TrimPrefix(f.Raw[f.lineStarts[line-1]:at], []byte(utf8BOM))
+	f.Problems = append(f.Problems, Problem{
+		Kind: kind, Effect: effect, Line: line, Column: utf8.RuneCount(before) + 1,
+		Name: name, Message: fmt.Sprintf(format, args...),
+	})
+}
+
+// mustBe reports a value of the wrong type.
+func (f *File) mustBe(effect Effect, n *node, name, want string) {
+	f.report(WrongType, effect, n.at, name, "%q must be %s, not %s", name, want, n)
+}
+
+// line returns the number of the line that holds a byte offset.
+func (f *File) line(at int) int {
+	line, _ := slices.BinarySearch(f.lineStarts, at+1)
+	return line
+}
+
+// offset returns the byte offset of a line and a column of bytes.
+func (f *File) offset(line, column int) int {
+	return f.lineStarts[min(max(line, 1), len(f.lineStarts))-1] + column - 1
+}
+
+func lineStarts(raw []byte) []int {
+	starts := make([]int, 1, bytes.Count(raw, []byte("\n"))+1)
+	for i, b := range raw {
+		if b == '\n' {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
+}
