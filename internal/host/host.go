@@ -5,6 +5,8 @@ package host
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -26,15 +28,32 @@ type Host struct {
 	// it is installed, and not always under PowerShell.
 	GitBash bool
 
+	// Dialect names the rules by which a hook's result is read.
+	Dialect Dialect
+	// OnFailureSince is the first release with the onFailure field; "" if there is none.
+	OnFailureSince string
+	// FirmExit2Since is the first release in which exit 2 blocks even when stdout
+	// holds JSON that is rejected.
+	FirmExit2Since string
+
+	// Output lists the top-level fields of a hook's JSON, for events that have no
+	// list of their own.
+	Output []Member
 	Events []Event
+	Tools  []Tool // the built-in ones
 }
 
-// An Event is a moment at which a host runs hooks.
-type Event struct {
-	Name    string
-	Subject string        // the payload field that matchers test; "" if they are ignored
-	Timeout time.Duration // for a hook that sets none
-}
+// A Dialect is a set of rules for reading a hook's exit status and stdout.
+type Dialect int
+
+// The dialects.
+const (
+	// Lenient reads JSON on any exit status, ignores unknown fields and rejects null.
+	Lenient Dialect = iota
+	// Strict reads JSON only on exit 0, rejects unknown fields, takes null for
+	// absent, and wants a reason with every block.
+	Strict
+)
 
 // All returns the known hosts, the default one first.
 func All() []*Host { return []*Host{&Claude, &Codex} }
@@ -60,11 +79,33 @@ func NamedOrDefault(name string) *Host {
 
 // Event returns the event called name.
 func (h *Host) Event(name string) (Event, bool) {
-	i := slices.IndexFunc(h.Events, func(e Event) bool { return e.Name == name })
-	if i < 0 {
-		return Event{Name: name, Timeout: defaultTimeout}, false
+	for i := range h.Events {
+		if h.Events[i].Name == name {
+			return h.Events[i], true
+		}
 	}
-	return h.Events[i], true
+	return Event{Name: name, Timeout: defaultTimeout}, false
+}
+
+// Older reports whether a release such as "2.1.200" came before another. A
+// version that is unknown counts as current.
+func Older(version, than string) bool {
+	a, okA := release(version)
+	b, okB := release(than)
+	return okA && okB && slices.Compare(a[:], b[:]) < 0
+}
+
+func release(version string) (numbers [3]int, ok bool) {
+	version, _, _ = strings.Cut(version, "-")
+	for i := range numbers {
+		var part string
+		var err error
+		part, version, _ = strings.Cut(version, ".")
+		if numbers[i], err = strconv.Atoi(part); err != nil {
+			return numbers, false
+		}
+	}
+	return numbers, true
 }
 
 const defaultTimeout = 600 * time.Second

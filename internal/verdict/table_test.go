@@ -1,0 +1,114 @@
+package verdict_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"hookcap/capture"
+	"hookcap/internal/sandbox"
+	"hookcap/internal/verdict"
+)
+
+// A row is a hook's result and what a real client did with it.
+type row struct {
+	Event        string         `json:"event"`
+	Case         string         `json:"case"`
+	OnFailure    string         `json:"on_failure"`
+	Exit         any            `json:"exit"` // a number, a signal's name or "timeout"
+	Stdout       string         `json:"stdout"`
+	StdoutBase64 string         `json:"stdout_base64"`
+	Stderr       string         `json:"stderr"`
+	Effect       verdict.Effect `json:"effect"`
+	InputUpdated bool           `json:"input_updated"`
+	TurnEnds     bool           `json:"turn_ends"`
+	HostStatus   string         `json:"host_status"`
+	ReachedModel []string       `json:"reached_model"`
+}
+
+func readRows(t testing.TB, folder string) []row {
+	t.Helper()
+	table, err := os.ReadFile(sandbox.Repo(t, "testdata", "hosts", folder, "verdicts.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := sandbox.Rows[row](t, string(table))
+	for i, r := range rows {
+		if r.StdoutBase64 != "" {
+			stdout, err := base64.StdEncoding.DecodeString(r.StdoutBase64)
+			if err != nil {
+				t.Fatal(err)
+			}
+			rows[i].Stdout = string(stdout)
+		}
+	}
+	return rows
+}
+
+func stream(text string) capture.Stream {
+	return capture.Stream{Data: []byte(text), Size: int64(len(text))}
+}
+
+// exited returns a call of a hook that ran to its end.
+func exited(hostName, event, tool string, code int, stdout, stderr string) *capture.Call {
+	return &capture.Call{
+		Host:   hostName,
+		Hook:   &capture.Definition{},
+		Stdin:  stream(fmt.Sprintf(`{"hook_event_name":%q,"tool_name":%q}`, event, tool)),
+		Stdout: stream(stdout),
+		Stderr: stream(stderr),
+		Result: capture.Result{Status: capture.Exited, ExitCode: code},
+	}
+}
+
+func (r row) call(hostName, tool string) *capture.Call {
+	code, _ := r.Exit.(float64)
+	call := exited(hostName, r.Event, tool, int(code), r.Stdout, r.Stderr)
+	call.Hook.OnFailure, call.Hook.Timeout = r.OnFailure, time.Second
+	if signal, _ := r.Exit.(string); signal == "timeout" {
+		call.Result = capture.Result{Status: capture.Signaled, Signal: "SIGTERM", Interrupted: "SIGTERM", Duration: time.Second}
+	} else if signal != "" {
+		call.Result = capture.Result{Status: capture.Signaled, Signal: signal}
+	}
+	return call
+}
+
+func TestTables(t *testing.T) {
+	isContext := func(mark string) bool { return strings.HasPrefix(mark, "CTX") }
+	for _, table := range []struct {
+		folder, host, tool string
+		rows               int
+	}{
+		{"claude-code", "claude", "Write", 904},
+		{"codex", "codex", "Bash", 730},
+	} {
+		rows := readRows(t, table.folder)
+		if len(rows) != table.rows {
+			t.Errorf("%s has %d rows, want %d", table.folder, len(rows), table.rows)
+		}
+		for i, r := range rows {
+			v := verdict.Of(r.call(table.host, table.tool))
+			where := fmt.Sprintf("%s:%d %s %s, exit %v, onFailure %q: %s", table.folder, i+1, r.Event, r.Case, r.Exit, r.OnFailure, v.Summary)
+			if v.Effect != r.Effect || v.InputUpdated != r.InputUpdated || v.TurnEnds != r.TurnEnds {
+				t.Errorf("%s\ngot %s %t %t, want %s %t %t", where, v.Effect, v.InputUpdated, v.TurnEnds, r.Effect, r.InputUpdated, r.TurnEnds)
+			}
+			// Rejected output is quoted to the model in an error, and an async hook's races with the request.
+			if reached := slices.ContainsFunc(r.ReachedModel, isContext); v.Failure != verdict.OutputRejected &&
+				r.Case != "async_first_line" && reached != strings.Contains(v.Context, "CTX") {
+				t.Errorf("%s\ncontext is %q, but reached the model: %t", where, v.Context, reached)
+			}
+			if r.Exit != 0.0 {
+				continue
+			}
+			// On exit 0, a client's own error can only be about the output.
+			if complained := r.HostStatus == "error" || r.HostStatus == "failed"; complained != (v.Failure == verdict.OutputRejected) &&
+				!strings.HasPrefix(r.Case, "updatedInput") {
+				t.Errorf("%s\nfailure is %q, but the client said %q", where, v.Failure, r.HostStatus)
+			}
+		}
+	}
+}
