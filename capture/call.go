@@ -82,6 +82,9 @@ type Definition struct {
 	Async     bool
 }
 
+// StreamLimit is the number of bytes kept of each stream. More is only counted.
+const StreamLimit = 32 << 20
+
 // A Stream is what passed over stdin, stdout or stderr.
 type Stream struct {
 	Data []byte

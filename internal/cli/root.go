@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,20 @@ var commands []func(*app) *cobra.Command
 
 // Main runs the command line and returns the exit status.
 func Main(args []string) (status int) {
+	// Go ends a crash with status 2. This makes it SIGABRT, where recover cannot help.
+	debug.SetTraceback("crash")
+	defer func() {
+		if p := recover(); p != nil {
+			fmt.Fprintf(os.Stderr, "hookcap: internal error, please report it: %v\n%s", p, debug.Stack())
+			status = exitFailure
+		}
+	}()
+	if len(args) > 0 && args[0] == "wrap" {
+		// Every hook call comes this way, so nothing else is set up first.
+		if status, done := wrap(args[1:]); done {
+			return status
+		}
+	}
 	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
 	root := &cobra.Command{
 		Use:           "hookcap",

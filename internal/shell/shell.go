@@ -60,3 +60,12 @@ func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
 }
+
+// Prefixed returns the command line with which a host starts text through a shell prefix.
+func Prefixed(prefix, text string) string {
+	// What follows the last " -" is taken for arguments.
+	if i := strings.LastIndex(prefix, " -"); i > 0 {
+		return Quote(prefix[:i]) + prefix[i:] + " " + Quote(text)
+	}
+	return Quote(prefix) + " " + Quote(text)
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"hookcap/capture"
+	"hookcap/internal/home"
+	"hookcap/internal/host"
+	"hookcap/internal/proxy"
+	"hookcap/internal/shell"
+	"hookcap/internal/ui"
+	"hookcap/internal/wrapped"
+	"hookcap/logs"
+)
+
+func init() { commands = append(commands, newWrapCommand) }
+
+// newWrapCommand gives wrap its help and completion. Main runs it without cobra.
+func newWrapCommand(*app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wrap [flags] (-c TEXT | -- PROGRAM [ARG...])",
+		Short: "Run one hook and record the call",
+		Long: `Run one hook on this process's own streams, and record the call.
+
+The agent gets the hook's bytes, exit status and signal unchanged. If the call
+cannot be recorded the hook still runs. "hookcap on" sets this up for you.`,
+		Example: `  echo '{"hook_event_name":"Stop"}' | hookcap wrap -- python3 stop.py
+  hookcap wrap --log log.bin -c 'jq -r .tool_name >> tools.txt' < payload.json`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return errors.New(`"wrap" must be the first argument`)
+		},
+	}
+	new(wrapOptions).bind(cmd.Flags())
+	return cmd
+}
+
+type wrapOptions struct {
+	log       logs.Writer
+	host      string
+	text      string
+	shell     string
+	prefix    string
+	base64    bool
+	hooksOnly bool
+	relay     bool
+}
+
+func (o *wrapOptions) bind(flags *pflag.FlagSet) {
+	flags.StringVarP(&o.text, "command", "c", "", "run `TEXT` with the host's shell")
+	flags.StringVar(&o.log.Path, "log", "", "append to `FILE` (default: the project's log)")
+	flags.StringVar(&o.host, "host", host.All()[0].Name, "the `NAME` of the agent: claude or codex")
+	flags.IntVar(&o.log.MaxSize, "max-size", logs.DefaultMaxSize, "rotate the log at this many `MB`")
+	flags.IntVar(&o.log.MaxFiles, "max-files", logs.DefaultMaxFiles, "keep `N` log files, the newest included")
+	flags.StringVar(&o.shell, "shell", "", "the hook's own shell field, `NAME`: bash or powershell")
+	flags.BoolVar(&o.base64, "base64", false, "TEXT is base64url, which no shell alters")
+	flags.StringVar(&o.prefix, "prefix", "", "start TEXT through `PROGRAM`, as the host's shell prefix does")
+	flags.BoolVar(&o.hooksOnly, "hooks-only", false, "record only if stdin is a hook's payload")
+	flags.BoolVar(&o.relay, "relay", false, "")
+	flags.Lookup("relay").Hidden = true
+}
+
+// wrap returns the status to exit with, unless it leaves a request for help to cobra.
+func wrap(args []string) (status int, done bool) {
+	var o wrapOptions
+	flags := pflag.NewFlagSet("wrap", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SetInterspersed(false)
+	o.bind(flags)
+	err := flags.Parse(args)
+	if errors.Is(err, pflag.ErrHelp) {
+		return 0, false
+	}
+	if err == nil && o.relay {
+		err = proxy.Relay(&o.log, flags.Args())
+	} else if err == nil {
+		status, err = o.run(flags.Args(), flags.Changed("command"))
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "hookcap: %s; see hookcap wrap --help\n", ui.Line(err.Error()))
+		return exitFailure, true
+	}
+	return status, true
+}
+
+func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
+	h, err := host.Named(o.host)
+	if err != nil {
+		return 0, err
+	}
+	if o.log.MaxSize < 1 || o.log.MaxSize > 1<<20 || o.log.MaxFiles < 1 {
+		return 0, errors.New("--max-size and --max-files must be at least 1, and --max-size at most 1048576")
+	}
+	command, err := o.command(h, program, shellForm)
+	if err != nil {
+		return 0, err
+	}
+	projectDir := os.Getenv(h.ProjectDirVar)
+	project := sync.OnceValues(func() (home.Project, error) { return home.Find(cmp.Or(projectDir, ".")) })
+	define := func(stdin []byte) *capture.Definition {
+		if p, err := project(); err == nil {
+			return lookup(h, p, stdin, command)
+		}
+		return nil
+	}
+	if o.hooksOnly {
+		_, recordsItself := wrapped.Original(wrapped.Entry{Command: command.Text})
+		if recordsItself || !proxy.IsHookCall(func() bool { return define(nil) != nil }) {
+			return proxy.RunBare(command.Args, os.Environ()), nil
+		}
+	}
+	if o.log.Path == "" {
+		p, err := project()
+		if err != nil {
+			return proxy.RunBare(command.Args, os.Environ()), nil //nolint:nilerr // with nowhere to record, the hook still runs
+		}
+		o.log.Path, projectDir = p.Log(), cmp.Or(projectDir, p.Dir)
+	}
+	if abs, err := filepath.Abs(o.log.Path); err == nil {
+		o.log.Path = abs
+	}
+	return proxy.Run(proxy.Job{
+		Host: h, Command: command, Env: os.Environ(), Project: projectDir, Log: &o.log, Define: define,
+		RelayArgs: []string{
+			"wrap", "--log", o.log.Path, "--max-size", strconv.Itoa(o.log.MaxSize),
+			"--max-files", strconv.Itoa(o.log.MaxFiles), "--relay",
+		},
+	}), nil
+}
+
+func lookup(*host.Host, home.Project, []byte, capture.Command) *capture.Definition { return nil }
+
+func (o *wrapOptions) command(h *host.Host, program []string, shellForm bool) (capture.Command, error) {
+	switch {
+	case shellForm == (len(program) > 0):
+		return capture.Command{}, errors.New("give the hook either as -c TEXT or as -- PROGRAM [ARG...]")
+	case !shellForm:
+		return capture.Command{Args: program}, nil
+	case o.shell != "" && o.shell != shell.Bash && o.shell != shell.PowerShell:
+		return capture.Command{}, fmt.Errorf("unknown shell %q; use %s or %s", o.shell, shell.Bash, shell.PowerShell)
+	}
+	text := o.text
+	if o.base64 {
+		decoded, err := base64.RawURLEncoding.DecodeString(text)
+		if err != nil {
+			return capture.Command{}, fmt.Errorf("-c is not base64url without padding: %w", err)
+		}
+		text = string(decoded)
+	}
+	line := text
+	if o.prefix != "" {
+		line = shell.Prefixed(o.prefix, text)
+	}
+	return capture.Command{Text: text, Args: shell.Argv(h, o.shell, line)}, nil
+}

@@ -1,0 +1,151 @@
+package proc
+
+import (
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// A Process is a running child.
+type Process struct {
+	process *os.Process
+	job     windows.Handle // 0 if there is none
+}
+
+// resolve finds a program's extension, as the host would.
+func resolve(dir, path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(dir, path))
+	}
+	return exec.LookPath(path)
+}
+
+// Start starts a process.
+func Start(s Spec) (*Process, error) {
+	path, err := s.program()
+	if err != nil {
+		return nil, err
+	}
+	sys := &syscall.SysProcAttr{}
+	if _, console := CodePages(); s.Bond == Detached || console == 0 {
+		sys.CreationFlags = windows.CREATE_NO_WINDOW // or a console would flash up
+	}
+	process, err := os.StartProcess(path, s.Args, &os.ProcAttr{Dir: s.Dir, Env: s.Env, Files: s.Files[:], Sys: sys})
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{process: process}
+	switch s.Bond {
+	case Tied:
+		// The job closes when we die. Its only member is the child, as the
+		// child's own children break away.
+		p.enterJob(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK)
+	case Grouped:
+		p.enterJob(windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK)
+	case Detached:
+	}
+	return p, nil
+}
+
+// enterJob does its best: without a job the process still runs as it should.
+func (p *Process) enterJob(limits uint32) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return
+	}
+	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	info.BasicLimitInformation.LimitFlags = limits
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	if err == nil {
+		_ = p.process.WithHandle(func(handle uintptr) { err = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	}
+	if err != nil {
+		_ = windows.CloseHandle(job)
+		return
+	}
+	p.job = job
+}
+
+// Wait waits for the process to end. Call it once.
+func (p *Process) Wait() Exit {
+	state, err := p.process.Wait()
+	if err != nil {
+		return Exit{Code: 125}
+	}
+	return Exit{Code: state.ExitCode()}
+}
+
+// Terminate ends the process: Windows has no way to ask.
+func (p *Process) Terminate() { p.Kill() }
+
+// Kill ends the process.
+func (p *Process) Kill() {
+	if p.job == 0 || windows.TerminateJobObject(p.job, 1) != nil {
+		_ = p.process.Kill() // it may have ended already
+	}
+}
+
+// Become runs another process on the same streams, in place of this one.
+func Become(args, env []string) (Exit, error) {
+	CatchSignals()
+	p, err := Start(Spec{Args: args, Env: env, Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	if err != nil {
+		return Exit{}, err
+	}
+	return p.Wait(), nil
+}
+
+// Mimic returns the status to exit with, all 32 bits of it.
+func (e Exit) Mimic() int { return e.Code }
+
+// Alive reports whether a process with this id is running.
+func Alive(pid int) bool {
+	handle, err := windows.OpenProcess(windows.SYNCHRONIZE, false, uint32(pid))
+	if err != nil {
+		return false
+	}
+	defer windows.CloseHandle(handle)
+	event, _ := windows.WaitForSingleObject(handle, 0)
+	return event != windows.WAIT_OBJECT_0
+}
+
+// CodePages returns Windows' ANSI and console output code pages. The second is 0 without a console.
+func CodePages() (ansi, console int) {
+	output, _ := windows.GetConsoleOutputCP()
+	return int(windows.GetACP()), int(output)
+}
+
+// Self returns a path that starts this program.
+func Self() (string, error) { return os.Executable() }
+
+// TempFile returns an empty file that leaves nothing behind.
+func TempFile() (*os.File, error) {
+	path := filepath.Join(os.TempDir(), "hookcap-"+rand.Text())
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
+}
+
+// Signals keeps Ctrl-C from ending this process before its child.
+type Signals struct{ incoming chan os.Signal }
+
+// CatchSignals starts to collect signals. Call it before starting the child.
+func CatchSignals() *Signals {
+	s := &Signals{make(chan os.Signal, 16)}
+	signal.Notify(s.incoming, os.Interrupt)
+	return s
+}
+
+// PassTo reports each signal, which the console has given the child too. It does not return.
+func (s *Signals) PassTo(_ *Process, report func(name string)) {
+	for range s.incoming {
+		report("SIGINT")
+	}
+}
+
+// Stop has nothing to undo on Windows.
+func (*Signals) Stop() {}

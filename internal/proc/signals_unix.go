@@ -1,0 +1,95 @@
+//go:build !windows
+
+package proc
+
+import (
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// witnessAfter is long enough that most hooks never pay for a witness, and far
+// shorter than any timeout.
+const witnessAfter = 50 * time.Millisecond
+
+// Signals passes the signals sent to this process on to a child in the same group.
+//
+// A signal sent to the whole group has reached the child already, and a second
+// one would run its handler twice. Nothing in a signal says how it was addressed,
+// so a witness sits in the group: if it has died too, the signal was for all.
+type Signals struct {
+	incoming chan os.Signal
+
+	mu      sync.Mutex
+	witness *Process
+	tether  *os.File // the witness ends when this is closed
+	stopped bool
+}
+
+// CatchSignals starts to collect signals. Call it before starting the child.
+func CatchSignals() *Signals {
+	s := &Signals{incoming: make(chan os.Signal, 16)}
+	for _, sig := range []syscall.Signal{
+		syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
+		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM,
+	} {
+		// The child inherits an ignored signal only while we leave it ignored.
+		if !signal.Ignored(sig) {
+			signal.Notify(s.incoming, sig)
+		}
+	}
+	return s
+}
+
+// PassTo sends each signal to child, then reports its name. It does not return.
+func (s *Signals) PassTo(child *Process, report func(name string)) {
+	time.AfterFunc(witnessAfter, s.callWitness)
+	for incoming := range s.incoming {
+		sig, _ := incoming.(syscall.Signal)
+		if !s.dismissWitness() {
+			child.signal(sig)
+		}
+		report(signalName(sig))
+		s.callWitness()
+	}
+}
+
+// Stop removes the witness. An orphan would stay a zombie in most containers.
+func (s *Signals) Stop() {
+	s.mu.Lock()
+	s.stopped = true
+	s.mu.Unlock()
+	s.dismissWitness()
+}
+
+func (s *Signals) callWitness() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped || s.witness != nil {
+		return
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return
+	}
+	defer r.Close()
+	if s.witness, err = Start(Spec{Args: []string{"/bin/sh", "-c", "ulimit -c 0; read line"}, Files: [3]*os.File{r, r, r}}); err != nil {
+		_ = w.Close()
+	}
+	s.tether = w
+}
+
+// dismissWitness reports whether a signal had reached the witness.
+func (s *Signals) dismissWitness() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.witness == nil {
+		return false
+	}
+	_ = s.tether.Close()
+	exit := s.witness.Wait()
+	s.witness = nil
+	return exit.Signal != ""
+}

@@ -1,0 +1,200 @@
+package proxy
+
+import (
+	"bytes"
+	"io"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"hookcap/capture"
+)
+
+const (
+	// Lines wait this long, or until there are this many bytes of them, so that a
+	// quick call takes the log's lock only twice.
+	flushAfter = 20 * time.Millisecond
+	flushBytes = 128 << 10
+
+	definitionWait = 250 * time.Millisecond
+	payloadHead    = 4 << 10 // holds the event and the tool
+)
+
+// A recorder writes one call to the log, from any goroutine. Nothing that goes
+// wrong in it reaches its caller.
+type recorder struct {
+	mu     sync.Mutex
+	call   *capture.Call
+	w      *capture.Writer
+	timer  *time.Timer
+	carry  map[capture.StreamName][]byte // the start of a character whose end has not come
+	closed bool
+
+	define     func(stdin []byte) *capture.Definition
+	defineOnce sync.Once
+	defined    chan struct{}
+}
+
+func newRecorder(log io.Writer, call *capture.Call) *recorder {
+	return &recorder{call: call, w: capture.NewWriter(log), carry: map[capture.StreamName][]byte{}, defined: make(chan struct{})}
+}
+
+func startRecording(job Job, call *capture.Call) *recorder {
+	r := newRecorder(job.Log, call)
+	r.define = job.Define
+	r.do(func() {
+		call.Context = observe(job)
+		r.w.Start(call)
+	})
+	return r
+}
+
+// do runs one step of recording. After a panic there are no more.
+func (r *recorder) do(step func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer func() {
+		if recover() != nil {
+			r.closed = true
+		}
+	}()
+	if r.closed {
+		return
+	}
+	if step(); r.w.Buffered() >= flushBytes {
+		r.flush()
+	}
+	if r.w.Buffered() > 0 && r.timer == nil {
+		r.timer = time.AfterFunc(flushAfter, func() { r.do(func() { r.timer = nil; r.flush() }) })
+	}
+}
+
+// flush ignores failure: the log notes its own losses, and later lines may get through.
+func (r *recorder) flush() { _ = r.w.Flush() }
+
+// input puts stdin on disk at once. The hook may hang, and then be killed along with us.
+func (r *recorder) input(data []byte) {
+	r.do(func() {
+		r.chunk(capture.Stdin, data)
+		r.flush()
+	})
+	r.findDefinition(data)
+}
+
+func (r *recorder) output(name capture.StreamName, data []byte) {
+	r.do(func() { r.chunk(name, data) })
+}
+
+func (r *recorder) chunk(name capture.StreamName, data []byte) {
+	stream := r.call.Stream(name)
+	offset := stream.Size - int64(len(r.carry[name]))
+	room := max(0, capture.StreamLimit-stream.Size)
+	if stream.Size += int64(len(data)); room == 0 {
+		return
+	}
+	data = data[:min(int64(len(data)), room)]
+	if carried := r.carry[name]; len(carried) > 0 {
+		data = append(carried, data...)
+	}
+	whole := len(data)
+	if stream.Size < capture.StreamLimit {
+		whole = wholeCharacters(data)
+	}
+	r.w.Chunk(r.call, name, offset, data[:whole])
+	r.carry[name] = bytes.Clone(data[whole:])
+}
+
+// wholeCharacters returns how much of data to write now. Text that a long read
+// has cut in mid-character would otherwise be stored as base64.
+func wholeCharacters(data []byte) int {
+	for cut := len(data) - 1; cut > len(data)-utf8.UTFMax && cut > 1<<10; cut-- {
+		if utf8.RuneStart(data[cut]) {
+			if !utf8.FullRune(data[cut:]) && utf8.Valid(data[:cut]) {
+				return cut
+			}
+			break
+		}
+	}
+	return len(data)
+}
+
+func (r *recorder) writeCarried() {
+	for name, carried := range r.carry {
+		r.w.Chunk(r.call, name, r.call.Stream(name).Size-int64(len(carried)), carried)
+	}
+	clear(r.carry)
+}
+
+func (r *recorder) inputClosed() {
+	r.do(func() {
+		r.call.Result.StdinClosed, r.call.Result.StdinClosedAfter = true, time.Since(r.call.Time)
+		if len(r.carry[capture.Stdin]) > 0 {
+			r.writeCarried()
+		}
+		r.update()
+	})
+}
+
+// interrupted records a signal from outside. SIGKILL may be next.
+func (r *recorder) interrupted(signal string) {
+	r.do(func() {
+		if r.call.Result.Interrupted == "" {
+			r.call.Result.Interrupted = signal
+			r.writeCarried()
+			r.update()
+			r.flush()
+		}
+	})
+}
+
+func (r *recorder) update() {
+	r.call.Result.Duration = time.Since(r.call.Time)
+	r.w.Update(r.call)
+}
+
+func (r *recorder) held(name capture.StreamName) {
+	r.do(func() { r.call.Stream(name).Held = true })
+}
+
+// taken records how many bytes of stdin the hook has read.
+func (r *recorder) taken(n int64) {
+	r.do(func() { r.call.Result.StdinUnread = r.call.Stdin.Size - n })
+}
+
+func (r *recorder) findDefinition(stdin []byte) {
+	r.defineOnce.Do(func() {
+		head := bytes.Clone(stdin[:min(len(stdin), payloadHead)])
+		go func() {
+			defer close(r.defined)
+			defer func() { _ = recover() }()
+			if r.define != nil {
+				definition := r.define(head)
+				r.do(func() {
+					r.call.Hook = definition
+					r.w.Define(r.call)
+				})
+			}
+		}()
+	})
+}
+
+func (r *recorder) end(set func(*capture.Result)) {
+	r.findDefinition(nil)
+	select {
+	case <-r.defined:
+	case <-time.After(definitionWait):
+	}
+	r.close(func() {
+		set(&r.call.Result)
+		r.w.End(r.call)
+	})
+}
+
+func (r *recorder) close(lastLine func()) {
+	r.do(func() {
+		r.closed = true
+		r.writeCarried()
+		lastLine()
+		r.flush()
+	})
+}
