@@ -72,15 +72,13 @@ func analyze(page Page, direction Direction, data []byte) Damage {
 		return d
 	}
 
-	var sent, seen []byte
-	writer, receiver := reader(utf8.DecodeRune), reader(t.next)
-	sent = data
-	seen, d.Swallowed = t.hideTrails(data)
+	hidden, swallowed := t.hideTrails(data)
+	sent, seen, writer, receiver := data, hidden, reader(utf8.DecodeRune), reader(t.next)
 	if direction == Output {
 		sent, seen, writer, receiver = seen, sent, receiver, writer
 	}
 	sentEnd := syntaxError(sent)
-	d.Kind, d.Offset, d.Malformed = Garbled, first, sentEnd != parses
+	d.Kind, d.Offset, d.Swallowed, d.Malformed = Garbled, first, swallowed, sentEnd != parses
 
 	if culprit := d.culprit(sent, seen, sentEnd); culprit >= 0 {
 		d.Offset = culprit

@@ -127,12 +127,20 @@ func (s *scanner) scalar() bool {
 	if s.pos < len(s.data) && s.data[s.pos] == '"' {
 		return s.text()
 	}
+	start := s.pos
+	if s.number() {
+		return true
+	}
 	for _, word := range [...]string{"true", "false", "null", "NaN", "Infinity", "-Infinity"} {
-		if rest := s.data[s.pos:]; len(rest) >= len(word) && rest[0] == word[0] && string(rest[:len(word)]) == word {
-			s.pos += len(word)
+		if rest := s.data[start:]; len(rest) >= len(word) && string(rest[:len(word)]) == word {
+			s.pos = start + len(word)
 			return true
 		}
 	}
+	return false
+}
+
+func (s *scanner) number() bool {
 	if s.take('-'); !s.take('0') && !s.digits() {
 		return false
 	}
@@ -169,13 +177,15 @@ func (s *scanner) text() bool {
 	return false
 }
 
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
 // unescape reads what follows a backslash. The size is 0 if that is no escape.
 func unescape(data []byte) (r rune, size int) {
 	if len(data) == 0 {
 		return utf8.RuneError, 0
 	}
-	if i := strings.IndexByte(`"\/bfnrt`, data[0]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 1
+	if r := shortEscapes[data[0]]; r != 0 {
+		return rune(r), 1
 	}
 	if data[0] == 'u' && len(data) >= 5 {
 		if code, err := strconv.ParseUint(string(data[1:5]), 16, 16); err == nil {
@@ -194,10 +204,12 @@ func (s *scanner) digits() bool {
 }
 
 func (s *scanner) space() {
-	for s.pos < len(s.data) && s.data[s.pos] <= ' ' && strings.IndexByte(" \t\r\n", s.data[s.pos]) >= 0 {
+	for s.pos < len(s.data) && isSpace(s.data[s.pos]) {
 		s.pos++
 	}
 }
+
+func isSpace(b byte) bool { return b <= ' ' && (b == ' ' || b == '\n' || b == '\r' || b == '\t') }
 
 func (s *scanner) take(b byte) bool {
 	if s.pos < len(s.data) && s.data[s.pos] == b {

@@ -47,6 +47,10 @@ func Start(page codepage.Page, env []string) (*Session, error) {
 	if own := lookup(env, "PYTHONPATH"); own != "" {
 		path += string(os.PathListSeparator) + own
 	}
+	if lookup(env, "PYTHONUTF8") == "0" {
+		// In the C locale this would limit file names to ASCII, as it never does on Windows.
+		env = with(with(env, "PYTHONUTF8", ""), "HOOKCAP_CODEPAGE_UTF8", "0")
+	}
 	return &Session{Env: with(env, "PYTHONPATH", path), page: page, dir: dir}, nil
 }
 

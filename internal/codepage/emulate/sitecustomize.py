@@ -12,6 +12,8 @@ PAGE = "@PAGE@"
 HERE = os.path.dirname(os.path.abspath(__file__))
 # Tells a child which feed of its parent's it is reading.
 FEED = "HOOKCAP_CODEPAGE_FEED"
+# Stands in for an inherited PYTHONUTF8=0.
+UTF8 = "HOOKCAP_CODEPAGE_UTF8"
 STDIN = (0, "/dev/stdin", "/dev/fd/0")
 
 noted = set()
@@ -35,18 +37,18 @@ def windows_mode():
 
     sys.flags cannot tell, because the C locale turns UTF-8 mode on too.
     """
-    asked = sys._xoptions.get("utf8", os.environ.get("PYTHONUTF8"))
+    asked = sys._xoptions.get("utf8", os.environ.get("PYTHONUTF8") or os.environ.get(UTF8))
     if asked:
         return "page" if asked == "0" else "utf8"
     return "default-utf8" if sys.version_info >= (3, 15) else "page"
 
 
-def stand_in(real, function):
+def stand_in(module, real, function):
     """Returns function in a form that, like a builtin, takes no self in a class."""
 
     class StandIn:
         __call__ = staticmethod(function)
-        __module__ = real.__module__
+        __module__ = module
 
         def __getattr__(self, name):
             return getattr(real, name)
@@ -105,8 +107,8 @@ def emulate_files(mode, saw_input):
         saw_input(fd == 0 and data)
         return data
 
-    builtins.open = io.open = stand_in(real_open, open)
-    os.read = stand_in(real_read, read)
+    builtins.open = io.open = stand_in("io", real_open, open)
+    os.read = stand_in("os", real_read, read)
 
 
 def emulate_locale(mode):
