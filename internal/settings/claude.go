@@ -62,7 +62,14 @@ func (claude) loadRest(l *loader) {
 		}
 	}
 	for _, dir := range dirs {
+		first := len(l.Hooks)
 		readSkills(l, filepath.Join(dir, "skills"))
+		// The user's skill wins over a project's of the same name.
+		for _, h := range l.Hooks[first:] {
+			if name := filepath.Base(filepath.Dir(h.File.Path)); dir != user && dirs[0] == user && exists(user, "skills", name, "SKILL.md") {
+				h.turnOff(Shadowed, nil)
+			}
+		}
 		readMarkdown(l, Skill, filepath.Join(dir, "commands"), markdownDepth)
 		readMarkdown(l, Agent, filepath.Join(dir, "agents"), markdownDepth)
 	}

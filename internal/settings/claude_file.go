@@ -16,6 +16,9 @@ func (claude) interpret(f *File) {
 	case f.Scope == Plugin && filepath.Base(f.Path) == "plugin.json":
 		readInlineHooks(f, hooks, "/hooks")
 	case f.Scope == Plugin || f.Format == FrontMatter:
+		if f.Format == JSON {
+			f.refuseBOM()
+		}
 		f.check(f.root, DropsFile, objectField("hooks"))
 		readClaudeEvents(f, hooks, "/hooks")
 		reportStrays(f)
@@ -29,7 +32,13 @@ func (claude) interpret(f *File) {
 // readInlineHooks reads the objects in a manifest's "hooks", which may also hold paths.
 func readInlineHooks(f *File, hooks *node, pointer string) {
 	for i, inline := range hooks.oneOrMany() {
-		readClaudeEvents(f, inline, pointer+step(hooks, i))
+		at := pointer + step(hooks, i)
+		if wrapper := inline.get("hooks"); wrapper.is(object) {
+			f.report(Misplaced, DropsEntry, wrapper.at, "hooks", `a manifest's "hooks" holds the events themselves, with no second "hooks"`)
+			listStrays(f, wrapper, at+"/hooks")
+			continue
+		}
+		readClaudeEvents(f, inline, at)
 	}
 }
 
@@ -176,7 +185,7 @@ func reportStrays(f *File) {
 				if !isGuard(n.key) {
 					f.report(Misplaced, DropsEntry, n.at, n.key, `%q must be inside the top-level "hooks"`, n.key)
 				}
-				listStrays(f, n)
+				listStrays(f, &node{kind: object, children: []*node{n}}, "")
 			}
 		}
 	}
@@ -198,10 +207,10 @@ func reportStray(f *File, n *node, harmless bool, depth int) {
 	}
 }
 
-// listStrays lists the hooks of an event at the top of the file.
-func listStrays(f *File, event *node) {
+// listStrays lists the hooks of an object of events that the host does not read.
+func listStrays(f *File, events *node, pointer string) {
 	scratch := &File{Raw: f.Raw, lineStarts: f.lineStarts}
-	readClaudeEvents(scratch, &node{kind: object, children: []*node{event}}, "")
+	readClaudeEvents(scratch, events, pointer)
 	for _, h := range scratch.Hooks {
 		h.File, h.Off = f, EntryDropped
 		f.Hooks = append(f.Hooks, h)

@@ -105,8 +105,9 @@ func (p claudePlugin) load(l *loader) {
 func (p claudePlugin) loadHooks(l *loader) *node {
 	first := len(l.Files)
 	var manifest *node
+	broken := false
 	if f := Read(l.Host, filepath.Join(p.root, ".claude-plugin", "plugin.json"), Plugin); f != nil {
-		if manifest = f.root; len(f.Hooks)+len(f.Problems) > 0 {
+		if manifest, broken = f.root, f.Dropped; len(f.Hooks)+len(f.Problems) > 0 {
 			l.add(f)
 		}
 	}
@@ -123,6 +124,13 @@ func (p claudePlugin) loadHooks(l *loader) *node {
 		l.add(f)
 	}
 	p.claim(l.Files[first:])
+	for _, f := range l.Files[first:] {
+		for _, h := range f.Hooks {
+			if broken {
+				h.turnOff(PluginBroken, nil)
+			}
+		}
+	}
 	return manifest
 }
 

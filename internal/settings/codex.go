@@ -53,29 +53,51 @@ func (codex) loadMain(l *loader) {
 			l.read(User, user, l.Profile+".config.toml")
 		}
 	}
-	main := mainCheckout(l.Project.Root)
-	for _, dir := range codexProjectDirs(l) {
+	root, checkout := nearestWith(l.Project.Dir, rootMarkers(l)), nearestWith(l.Project.Dir, []string{".git"})
+	main := mainCheckout(checkout)
+	for _, dir := range downTo(root, l.Project.Dir) {
 		if !exists(dir, ".codex") || sameFile(filepath.Join(dir, ".codex"), user) {
 			continue
 		}
 		// A worktree gets the hooks of the same folder in the main checkout.
-		below, _ := filepath.Rel(l.Project.Root, dir)
+		from := dir
+		if below, err := filepath.Rel(checkout, dir); err == nil && filepath.IsLocal(below) {
+			from = filepath.Join(main, below)
+		}
 		for _, name := range []string{"hooks.json", "config.toml"} {
-			if f := l.read(Project, main, below, ".codex", name); f != nil {
-				f.needsTrust = []string{dir, l.Project.Root, main}
+			if f := l.read(Project, from, ".codex", name); f != nil {
+				f.needsTrust = []string{dir, root, main}
 			}
 		}
 	}
 	l.add(l.Flags)
 }
 
-// codexProjectDirs lists the folders whose .codex counts. Outside a repository
-// only the working folder's does.
-func codexProjectDirs(l *loader) []string {
-	if !exists(l.Project.Root, ".git") {
-		return []string{l.Project.Dir}
+// rootMarkers returns the names of the files that mark the top of a project.
+func rootMarkers(l *loader) []string {
+	markers := []string{".git"}
+	for _, f := range append(slices.Clip(l.Files), l.Flags) {
+		if f != nil && f.root.get("project_root_markers") != nil {
+			markers = nil
+			for _, marker := range f.root.get("project_root_markers").items() {
+				markers = append(markers, marker.text)
+			}
+		}
 	}
-	return downTo(l.Project.Root, l.Project.Dir)
+	return markers
+}
+
+// nearestWith returns the nearest folder at or above start that holds one of the
+// markers, or else start.
+func nearestWith(start string, markers []string) string {
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(markers, func(marker string) bool { return exists(dir, marker) }) {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return start
+		}
+	}
 }
 
 // mainCheckout returns the checkout that root is a git worktree of, or else root.

@@ -21,6 +21,9 @@ func (codex) interpret(f *File) {
 	case f.root == nil:
 	case f.Format == TOML:
 		f.check(f.root, StopsHost, objectField("hooks"))
+		for _, state := range hooks.get("state").members() {
+			f.check(state, StopsHost, boolField("enabled"), textField("trusted_hash"))
+		}
 		readCodexEvents(f, hooks, "/hooks", StopsHost)
 		for _, name := range []string{"codex_hooks", "hooks"} {
 			f.disable = cmp.Or(f.newSwitch(f.root.get("features", name), "features."+name, false), f.disable)
@@ -33,6 +36,7 @@ func (codex) interpret(f *File) {
 			readCodexEvents(f, inline.get("hooks"), "/hooks"+step(hooks, i)+"/hooks", DropsFile)
 		}
 	default:
+		f.refuseBOM()
 		checkStrictly(f, f.root, DropsFile, objectField("hooks"), orNull(textField("description")))
 		for _, n := range f.root.members() {
 			if n.key != "hooks" && n.key != "description" {

@@ -77,8 +77,8 @@ func (f *File) finish() {
 	}
 }
 
-// decode sets f.root, to an object or nil. With lenient, a BOM and invalid
-// Unicode pass in JSON.
+// decode sets f.root, to an object or nil. With lenient, an empty file and
+// invalid Unicode pass for JSON.
 func (f *File) decode(lenient bool) {
 	effect := DropsFile
 	if f.Format == TOML {
@@ -92,9 +92,6 @@ func (f *File) decode(lenient bool) {
 		f.lineStarts = lineStarts(src)
 	}
 	if rest, ok := bytes.CutPrefix(src, []byte(utf8BOM)); ok {
-		if !lenient && f.Format == JSON {
-			f.report(BOM, effect, 0, "", "the file starts with a byte order mark")
-		}
 		src = slices.Concat([]byte("   "), rest) // keeps offsets
 	}
 	switch {
@@ -108,6 +105,13 @@ func (f *File) decode(lenient bool) {
 	if f.root != nil && !f.root.is(object) {
 		f.report(WrongType, effect, f.root.at, "", "the file must hold an object, not %s", f.root)
 		f.root = nil
+	}
+}
+
+// refuseBOM reports a byte order mark, in a file where the host does not skip one.
+func (f *File) refuseBOM() {
+	if bytes.HasPrefix(f.Raw, []byte(utf8BOM)) {
+		f.report(BOM, DropsFile, 0, "", "the file starts with a byte order mark")
 	}
 }
 

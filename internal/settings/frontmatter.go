@@ -20,23 +20,26 @@ func (f *File) decodeFrontMatter(src []byte) *node {
 	if !bytes.Contains(front, []byte("hooks")) {
 		return nil
 	}
+	if front[0] != '-' && hooksBlock(front) != nil {
+		f.report(Misplaced, DropsFile, 0, "", `front matter must start with "---" on the first line`)
+	}
 	var doc yaml.Node
 	err := yaml.Unmarshal(front, &doc)
 	if err != nil {
-		// The host forgives prose that is not YAML, such as a colon in a description.
+		// The host forgives tabs, and prose that is not YAML, such as a colon in a
+		// description; but prose only where lines end in a bare LF.
+		front = untab(front)
 		block := hooksBlock(front)
 		if block == nil {
 			return nil
 		}
-		err = yaml.Unmarshal(block, &doc)
-	}
-	if err != nil {
-		line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-		if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
-			_, message, _ = strings.Cut(message, ": ")
+		if blockErr := yaml.Unmarshal(block, &doc); blockErr != nil {
+			f.reportYAML(blockErr, "")
+			return nil
 		}
-		f.report(Syntax, DropsFile, f.offset(line, 1), "", "%s", message)
-		return nil
+		if err = yaml.Unmarshal(front, new(yaml.Node)); err != nil && bytes.Contains(front, []byte("\r\n")) {
+			f.reportYAML(err, "; with CRLF line ends, such a value needs quotes")
+		}
 	}
 	if len(doc.Content) == 0 {
 		return nil
@@ -53,19 +56,40 @@ func (f *File) decodeFrontMatter(src []byte) *node {
 	return nil
 }
 
+func (f *File) reportYAML(err error, hint string) {
+	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	}
+	f.report(Syntax, DropsFile, f.offset(line, 1), "", "%s%s", message, hint)
+}
+
+// untab turns each tab that starts a line into two spaces.
+func untab(front []byte) []byte {
+	var spaced []byte
+	for line := range bytes.Lines(front) {
+		rest := bytes.TrimLeft(line, "\t")
+		spaced = append(append(spaced, bytes.Repeat([]byte("  "), len(line)-len(rest))...), rest...)
+	}
+	return spaced
+}
+
 // frontMatter returns the text before the closing "---". It keeps the opening
-// one, so that lines are numbered as in the file.
+// one, and blank lines before it, so that lines are numbered as in the file.
 func frontMatter(src []byte) []byte {
-	size := 0
+	blank, start, end := 0, 0, 0
 	for line := range bytes.Lines(src) {
-		fence := string(bytes.TrimSpace(line)) == "---"
-		if size == 0 && !fence {
+		switch content := string(bytes.TrimSpace(line)); {
+		case start > 0 && content == "---":
+			return slices.Concat(bytes.Repeat([]byte("\n"), blank), []byte("---\n"), src[start:end])
+		case content == "---":
+			start = end + len(line)
+		case start == 0 && content != "":
 			return nil
+		case start == 0:
+			blank++
 		}
-		if size > 0 && fence {
-			return slices.Concat([]byte("---"), src[bytes.IndexByte(src, '\n'):size])
-		}
-		size += len(line)
+		end += len(line)
 	}
 	return nil
 }
@@ -91,7 +115,7 @@ func hooksBlock(front []byte) []byte {
 }
 
 func (f *File) yamlTree(y *yaml.Node, budget *int) *node {
-	n := &node{kind: text, at: f.offset(y.Line, y.Column), text: y.Value}
+	n := &node{kind: text, at: f.yamlOffset(y), text: y.Value}
 	if *budget--; *budget < 0 {
 		return n
 	}
@@ -102,7 +126,7 @@ func (f *File) yamlTree(y *yaml.Node, budget *int) *node {
 		n.kind = object
 		for i := 0; i+1 < len(y.Content) && *budget >= 0; i += 2 {
 			key, member := y.Content[i], f.yamlTree(y.Content[i+1], budget)
-			member.key, member.at = key.Value, f.offset(key.Line, key.Column)
+			member.key, member.at = key.Value, f.yamlOffset(key)
 			n.children = append(n.children, member)
 		}
 		n.children = lastOfEachKey(n.children)
@@ -119,4 +143,13 @@ func (f *File) yamlTree(y *yaml.Node, budget *int) *node {
 		n.kind = number
 	}
 	return n
+}
+
+// yamlOffset stays on the node's line, though untab has moved its columns.
+func (f *File) yamlOffset(y *yaml.Node) int {
+	at := f.offset(y.Line, y.Column)
+	if y.Line < len(f.lineStarts) {
+		return min(at, f.lineStarts[y.Line]-1)
+	}
+	return at
 }

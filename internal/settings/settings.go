@@ -164,6 +164,8 @@ const (
 	FileDropped  Off = "its file is ignored"
 	EntryDropped Off = "its entry is ignored"
 	NoSuchEvent  Off = "there is no such event"
+	PluginBroken Off = "its plugin's manifest does not load"
+	Shadowed     Off = "another of the same name is used instead"
 	HostStopped  Off = "the agent cannot load its configuration"
 	Disabled     Off = "hooks are disabled"
 	Duplicate    Off = "an identical hook runs instead"
