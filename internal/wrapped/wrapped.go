@@ -107,7 +107,8 @@ func (p Proxy) shellWords(e Entry, encode bool, quote func(string) string) strin
 	if p.Log != "" {
 		words += " --log " + quote(p.Log)
 	}
-	if e.Shell == "bash" || e.Shell == "powershell" {
+	// "bash" is the default. Naming it would split two entries that the host takes for one.
+	if e.Shell == "powershell" {
 		words += " --shell " + e.Shell
 	}
 	if encode {
@@ -141,7 +142,7 @@ func (s *scanner) skipWords(quoted func() string) {
 	if s.accept(" --log ") {
 		quoted()
 	}
-	_ = s.accept(" --shell bash") || s.accept(" --shell powershell")
+	s.accept(" --shell powershell")
 	s.accept(" --base64")
 	s.expect(" -c ")
 	quoted()

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/swap"
+	"hookcap/internal/ui"
+)
+
+func init() { commands = append(commands, newOffCommand) }
+
+func newOffCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "off",
+		Short: "Stop capturing, and restore the settings",
+		Long: `Stop capturing, and take hookcap's edits out of the settings.
+
+A file comes back byte for byte, unless someone else has edited it since; then their
+edits stay. It works from any folder of the project, and after hookcap's own folder
+is lost. Captures are kept: "hookcap clean" deletes them.`,
+		Example: "  hookcap off",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			project, err := a.project()
+			if err != nil {
+				return err
+			}
+			done, err := swap.Off(cmd.Context(), project, func() {
+				a.notef("waiting %s for Claude Code to let go of the shell prefix", ui.Duration(swap.LoadTime))
+			})
+			for _, path := range done.Restored {
+				a.out.Linef("Restored %s", ui.Line(settingsPath(project, path)))
+			}
+			for _, path := range done.Kept {
+				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it.", ui.Line(path))
+			}
+			switch {
+			case err != nil:
+				return errors.Join(err, errors.New("capture is not fully off until `hookcap off` succeeds"))
+			case done.WasOn:
+				a.out.Linef("Capture is off. `hookcap list` shows what was captured, and `hookcap clean` deletes it.")
+			default:
+				a.out.Linef("Capture is already off.")
+			}
+			return nil
+		},
+	}
+}

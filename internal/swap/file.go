@@ -1,0 +1,153 @@
+package swap
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// tempMark is in the name of a file that is not in place yet.
+const tempMark = ".hookcap-tmp-"
+
+// errOvertaken means that someone else wrote a file while it was being edited.
+var errOvertaken = errors.New("another program keeps changing it; try again")
+
+// A change maps a file's content to its new content. Both are nil for a file
+// that does not exist.
+type change func(content []byte) ([]byte, error)
+
+// editFile applies a change to a user's file atomically, and reports whether the
+// file is different now. The agent writes the same files and takes no lock, so
+// the change starts over if the file does not stay as it was read.
+func editFile(path string, apply change) (changed bool, err error) {
+	target := followLinks(path)
+	removeTemps(target)
+	for attempt := range 20 {
+		time.Sleep(time.Duration(attempt) * time.Millisecond)
+		if changed, err = tryEdit(target, apply); !errors.Is(err, errOvertaken) {
+			break
+		}
+	}
+	if _, ok := errors.AsType[*syntaxError](err); ok {
+		return false, fmt.Errorf("%s:%w", path, err)
+	} else if err != nil {
+		return false, fmt.Errorf("cannot edit %s: %w", path, err)
+	}
+	return changed, nil
+}
+
+func tryEdit(path string, apply change) (changed bool, err error) {
+	before, err := readFile(path)
+	if err != nil {
+		return false, err
+	}
+	unchanged := func() error {
+		if now, err := readFile(path); err != nil || !sameContent(now, before) {
+			return errOvertaken
+		}
+		return nil
+	}
+	after, err := apply(before)
+	switch {
+	case err != nil:
+		return false, errors.Join(unchanged(), err) // it may have been half written
+	case sameContent(before, after):
+		return false, nil
+	case after == nil:
+		if err := unchanged(); err != nil {
+			return false, err
+		}
+		return true, os.Remove(path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return false, err
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode()
+	}
+	return true, replaceFile(path, after, mode, unchanged)
+}
+
+func sameContent(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
+
+// readFile returns nil for a file that does not exist, and never for one that does.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	return os.ReadFile(path)
+}
+
+// writeOwn puts a file in hookcap's own folder, atomically.
+func writeOwn(path string, content []byte, mode fs.FileMode) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		return os.Chmod(path, mode)
+	}
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = replaceFile(path, content, mode, func() error { return nil })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write in hookcap's folder: %w; set HOOKCAP_HOME to another one", err)
+	}
+	return nil
+}
+
+// replaceFile runs lastCheck after the slow steps, just before the new file goes in.
+func replaceFile(path string, content []byte, mode fs.FileMode, lastCheck func() error) (err error) {
+	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+tempMark)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.Remove(temp.Name())
+		}
+	}()
+	_, err = temp.Write(content)
+	keepOwner(temp, path)
+	if err := errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), mode)); err != nil {
+		return err
+	}
+	if err := lastCheck(); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+// removeTemps clears up after an edit of path that was killed.
+func removeTemps(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "."+filepath.Base(path)+tempMark) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+}
+
+// followLinks returns the file that path leads to, even if that does not exist yet.
+func followLinks(path string) string {
+	for range 40 {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			path = filepath.Join(dir, filepath.Base(path))
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}

@@ -1,0 +1,181 @@
+package swap
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"hookcap/internal/home"
+	"hookcap/internal/host"
+	"hookcap/internal/settings"
+)
+
+// Undone says what [Off] did.
+type Undone struct {
+	WasOn    bool
+	Restored []string // the files that changed
+	Kept     []string // shared files that stay wrapped, for another project's sake
+}
+
+// Off turns capture off in all of a project's folders. A file that cannot be
+// restored does not stop the others from being. Off calls waiting before it waits
+// for a running agent.
+func Off(ctx context.Context, project home.Project, waiting func()) (Undone, error) {
+	unlock, err := lock(ctx)
+	if err != nil {
+		return Undone{}, err
+	}
+	defer unlock()
+	saved, err := readState(project.State)
+	if err != nil {
+		return Undone{}, err
+	}
+	marker := filepath.Join(project.State, markerName)
+	done, running := Undone{WasOn: exists(marker)}, AgentRunning(project)
+	errs := []error{removeIfPresent(marker)}
+	var failed []record
+	note := func(r record, changed bool, err error) {
+		if err != nil {
+			errs, failed = append(errs, err), append(failed, r)
+		} else if changed && !slices.Contains(done.Restored, r.Path) {
+			done.WasOn, done.Restored = true, append(done.Restored, r.Path)
+		}
+	}
+
+	findSwapped(project, &saved)
+	others := sharedWithOthers(project)
+	var started []record
+	for i := range saved.Files {
+		r := &saved.Files[i]
+		if slices.Contains(others, r.Path) {
+			done.Kept = append(done.Kept, r.Path)
+			continue
+		}
+		if running && r.planInterim(project) {
+			_ = saved.save(project.State) // needed only if this process is killed
+		}
+		changed, err := editFile(r.Path, r.start)
+		if note(*r, changed, err); err == nil {
+			started = append(started, *r)
+		}
+	}
+	if running && slices.ContainsFunc(started, func(r record) bool { return r.Interim != nil }) {
+		waiting()
+		time.Sleep(LoadTime)
+	}
+	for _, r := range started {
+		changed, err := finishPrefix(r)
+		note(r, changed, err)
+	}
+
+	if saved.Files = failed; len(failed) > 0 {
+		errs = append(errs, saved.save(project.State))
+	} else {
+		errs = append(errs, removeIfPresent(filepath.Join(project.State, stateName)))
+	}
+	return done, errors.Join(errs...)
+}
+
+// planInterim picks the value that ends the prefix in a running agent, where a
+// deleted key stays active. It reports whether the file needs one.
+func (r *record) planInterim(project home.Project) bool {
+	content, _ := readFile(r.Path)
+	prefix, _ := prefixIn(content)
+	if filepath.Base(r.Path) != localName || !isShim(prefix) || undoOf(prefix).earlierLiteral() != "" {
+		return false
+	}
+	project.Dir = filepath.Dir(filepath.Dir(r.Path))
+	r.Shim, r.Interim = prefix, new(cmp.Or(behindShim(prefix), earlierPrefix(settings.Load(&host.Claude, project))))
+	return true
+}
+
+// start is the first edit of a file, and the only one unless it has an Interim.
+func (r record) start(content []byte) ([]byte, error) {
+	if !mayHoldSwap(content) {
+		return content, nil
+	}
+	content, err := rewrap(r.Path, content, wrapNone)
+	if _, swapped := r.undoFor(content); err == nil && swapped && r.Interim != nil {
+		return replacePrefix(content, *r.Interim)
+	}
+	return content, err
+}
+
+// finishPrefix takes the prefix out of a file, with all that was made for it.
+func finishPrefix(r record) (changed bool, err error) {
+	made := undoOf(r.Shim)
+	changed, err = editFile(r.Path, func(content []byte) ([]byte, error) {
+		if r.Interim != nil && !isBlank(content) {
+			if _, err := parseJSON(content); err != nil {
+				return nil, err
+			}
+		}
+		u, swapped := r.undoFor(content)
+		if !swapped || filepath.Base(r.Path) != localName {
+			return content, nil
+		}
+		made = u
+		return removePrefix(content, u)
+	})
+	if made == madeFolder {
+		_ = os.Remove(filepath.Dir(r.Path)) // fails, rightly, if others have put files there
+	}
+	return changed, err
+}
+
+// mayHoldSwap spares a broken file that was never swapped from being an error.
+func mayHoldSwap(content []byte) bool {
+	content = bytes.ReplaceAll(content, []byte{0}, nil) // it may have been saved as UTF-16 since
+	return bytes.Contains(content, []byte(shimName)) || bytes.Contains(content, []byte("--host="+host.Claude.Name))
+}
+
+// findSwapped adds the files that hold an edit and that the state, if lost, lacks.
+func findSwapped(project home.Project, saved *state) {
+	for _, project.Dir = range settingsFolders(project) {
+		for _, f := range settings.Load(&host.Claude, project).Files {
+			if f.Scope != settings.Managed && mayHoldSwap(f.Raw) {
+				saved.record(f.Path)
+			}
+		}
+	}
+}
+
+// searchLimit bounds the folders that are searched for settings, nearest the top first.
+const searchLimit = 10_000
+
+// settingsFolders returns the project's folders that On may have been run in.
+func settingsFolders(project home.Project) []string {
+	found := []string{project.Dir, project.Root}
+	if !exists(filepath.Join(project.Root, ".git")) {
+		return found // a folder below with its own settings is another project
+	}
+	queue := []string{project.Root}
+	for i := 0; i < min(len(queue), searchLimit); i++ {
+		if i > 0 && exists(filepath.Join(queue[i], ".git")) {
+			continue
+		}
+		entries, _ := os.ReadDir(queue[i])
+		for _, entry := range entries {
+			if name := entry.Name(); name == ".claude" {
+				found = append(found, queue[i])
+			} else if entry.IsDir() && name != ".git" && name != "node_modules" {
+				queue = append(queue, filepath.Join(queue[i], name))
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func removeIfPresent(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

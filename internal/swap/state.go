@@ -1,0 +1,128 @@
+package swap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gofrs/flock"
+
+	"hookcap/internal/home"
+)
+
+const (
+	stateName    = "swap.json"
+	stateVersion = 1
+	// markerName is the file whose existence tells the project's shims to capture.
+	markerName = "capturing"
+	lockWait   = 30 * time.Second
+)
+
+// A state lists the files that a project's swap touches. Each is listed before it
+// is edited. The files themselves say how to undo the edits, so a state that is
+// lost or damaged reads as an empty one.
+type state struct {
+	Version int      `json:"version"`
+	Binary  string   `json:"binary,omitzero"` // the hookcap that the shim starts
+	Files   []record `json:"files"`
+}
+
+type record struct {
+	Path string `json:"path"`
+	// Shared marks a file that other projects load too. It stays wrapped for as
+	// long as any project lists it.
+	Shared bool `json:"shared,omitzero"`
+	// Shim is the prefix that the file was given, and Interim the value that stands
+	// in for it while Off waits for the agent.
+	Shim    string  `json:"shim,omitzero"`
+	Interim *string `json:"interim,omitzero"`
+}
+
+func readState(dir string) (state, error) {
+	var s state
+	path := filepath.Join(dir, stateName)
+	content, _ := os.ReadFile(path)
+	if json.Unmarshal(content, &s) != nil {
+		return state{}, nil
+	}
+	if s.Version > stateVersion {
+		return state{}, fmt.Errorf("%s is from a later hookcap (format %d); use that release", path, s.Version)
+	}
+	return s, nil
+}
+
+func (s *state) save(dir string) error {
+	s.Version = stateVersion
+	content, err := json.Marshal(s, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	return writeOwn(filepath.Join(dir, stateName), append(content, '\n'), 0o600)
+}
+
+// record returns the record of a file, which it adds if need be. The pointer
+// holds until the next call.
+func (s *state) record(path string) *record {
+	i := slices.IndexFunc(s.Files, func(r record) bool { return r.Path == path })
+	if i < 0 {
+		i, s.Files = len(s.Files), append(s.Files, record{Path: path})
+	}
+	return &s.Files[i]
+}
+
+// undoFor says how to take the swap's prefix out of content, if it is there.
+func (r record) undoFor(content []byte) (undo, bool) {
+	prefix, set := prefixIn(content)
+	if isShim(prefix) {
+		return undoOf(prefix), true
+	}
+	return undoOf(r.Shim), set && r.Interim != nil && *r.Interim == prefix
+}
+
+// sharedWithOthers returns the files that other projects keep wrapped.
+func sharedWithOthers(project home.Project) []string {
+	var paths []string
+	parent := filepath.Dir(project.State)
+	others, _ := os.ReadDir(parent)
+	for _, other := range others {
+		dir := filepath.Join(parent, other.Name())
+		if dir == project.State || !exists(filepath.Join(dir, markerName)) {
+			continue
+		}
+		s, _ := readState(dir)
+		for _, r := range s.Files {
+			if r.Shared {
+				paths = append(paths, r.Path)
+			}
+		}
+	}
+	return paths
+}
+
+// lock keeps out every other On and Off, whatever its project: some files are
+// shared. Where no lock can be made, nobody else has one, and Off must still work.
+func lock(ctx context.Context) (unlock func(), err error) {
+	own, err := home.Dir()
+	if err != nil {
+		return nil, err
+	}
+	_ = os.MkdirAll(own, 0o700)
+	file := flock.New(filepath.Join(own, "swap.lock"))
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	if _, err := file.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another `hookcap on` or `hookcap off` has held %s for %v; end it and try again", file.Path(), lockWait)
+	}
+	return func() { _ = file.Close() }, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
