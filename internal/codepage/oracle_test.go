@@ -101,7 +101,7 @@ func checkAgainstCPython(t *testing.T, page codepage.Page, payloads [][]byte) {
 func TestEveryCJKCharacterBeforeAQuote(t *testing.T) {
 	t.Parallel()
 	var payloads [][]byte
-	for _, block := range [][2]rune{{0x2e80, 0x9fff}, {0xac00, 0xd7a3}, {0xf900, 0xfaff}, {0xfe30, 0xfe4f}, {0xff00, 0xffef}, {0x20000, 0x20fff}} {
+	for _, block := range [][2]rune{{0x2e80, 0x9fff}, {0xac00, 0xd7a3}, {0xf900, 0xfaff}, {0xfe30, 0xfe4f}, {0xff00, 0xffef}, {0x20000, 0x323af}} {
 		for r := block[0]; r <= block[1]; r++ {
 			payloads = append(payloads, fmt.Appendf(nil, `"%c\"x"`, r))
 		}
