@@ -1,0 +1,19 @@
+//go:build !linux
+
+package agenttest
+
+import (
+	"net"
+	"os/exec"
+	"testing"
+
+	"hookcap/internal/sandbox"
+)
+
+func startIsolated(t testing.TB, _ *exec.Cmd) net.Listener {
+	t.Helper()
+	sandbox.Skip(t, "this test needs Linux's network namespaces")
+	return nil
+}
+
+func killGroup(string) {}
