@@ -27,9 +27,7 @@ is lost. Captures are kept: "hookcap clean" deletes them.`,
 			if err != nil {
 				return err
 			}
-			done, err := swap.Off(cmd.Context(), project, func() {
-				a.notef("waiting %s for Claude Code to let go of the shell prefix", ui.Duration(swap.LoadTime))
-			})
+			done, err := swap.Off(cmd.Context(), project, a.waitForAgent)
 			for _, path := range done.Restored {
 				a.out.Linef("Restored %s", ui.Line(settingsPath(project, path)))
 			}

@@ -95,8 +95,7 @@ func (a *app) printOn(ctx context.Context, project home.Project, result swap.Res
 	case len(result.Edited) == 0:
 		a.out.Linef("Capture is on; the settings needed no change.")
 	case swap.AgentRunning(project):
-		a.notef("waiting %s for Claude Code to load the change", ui.Duration(swap.LoadTime))
-		time.Sleep(swap.LoadTime)
+		a.waitForAgent()
 		a.out.Linef("Capture is on, and live in the running Claude Code.")
 	default:
 		a.out.Linef("Capture is on. It is live when Claude Code starts, or within 2 seconds in one that is running.")
@@ -104,6 +103,11 @@ func (a *app) printOn(ctx context.Context, project home.Project, result swap.Res
 	a.out.Linef("Log:  %s", ui.Line(project.Log()))
 	a.out.Linef("Next: hookcap list --follow")
 	a.out.Linef("Undo: hookcap off (do that before you delete the log's folder)")
+}
+
+func (a *app) waitForAgent() {
+	a.notef("waiting %s for Claude Code to load the change", ui.Duration(swap.LoadTime))
+	time.Sleep(swap.LoadTime)
 }
 
 // warnOfEdits tells what rewriting entries in place brings with it.

@@ -17,6 +17,9 @@ const tempMark = ".hookcap-tmp-"
 // errOvertaken means that someone else wrote a file while it was being edited.
 var errOvertaken = errors.New("another program keeps changing it; try again")
 
+// step is called before each change to the disk. Tests die there.
+var step = func() {}
+
 // A change maps a file's content to its new content. Both are nil for a file
 // that does not exist.
 type change func(content []byte) ([]byte, error)
@@ -59,6 +62,7 @@ func tryEdit(path string, apply change) (changed bool, err error) {
 	case sameContent(before, after):
 		return false, nil
 	case after == nil:
+		step()
 		if err := unchanged(); err != nil {
 			return false, err
 		}
@@ -104,6 +108,7 @@ func writeOwn(path string, content []byte, mode fs.FileMode) error {
 
 // replaceFile runs lastCheck after the slow steps, just before the new file goes in.
 func replaceFile(path string, content []byte, mode fs.FileMode, lastCheck func() error) (err error) {
+	step()
 	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+tempMark)
 	if err != nil {
 		return err
@@ -118,6 +123,7 @@ func replaceFile(path string, content []byte, mode fs.FileMode, lastCheck func()
 	if err := errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), mode)); err != nil {
 		return err
 	}
+	step()
 	if err := lastCheck(); err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"hookcap/internal/home"
 	"hookcap/internal/host"
@@ -24,9 +23,9 @@ type Undone struct {
 }
 
 // Off turns capture off in all of a project's folders. A file that cannot be
-// restored does not stop the others from being. Off calls waiting before it waits
-// for a running agent.
-func Off(ctx context.Context, project home.Project, waiting func()) (Undone, error) {
+// restored does not stop the others from being. If a running agent must load one edit
+// before the next, Off calls wait, which should take [LoadTime].
+func Off(ctx context.Context, project home.Project, wait func()) (Undone, error) {
 	unlock, err := lock(ctx)
 	if err != nil {
 		return Undone{}, err
@@ -57,7 +56,7 @@ func Off(ctx context.Context, project home.Project, waiting func()) (Undone, err
 			done.Kept = append(done.Kept, r.Path)
 			continue
 		}
-		if running && r.planInterim(project) {
+		if r.notePrefix(project, running) {
 			_ = saved.save(project.State) // needed only if this process is killed
 		}
 		changed, err := editFile(r.Path, r.start)
@@ -66,8 +65,7 @@ func Off(ctx context.Context, project home.Project, waiting func()) (Undone, err
 		}
 	}
 	if running && slices.ContainsFunc(started, func(r record) bool { return r.Interim != nil }) {
-		waiting()
-		time.Sleep(LoadTime)
+		wait()
 	}
 	for _, r := range started {
 		changed, err := finishPrefix(r)
@@ -82,16 +80,19 @@ func Off(ctx context.Context, project home.Project, waiting func()) (Undone, err
 	return done, errors.Join(errs...)
 }
 
-// planInterim picks the value that ends the prefix in a running agent, where a
-// deleted key stays active. It reports whether the file needs one.
-func (r *record) planInterim(project home.Project) bool {
+// notePrefix records a file's shim, and reports whether the state needs saving. In a
+// running agent a deleted key stays active, so it also picks a value that ends it.
+func (r *record) notePrefix(project home.Project, running bool) bool {
 	content, _ := readFile(r.Path)
 	prefix, _ := prefixIn(content)
 	if filepath.Base(r.Path) != localName || !isShim(prefix) || undoOf(prefix).earlierLiteral() != "" {
 		return false
 	}
-	project.Dir = filepath.Dir(filepath.Dir(r.Path))
-	r.Shim, r.Interim = prefix, new(cmp.Or(behindShim(prefix), earlierPrefix(settings.Load(&host.Claude, project))))
+	r.Shim, r.Interim = prefix, nil
+	if running {
+		project.Dir = filepath.Dir(filepath.Dir(r.Path))
+		r.Interim = new(cmp.Or(behindShim(prefix), earlierPrefix(settings.Load(&host.Claude, project))))
+	}
 	return true
 }
 
@@ -124,6 +125,7 @@ func finishPrefix(r record) (changed bool, err error) {
 		return removePrefix(content, u)
 	})
 	if made == madeFolder {
+		step()
 		_ = os.Remove(filepath.Dir(r.Path)) // fails, rightly, if others have put files there
 	}
 	return changed, err
@@ -174,6 +176,7 @@ func settingsFolders(project home.Project) []string {
 }
 
 func removeIfPresent(path string) error {
+	step()
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -175,8 +175,11 @@ func (h Hook) target(proxy wrapped.Proxy, options Options) wrapped.Entry {
 	case barred != nil:
 		return h.stored
 	}
-	// Another project may have wrapped a shared twin, and its own twins to match.
-	if t := h.findTwin(func(t *Hook) bool { return t.Shared && t.Wrapped && runnable(wrapped.Binary(t.stored)) }); t != nil {
+	// A wrapped twin sets the form if it may not be edited, or if another project may
+	// have wrapped twins of its own to match it.
+	if t := h.findTwin(func(t *Hook) bool {
+		return t.Wrapped && t.File.Scope != settings.Local && (!options.InPlace || t.Shared && runnable(wrapped.Binary(t.stored)))
+	}); t != nil {
 		return wrapped.Entry{Command: t.stored.Command, Args: t.stored.Args, Shell: h.Shell}
 	}
 	if h.findTwin(func(t *Hook) bool { return t.Shared }) != nil {

@@ -109,7 +109,7 @@ func (s shim) script() string {
 	wrap := "wrap --hooks-only --log " + shell.Quote(s.log)
 	if s.earlier != "" {
 		restore = host.Claude.PrefixVar + "=" + shell.Quote(s.earlier)
-		plain = "eval " + shell.Quote("exec "+prefixCommand(s.earlier)+` "$1"`)
+		plain = "eval " + shell.Quote("exec "+shell.Prefixed(s.earlier, "")+`"$1"`)
 		tool = plain
 		wrap += " --prefix " + shell.Quote(s.earlier)
 	}
@@ -132,15 +132,6 @@ if ` + ready + `; then
 	exec ` + binary + " " + wrap + ` -c "$1"
 fi
 ` + plain + "\n"
-}
-
-// prefixCommand returns a prefix as the host hands it to a shell: what comes
-// before the last " -" is the program, and the rest is shell text.
-func prefixCommand(prefix string) string {
-	if at := strings.LastIndex(prefix, " -"); at > 0 {
-		return shell.Quote(prefix[:at]) + prefix[at:]
-	}
-	return shell.Quote(prefix)
 }
 
 // interpreter returns sh, which starts fastest, unless that would cost the Bash

@@ -172,9 +172,9 @@ func (s *survey) status(edited bool) Status {
 		case h.Route == "":
 			h.Reason = h.Type + " hooks start no process"
 		case h.Wrapped && !runnable(binary):
-			h.Reason = "hookcap is no longer at " + binary + "; run `hookcap on`"
+			h.Reason = "hookcap is no longer at " + binary + "; run `hookcap on --in-place`"
 			if h.Args != nil {
-				warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on` or `hookcap off` now", h.File.Path, h.Line, binary)
+				warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, binary)
 			}
 		case h.Wrapped:
 			if twin := h.findTwin(func(t *Hook) bool { return !t.Wrapped }); twin != nil {
@@ -217,7 +217,7 @@ func (h *Hook) explainUnwrapped(edited bool) {
 		h.Reason = "it would take an edit of managed settings"
 	case other == nil && !edited:
 		h.Reason = "it is newer than the swap; run `hookcap on`"
-	case other == nil || edited:
+	case edited:
 		h.Reason = "its entry is written in a way that hookcap cannot edit"
 	case h.needsConsent():
 		h.Reason, h.NeedsConsent = "its file must be edited; use `hookcap on --in-place`", true
