@@ -96,7 +96,10 @@ func readMarkdown(l *loader, scope Scope, path string, depth int) {
 		return
 	}
 	raw, err := readRegular(path)
-	if err != nil || !mayHaveHooks(raw) || l.has(path) {
+	if err != nil || !mayHaveHooks(raw) {
+		return
+	}
+	if target, _ := filepath.EvalSymlinks(path); !l.first(target) {
 		return
 	}
 	if f := Parse(l.Host, path, scope, raw); len(f.Hooks)+len(f.Problems) > 0 {

@@ -3,7 +3,6 @@ package settings
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"hookcap/internal/home"
 	"hookcap/internal/host"
@@ -57,19 +56,28 @@ func LoadFor(h *host.Host, p home.Project, launch Launch) *Config {
 type loader struct {
 	*Config
 	Launch
+	seen map[string]bool
 }
 
 // read adds a file and returns it, unless it is absent or already there.
 func (l *loader) read(scope Scope, path ...string) *File {
 	name := filepath.Join(path...)
-	if l.has(name) {
+	if !l.first(name) {
 		return nil
 	}
 	return l.add(Read(l.Host, name, scope))
 }
 
-func (l *loader) has(path string) bool {
-	return slices.ContainsFunc(l.Files, func(f *File) bool { return f.Path == path })
+// first reports whether a path comes up for the first time.
+func (l *loader) first(path string) bool {
+	if l.seen[path] {
+		return false
+	}
+	if l.seen == nil {
+		l.seen = map[string]bool{}
+	}
+	l.seen[path] = true
+	return true
 }
 
 func (l *loader) add(f *File) *File {

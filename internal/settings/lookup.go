@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -70,8 +71,16 @@ func (q query) isEvent(h *Hook) bool {
 	return q.event == "" || h.Event == q.event || h.File.Scope == Agent && "Subagent"+h.Event == q.event
 }
 
+// isSubject need only tell apart entries of which the host has run one.
 func (q query) isSubject(h *Hook) bool {
-	return h.Matcher == "" || h.Matcher == "*" || slices.Contains(strings.Split(h.Matcher, "|"), q.subject)
+	if h.Matcher == "" || h.Matcher == "*" {
+		return true
+	}
+	if regexp.QuoteMeta(h.Matcher) == strings.ReplaceAll(h.Matcher, "|", `\|`) {
+		return slices.Contains(strings.FieldsFunc(h.Matcher, func(r rune) bool { return strings.ContainsRune("|, ", r) }), q.subject)
+	}
+	matched, _ := regexp.MatchString(h.Matcher, q.subject)
+	return matched
 }
 
 func (q query) isCommand(h *Hook) bool {
