@@ -1,0 +1,64 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/codepage"
+	"hookcap/internal/verdict"
+)
+
+// codepageOutput finds output that is not UTF-8, and text that could not be printed.
+type codepageOutput struct{}
+
+const encodeError pattern = legacyCodec + ` can't encode`
+
+func (c codepageOutput) checkCall(r *run) []Finding {
+	if strings.Contains(r.stderr, "codec can't") {
+		if line := encodeError.line(r.stderr); line != "" {
+			codec := encodeError.group(line)
+			f := r.fault("the hook printed a character to stdout that "+codec+" lacks", c.fix(r), said(line))
+			return one(r.underPage(f, codec))
+		}
+	}
+	if p, found := r.problem(verdict.UTF16); found {
+		return one(r.fromProblem(p))
+	}
+	for _, name := range []capture.StreamName{capture.Stdout, capture.Stderr} {
+		// Stderr matters as the reason for a block. Any other is left to the rules that read it.
+		if name == capture.Stderr && (!r.exited(2) || r.verdict.Effect != verdict.Block) {
+			break
+		}
+		damage, legacy := codepage.AnalyzeOutput(codepage.Page{Number: r.call.Context.CodePage}, r.call.Stream(name).Data)
+		if !legacy {
+			continue
+		}
+		f := r.fault(fmt.Sprintf("the hook wrote %s in %s, and the agent reads UTF-8", name, damage.Page), c.fix(r),
+			"meant: "+damage.Sent, fmt.Sprintf("%s at %s:", name, damage.Where()))
+		if name == capture.Stderr || damage.Kind != codepage.ParseError {
+			f.Severity = Warning
+			f.Message = fmt.Sprintf("the agent got garbled text: the hook wrote %s in %s, not UTF-8", name, damage.Page)
+		}
+		f.detail = string(name)
+		return one(withDamage(f, damage))
+	}
+	if p, found := r.problem(verdict.InvalidUTF8); found {
+		return one(r.fromProblem(p))
+	}
+	return nil
+}
+
+func (codepageOutput) fix(r *run) string {
+	runs := func(lang language) bool {
+		return slices.ContainsFunc(r.steps, func(st step) bool { return r.languageOf(st) == lang })
+	}
+	switch {
+	case runs(python) || strings.Contains(r.stderr, "Traceback"):
+		return codepage.Output.Fix() + "\nor " + codepage.FixWithoutEditing
+	case runs(powerShell) || r.form == powerShellForm:
+		return "[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)  # before printing"
+	}
+	return "write UTF-8; in Python: " + codepage.Output.Fix()
+}

@@ -1,0 +1,22 @@
+package diagnose
+
+import (
+	"bytes"
+
+	"hookcap/internal/verdict"
+)
+
+// stdoutNoise finds stdout that is not one JSON object, where one was meant.
+type stdoutNoise struct{}
+
+func (stdoutNoise) checkCall(r *run) []Finding {
+	p, found := r.problem(verdict.NoiseBefore, verdict.NoiseAfter, verdict.TwoDocuments,
+		verdict.InvalidJSON, verdict.NotObject, verdict.PlainText, verdict.BOM)
+	if !found || r.explained {
+		return nil
+	}
+	f := r.fromProblem(p)
+	stdout := bytes.TrimSpace(r.call.Stdout.Data)
+	f.Evidence = []string{"stdout: " + clip(string(stdout[:min(len(stdout), 1024)]))}
+	return one(f)
+}

@@ -1,0 +1,120 @@
+package diagnose
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A pattern is a regular expression that is compiled when first used, so that a
+// hook call, which links this package, never pays for it.
+type pattern string
+
+var compiled sync.Map // pattern to *regexp.Regexp
+
+func (p pattern) regexp() *regexp.Regexp {
+	re, ok := compiled.Load(p)
+	if !ok {
+		re, _ = compiled.LoadOrStore(p, regexp.MustCompile(string(p)))
+	}
+	return re.(*regexp.Regexp)
+}
+
+func (p pattern) in(text string) bool { return text != "" && p.regexp().MatchString(text) }
+
+// group returns the first group that took part in the first match, or "".
+func (p pattern) group(text string) string {
+	if text == "" {
+		return ""
+	}
+	for i, group := range p.regexp().FindStringSubmatch(text) {
+		if i > 0 && group != "" {
+			return group
+		}
+	}
+	return ""
+}
+
+// line returns the first line of text that matches, or "".
+func (p pattern) line(text string) string {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); p.in(line) {
+			return line
+		}
+	}
+	return ""
+}
+
+// clip shortens a stranger's text to fit a message, and lets go of the rest.
+func clip(text string) string {
+	const limit = 200
+	count := 0
+	for i := range text {
+		if count++; count > limit {
+			return text[:i] + "..."
+		}
+	}
+	return strings.Clone(text)
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
+}
+
+// baseName returns the last element of a path from any operating system.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// isAbsolute reports whether a path from any operating system starts at a root.
+func isAbsolute(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\`) || len(path) > 1 && path[1] == ':'
+}
+
+func containsAny(text string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// loose returns a name without the differences that people overlook: case and separators.
+func loose(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// nearest returns the name that wrong is a misspelling of, or "".
+func nearest(wrong string, names []string) string {
+	wrong = loose(clip(wrong))
+	best, least := "", min(len(wrong)/4, 2)+1
+	for _, name := range names {
+		if d := editDistance(wrong, loose(name)); d < least {
+			best, least = name, d
+		}
+	}
+	return best
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
