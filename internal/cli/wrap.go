@@ -18,6 +18,7 @@ import (
 	"hookcap/internal/home"
 	"hookcap/internal/host"
 	"hookcap/internal/proxy"
+	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 	"hookcap/internal/ui"
 	"hookcap/internal/wrapped"
@@ -110,7 +111,8 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 	project := sync.OnceValues(func() (home.Project, error) { return home.Find(cmp.Or(projectDir, ".")) })
 	define := func(stdin []byte) *capture.Definition {
 		if p, err := project(); err == nil {
-			return lookup(h, p, stdin, command)
+			event, _ := h.Event(host.ReadPayload(stdin).Event)
+			return settings.Lookup(h, p, event.Name, host.Field(stdin, event.Subject), command)
 		}
 		return nil
 	}
@@ -138,8 +140,6 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 		},
 	}), nil
 }
-
-func lookup(*host.Host, home.Project, []byte, capture.Command) *capture.Definition { return nil }
 
 func (o *wrapOptions) command(h *host.Host, program []string, shellForm bool) (capture.Command, error) {
 	switch {

@@ -11,6 +11,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/environ"
 	"hookcap/internal/proc"
+	"hookcap/internal/shell"
 	"hookcap/internal/version"
 )
 
@@ -21,7 +22,7 @@ func newCall(job Job) *capture.Call {
 func observe(job Job) capture.Context {
 	x := capture.Context{
 		Project: job.Project, OS: runtime.GOOS, PID: os.Getpid(),
-		HookcapVersion: version.String(), Env: map[string]string{},
+		HostVersion: shell.RunningVersion(job.Host), HookcapVersion: version.String(), Env: map[string]string{},
 	}
 	x.Dir, _ = os.Getwd() // the folder may have been deleted
 	x.CodePage, x.ConsoleCodePage = proc.CodePages()
@@ -37,9 +38,5 @@ func observe(job Job) capture.Context {
 		}
 	}
 	slices.Sort(x.EnvNames)
-	// Such as claude-code_2-1-328_harness. One agent may have been started by another.
-	if agent := strings.Split(x.Env["AI_AGENT"], "_"); len(agent) == 3 && strings.HasPrefix(agent[0], job.Host.Name) {
-		x.HostVersion = strings.ReplaceAll(agent[1], "-", ".")
-	}
 	return x
 }

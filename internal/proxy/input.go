@@ -31,7 +31,7 @@ type input struct {
 
 	reading  sync.Mutex // held from a read of stdin until its bytes are in the backlog
 	stopped  bool
-	lastRead atomic.Int64 // as Unix nanoseconds
+	lastRead atomic.Int64  // as Unix nanoseconds
 	ended    chan struct{} // the host has closed stdin
 
 	fed       chan struct{} // feed has returned, and has set the next three

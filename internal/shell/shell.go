@@ -33,8 +33,22 @@ func Argv(h *host.Host, field, text string) []string {
 	for _, name := range []string{h.ProjectDirVar, "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"} {
 		text = strings.ReplaceAll(text, "${"+name+"}", "${env:"+name+"}")
 	}
-	text += "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }"
+	if !host.Older(RunningVersion(h), exit2PassedSince) {
+		text += "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }"
+	}
 	return []string{powerShell(), "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", text}
+}
+
+// exit2PassedSince is the first release of Claude Code that keeps PowerShell from turning 2 into 1.
+const exit2PassedSince = "2.1.309"
+
+// RunningVersion returns the release of h that started this process, or "".
+func RunningVersion(h *host.Host) string {
+	// Such as claude-code_2-1-328_harness. One agent may have been started by another.
+	if agent := strings.Split(os.Getenv("AI_AGENT"), "_"); len(agent) == 3 && strings.HasPrefix(agent[0], h.Name) {
+		return strings.ReplaceAll(agent[1], "-", ".")
+	}
+	return ""
 }
 
 // IsPowerShell reports whether a program's path, from any OS, is PowerShell's.

@@ -1,0 +1,54 @@
+package calls
+
+import (
+	"errors"
+	"fmt"
+
+	"hookcap/capture"
+	"hookcap/internal/ui"
+)
+
+const damageListed = 5
+
+// damage is what a pass has met that is not a whole call.
+type damage struct {
+	calls, headless int
+	count           int
+	first           []*capture.LineError
+	newer           *capture.LineError
+}
+
+func (d *damage) add(bad *capture.LineError) {
+	if d.count++; len(d.first) < damageListed {
+		d.first = append(d.first, bad)
+	}
+	if errors.Is(bad, capture.ErrNewerFormat) {
+		d.newer = bad
+	}
+}
+
+// report warns of the damage since it was last called, or fails if there was nothing else.
+func (s *Source) report(d *damage, p pass) error {
+	defer func() { *d = damage{calls: d.calls} }()
+	switch {
+	case p.partial:
+		return nil // line numbers would be wrong, and a longer pass may follow
+	case d.calls > 0 || d.count == 0:
+	case d.newer != nil:
+		return fmt.Errorf("%s cannot be read: %w; upgrade hookcap", s.Path, d.newer.Err)
+	case errors.Is(d.first[0], capture.ErrNotCapture) && !s.Own:
+		return fmt.Errorf("%s is not a capture, nor a file of hook payloads; ask for the file that hookcap export -o wrote (a .md summary cannot be replayed)", s.Path)
+	case !s.Own:
+		return fmt.Errorf("%s holds no readable call: %w", s.Path, d.first[0])
+	}
+	for _, bad := range d.first {
+		s.Warn(fmt.Sprintf("%s: skipped %v", s.Path, bad))
+	}
+	if more := d.count - len(d.first); more > 0 {
+		s.Warn(fmt.Sprintf("%s: skipped %s more", s.Path, ui.Count(more, "damaged line")))
+	}
+	if d.headless > 0 {
+		s.Warn(fmt.Sprintf("left out %s whose start has been rotated away or deleted", ui.Count(d.headless, "call")))
+	}
+	return nil
+}

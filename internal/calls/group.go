@@ -1,0 +1,83 @@
+package calls
+
+import (
+	"bytes"
+	"slices"
+
+	"hookcap/capture"
+	"hookcap/internal/verdict"
+)
+
+// An Entry is a call in its company.
+type Entry struct {
+	*capture.Call
+	// Group holds all the calls that answered the same occurrence of an event, this
+	// one included, whether or not they pass the filter. It is nil for a lone call.
+	Group []*capture.Call
+}
+
+const (
+	// The hooks of one event start together, so their calls are near each other.
+	groupWindow = 16
+	bulkyStdin  = 256 << 10
+)
+
+// A grouper passes calls on in order, once it has seen their neighbours.
+type grouper struct {
+	emit func(Entry) error
+	// skipFirst drops the first group, which may have members before the start of the input.
+	skipFirst bool
+
+	window []member
+	first  *[]*capture.Call
+}
+
+type member struct {
+	call  *capture.Call
+	group *[]*capture.Call
+}
+
+func (g *grouper) add(c *capture.Call) error {
+	m := member{call: c}
+	for _, other := range slices.Backward(g.window) {
+		apart := func(mate *capture.Call) bool { return !verdict.Together(mate, c) }
+		if bytes.Equal(other.call.Stdin.Data, c.Stdin.Data) && !slices.ContainsFunc(*other.group, apart) {
+			m.group = other.group
+			break
+		}
+	}
+	if m.group == nil {
+		m.group = new([]*capture.Call)
+	}
+	if *m.group = append(*m.group, c); g.skipFirst && g.first == nil {
+		g.first = m.group
+	}
+	g.window = append(g.window, m)
+	for len(g.window) > groupWindow || len(g.window[0].call.Stdin.Data) > bulkyStdin && g.window[0].group != m.group {
+		if err := g.pop(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *grouper) flush() error {
+	for len(g.window) > 0 {
+		if err := g.pop(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *grouper) pop() error {
+	m := g.window[0]
+	g.window = slices.Delete(g.window, 0, 1)
+	switch {
+	case m.group == g.first:
+		return nil
+	case len(*m.group) == 1:
+		return g.emit(Entry{Call: m.call})
+	}
+	return g.emit(Entry{Call: m.call, Group: *m.group})
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/ui"
+	"hookcap/logs"
+)
+
+func init() { commands = append(commands, newCleanCommand) }
+
+func newCleanCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "clean",
+		Short:   "Delete this project's captures",
+		Long:    "Delete this project's captures. If capture is on, it stays on.",
+		Example: "  hookcap clean",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			project, err := a.project()
+			if err != nil {
+				return err
+			}
+			parts, _ := logs.Parts(project.Log()) // Remove reports the error
+			var size int64
+			for _, part := range parts {
+				if info, err := os.Stat(part); err == nil {
+					size += info.Size()
+				}
+			}
+			if err := logs.Remove(project.Log()); err != nil {
+				return fmt.Errorf("deleting the captures: %w", err)
+			}
+			if len(parts) == 0 {
+				a.out.Linef("There are no captures for %s.", ui.Line(project.Root))
+			} else {
+				a.out.Linef("Deleted %s of captures for %s.", ui.Size(size), ui.Line(project.Root))
+			}
+			return nil
+		},
+	}
+}

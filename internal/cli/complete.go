@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/host"
+)
+
+func completeFlag(cmd *cobra.Command, flag string, values []string) {
+	// It fails only for a flag that the command lacks.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeFilters(cmd *cobra.Command) {
+	var events, tools []string
+	for _, h := range host.All() {
+		for _, event := range h.Events {
+			events = append(events, event.Name)
+		}
+		for _, tool := range h.Tools {
+			tools = append(tools, tool.Name)
+		}
+	}
+	completeFlag(cmd, "event", slices.Compact(slices.Sorted(slices.Values(events))))
+	completeFlag(cmd, "tool", slices.Compact(slices.Sorted(slices.Values(tools))))
+}

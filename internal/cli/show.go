@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/capture"
+	"hookcap/internal/calls"
+	"hookcap/internal/ui"
+)
+
+func init() { commands = append(commands, newShowCommand) }
+
+func newShowCommand(a *app) *cobra.Command {
+	var (
+		chosen selection
+		page   pageFlag
+		raw    string
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "show [FILE]",
+		Short: "Show one call in full, with its verdict and findings",
+		Long: `Show one call in full: what the agent did about it, what is wrong with it, and its
+three streams. By default that is the last call that passes the filters.`,
+		Example: `  hookcap show --id b27e
+  hookcap show --failed
+  hookcap show --codepage cp932
+  hookcap show --raw stdin > payload.json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("raw") && new(capture.Call).Stream(capture.StreamName(raw)) == nil {
+				return fmt.Errorf("--raw takes stdin, stdout or stderr, not %q", raw)
+			}
+			if raw != "" && asJSON {
+				return errors.New("--raw prints bytes and --json prints JSON; use one of them")
+			}
+			if err := chosen.open(a, cmd, args); err != nil {
+				return err
+			}
+			chosen.filter.Last = max(1, chosen.filter.Last)
+			shown := 0
+			err := chosen.source.Each(chosen.filter, func(e calls.Entry) error {
+				if shown++; raw != "" {
+					return showRaw(a, e.Stream(capture.StreamName(raw)))
+				}
+				view := callView{out: a.out, Entry: e, page: page.Page}
+				if asJSON {
+					return view.printJSON()
+				}
+				if shown > 1 {
+					a.out.Linef("")
+				}
+				view.print()
+				return nil
+			})
+			if err == nil && shown == 0 {
+				return chosen.errNone()
+			}
+			return err
+		},
+	}
+	chosen.bind(cmd)
+	page.bind(cmd, "draw what this Windows code page would do to the payload")
+	cmd.Flags().StringVar(&raw, "raw", "", "print only the exact bytes of `STREAM`: stdin, stdout or stderr")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+	completeFlag(cmd, "raw", []string{string(capture.Stdin), string(capture.Stdout), string(capture.Stderr)})
+	return cmd
+}
+
+func showRaw(a *app, s *capture.Stream) (err error) {
+	if a.out.Width > 0 {
+		_, err = a.out.WriteString(ui.Block(string(s.Data))) // a terminal would obey the exact bytes
+	} else {
+		_, err = a.out.Write(s.Data)
+	}
+	if !s.Whole() {
+		a.notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
+	}
+	return err
+}
