@@ -10,6 +10,7 @@ var Codex = Host{
 	LoginShell: true,
 	Dialect:    Strict,
 	Tools:      codexTools,
+	samples:    &codexSamples,
 	Output: []Member{
 		{Name: "continue", Type: Bool},
 		{Name: "stopReason", Type: String},

@@ -8,6 +8,10 @@ type Event struct {
 	Subject string        // the payload field that matchers test; "" if they are ignored
 	Timeout time.Duration // for a hook that sets none
 
+	// NarrowLists is set when a matcher with a comma, hyphen or space is a regular
+	// expression here, though it is a list of names on the host's other events.
+	NarrowLists bool
+
 	Gate Gate   // what a hook's objection achieves
 	Step string // for GateStep: what is held up, such as "the compaction"
 

@@ -41,17 +41,20 @@ type Host struct {
 	Output []Member
 	Events []Event
 	Tools  []Tool // the built-in ones
+
+	samples *samples
 }
 
-// A Dialect is a set of rules for reading a hook's exit status and stdout.
+// A Dialect is a set of rules for reading matchers, and a hook's exit status and stdout.
 type Dialect int
 
 // The dialects.
 const (
 	// Lenient reads JSON on any exit status, ignores unknown fields and rejects null.
+	// Its regular expressions are JavaScript's.
 	Lenient Dialect = iota
 	// Strict reads JSON only on exit 0, rejects unknown fields, takes null for
-	// absent, and wants a reason with every block.
+	// absent, and wants a reason with every block. Its regular expressions are Rust's.
 	Strict
 )
 
