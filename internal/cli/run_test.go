@@ -126,6 +126,9 @@ func TestRunKeepsASettingsFileOffTheCommandLine(t *testing.T) {
 		t.Errorf("the shim does not chain the user's prefix:\n%s", shim)
 	}
 
+	b.Hookcap("run", agent, "--bare").Want(t, 0, "will not run: hooks are disabled")
+	b.Hookcap("run", agent, "--setting-sources", "user,local").Want(t, 0, "has no hooks here")
+
 	// A copy elsewhere would protect another folder.
 	b.Write("own.json", `{"permissions":{"deny":["Read(/secrets)"]},"env":{"CLAUDE_CODE_SHELL_PREFIX":"/own"}}`)
 	if got := b.Hookcap("run", agent, "--settings", "own.json").Want(t, 0, "relative to its folder"); got.Stdout != "--settings\nown.json\n" {

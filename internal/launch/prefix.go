@@ -38,6 +38,9 @@ func (p *Plan) usePrefix(dir string) error {
 	}
 	obstacle := p.prefixObstacle(from, launch.Flags)
 	for _, h := range config.Hooks {
+		if h.Live() && h.File.Scope != settings.Managed && (hasFlag(p.args, "--bare") || hasFlag(p.args, "--safe-mode")) {
+			h.Off = settings.Disabled
+		}
 		p.account(h, cmp.Or(obstacle, bypassesPrefix(h)))
 	}
 	if obstacle != "" {
@@ -64,11 +67,10 @@ func (p *Plan) claudeLaunch() settings.Launch {
 			launch.Flags = &settings.File{Path: given.value, Scope: settings.Flag, Dropped: true}
 		}
 	}
-	if given, ok := lastOption(p.args, "--setting-sources"); ok {
-		for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {
-			if !strings.Contains(given.value, string(scope)) {
-				launch.Without = append(launch.Without, scope)
-			}
+	sources, chosen := lastOption(p.args, "--setting-sources")
+	for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {
+		if chosen && !strings.Contains(sources.value, string(scope)) || hasFlag(p.args, "--restricted") {
+			launch.Without = append(launch.Without, scope)
 		}
 	}
 	for _, given := range options(p.args, "--plugin-dir") {

@@ -127,8 +127,9 @@ func isURL(n *node) bool {
 // the wrong type costs the file its hooks; these are the common ones.
 func readClaudeSettings(f *File) {
 	root := f.root
+	f.check(root, DropsEntry, objectField("hooks"))
 	f.check(root, DropsFile,
-		objectField("hooks"), objectField("env"), objectField("permissions"), objectField("sandbox"),
+		objectField("env"), objectField("permissions"), objectField("sandbox"),
 		objectField("enabledPlugins"), objectField("statusLine"), objectField("fileSuggestion"),
 		boolField("disableAllHooks"), boolField("includeCoAuthoredBy"),
 		textField("model"), textField("apiKeyHelper"), ofKind("cleanupPeriodDays", number, "a number"))
@@ -139,9 +140,14 @@ func readClaudeSettings(f *File) {
 		}
 	}
 
+	for _, name := range []string{"statusLine", "fileSuggestion"} {
+		if n := root.get(name); n.is(object) {
+			f.check(n, DropsFile, required(choiceField("type", "command")), required(textField("command")))
+		}
+	}
 	for _, name := range []string{"statusLine", "subagentStatusLine", "fileSuggestion"} {
-		if n := root.get(name); n.is(object) && f.check(n, DropsFile, required(choiceField("type", "command")), required(textField("command"))) {
-			f.Commands = append(f.Commands, Command{name, n.get("command").text, f.line(n.get("command").at)})
+		if n := root.get(name, "command"); n.is(text) {
+			f.Commands = append(f.Commands, Command{name, n.text, f.line(n.at)})
 		}
 	}
 	if env := root.get("env").members(); len(env) > 0 {
@@ -165,7 +171,7 @@ func (f *File) newSwitch(n *node, name string, off bool) *Switch {
 }
 
 // strayDepth is how far below a key the host is known to look for stray guards.
-const strayDepth = 3
+const strayDepth = 4
 
 // reportStrays finds hooks outside their place. The host drops a file in which
 // anything that could be a guard is where it would not run.
@@ -174,9 +180,11 @@ func reportStrays(f *File) {
 		switch n.key {
 		case "env", "mcpServers", "enabledPlugins", "extraKnownMarketplaces", "pluginConfigs": // users name their keys
 		case "hooks":
-			for _, event := range n.members() {
-				if !isGuard(event.key) {
-					reportStray(f, event, event.is(array) && event.key != "hooks", strayDepth)
+			for _, child := range n.children {
+				// Any list passes for an event's, unless "hooks" itself is written as a group.
+				isGroup := child.key == "hooks" && n.get("matcher") != nil
+				if !isGuard(child.key) {
+					reportStray(f, child, child.is(array) && !isGroup, strayDepth)
 				}
 			}
 		default:

@@ -174,6 +174,9 @@ func appendSortedJSON(b []byte, n *node) []byte {
 			b = appendSortedJSON(append(b, ':'), member)
 		}
 		return append(b, '}')
+	case number:
+		// A number keeps serde_json's inner form on its way through TOML.
+		return append(b, `{"$serde_json::private::Number":"`+n.text+`"}`...)
 	default:
 		return append(b, n.text...)
 	}

@@ -124,6 +124,7 @@ func TestProblemPositions(t *testing.T) {
 		{"s.json", `{"a": "C:\tools\guard"}`, "syntax 1:16"},
 		{"s.json", "{}\n{}", "syntax 2:1"},
 		{"s.json", "[]", "wrong-type 1:1"},
+		{"s.json", `{"hooks": []}`, "wrong-type 1:2"},
 		{"s.json", "{\"hooks\": {},\n \"hooks\": {}}", "duplicate-key 2:2"},
 		{"s.json", strings.Replace(guardJSON, "5", `"5"`, 1), "wrong-type 7:30"},
 		{"c.toml", strings.Replace(guardTOML, "5", `"5"`, 1), "wrong-type 8:1"},
