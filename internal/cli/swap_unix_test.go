@@ -139,6 +139,9 @@ func TestOnNeverChainsAShim(t *testing.T) {
 	box.Hookcap("on").Want(t, 0, "/my/box", "needed no change")
 	box.Env = plain // another terminal
 	box.Hookcap("on").Want(t, 0, "/my/box", "needed no change")
+	box.Write(swapProject, `{"env":{"CLAUDE_CODE_SHELL_PREFIX":"/new/box"}}`)
+	box.Hookcap("status").Want(t, 0, `changed to "/new/box"`)
+	box.Hookcap("on").Want(t, 0, "/new/box", "Edited")
 }
 
 func TestOnWithAFolderThatCannotBeAPrefix(t *testing.T) {

@@ -32,7 +32,8 @@ func editFile(path string, apply change) (changed bool, err error) {
 	removeTemps(target)
 	for attempt := range 20 {
 		time.Sleep(time.Duration(attempt) * time.Millisecond)
-		if changed, err = tryEdit(target, apply); !errors.Is(err, errOvertaken) {
+		// Windows refuses the rename, a LinkError, while anyone has the file open.
+		if changed, err = tryEdit(target, apply); !errors.Is(err, errOvertaken) && !errors.As(err, new(*os.LinkError)) {
 			break
 		}
 	}

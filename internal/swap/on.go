@@ -178,7 +178,7 @@ func (h Hook) target(proxy wrapped.Proxy, options Options) wrapped.Entry {
 	// A wrapped twin sets the form if it may not be edited, or if another project may
 	// have wrapped twins of its own to match it.
 	if t := h.findTwin(func(t *Hook) bool {
-		return t.Wrapped && t.File.Scope != settings.Local && (!options.InPlace || t.Shared && runnable(wrapped.Binary(t.stored)))
+		return t.Wrapped && t.File.Scope != settings.Local && (!options.InPlace || t.Shared && !t.stranded())
 	}); t != nil {
 		return wrapped.Entry{Command: t.stored.Command, Args: t.stored.Args, Shell: h.Shell}
 	}

@@ -62,125 +62,25 @@ func (h Hook) original() wrapped.Entry {
 	return wrapped.Entry{Command: h.Command, Args: h.Args, Shell: h.Shell}
 }
 
-// A survey is a project's settings, read once.
-type survey struct {
-	*settings.Config
-	hooks []Hook
-	// noPrefix says why the prefix route is closed, or is "".
-	noPrefix string
-}
-
-func newSurvey(project home.Project) *survey {
-	s := &survey{Config: settings.Load(&host.Claude, project)}
-	_, from := s.Env(host.Claude.PrefixVar)
-	switch {
-	case runtime.GOOS == "windows":
-		s.noPrefix = "the shell prefix is not used on Windows"
-	case from != nil && from.Scope == settings.Managed:
-		s.noPrefix = from.Path + " sets its own shell prefix"
-	case len(shimFolders(project)) == 0:
-		s.noPrefix = errNoShimFolder.Error()
-	}
-	for _, f := range s.Files {
-		stored, shared := wrappedEntries(f.Path, f.Raw), isShared(project, f)
-		for _, h := range f.Hooks {
-			hook := Hook{Hook: h, Route: s.route(h), Shared: shared}
-			hook.stored = hook.original()
-			if e, ok := stored[entryKey(h.Event, hook.stored)]; ok && h.Wrapped {
-				hook.stored = e
-			}
-			s.hooks = append(s.hooks, hook)
-		}
-	}
-	s.findTwins()
-	return s
-}
-
-func (s *survey) route(h *settings.Hook) Route {
-	switch {
-	case !h.IsCommand():
-		return ""
-	case h.Wrapped || h.Args != nil || h.Shell == "powershell" || s.noPrefix != "":
-		return InPlace
-	}
-	return Prefix
-}
-
-// findTwins groups the entries that the host may run as one. Wrapping only some of
-// them would make it run two.
-func (s *survey) findTwins() {
-	identity := func(h settings.Hook) string {
-		h.If = "" // edits pick entries without regard to it
-		return h.Identity()
-	}
-	groups := map[string][]*Hook{}
-	for i, h := range s.hooks {
-		if h.Off != settings.FileDropped {
-			key := identity(*h.Hook)
-			groups[key] = append(groups[key], &s.hooks[i])
-		}
-	}
-	for _, twins := range groups {
-		for _, h := range twins {
-			h.twins = twins
-		}
-	}
-}
-
-func isShared(project home.Project, f *settings.File) bool {
-	return f.Scope == settings.User || f.PluginRoot != "" || f.Scope != settings.Local && !within(project.Root, followLinks(f.Path))
-}
-
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // Inspect reports on a project, and changes nothing.
 func Inspect(project home.Project) Status { return newSurvey(project).status(false) }
 
 // status takes it that every entry that could be wrapped is, if edited is set.
 func (s *survey) status(edited bool) Status {
 	prefix, _ := s.Env(host.Claude.PrefixVar)
-	status := Status{Hooks: s.hooks}
-	status.On = exists(filepath.Join(s.Project.State, markerName)) || isShim(prefix) ||
+	on := exists(filepath.Join(s.Project.State, markerName)) || isShim(prefix) ||
 		slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Wrapped && !h.Shared })
-	warn := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(status.Warnings, text) {
-			status.Warnings = append(status.Warnings, text)
-		}
-	}
-	for _, f := range s.Files {
-		if p, dropped := fatalProblem(f); dropped {
-			warn("%s:%d:%d: %s; %s ignores the whole file", f.Path, p.Line, p.Column, p.Message, s.Host.Title)
-		}
-	}
 	prefixFault := s.prefixFault(prefix)
-	if isShim(prefix) && !runnable(prefix) {
-		warn("%s is gone, so every Bash call and shell-form hook FAILS; run `hookcap on` or `hookcap off` now", prefix)
-	} else if status.On && s.noPrefix != "" && runtime.GOOS != "windows" {
-		warn("hooks can only be captured in place: %s", s.noPrefix)
-	}
 	for i := range s.hooks {
-		h := &s.hooks[i]
-		switch binary := wrapped.Binary(h.stored); {
-		case h.DisabledBy != nil:
-			h.Reason = "not run: " + string(h.Off)
-			warn("hooks are disabled by %s at %s:%d; remove it to have them run", h.DisabledBy.Name, h.DisabledBy.File.Path, h.DisabledBy.Line)
+		switch h := &s.hooks[i]; {
 		case !h.Live() && h.Off != settings.Duplicate:
 			h.Reason = "not run: " + string(h.Off)
 		case h.Route == "":
 			h.Reason = h.Type + " hooks start no process"
-		case h.Wrapped && !runnable(binary):
-			h.Reason = "hookcap is no longer at " + binary + "; run `hookcap on --in-place`"
-			if h.Args != nil {
-				warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, binary)
-			}
+		case h.stranded():
+			h.Reason = "hookcap is no longer at " + wrapped.Binary(h.stored) + "; run `hookcap on --in-place`"
 		case h.Wrapped:
-			if twin := h.findTwin(func(t *Hook) bool { return !t.Wrapped }); twin != nil {
-				warn("%s:%d: this hook may run twice, because only its twin in %s is wrapped; run `hookcap on --in-place` or `hookcap off`", twin.File.Path, twin.Line, h.File.Path)
-			}
-		case !status.On:
+		case !on:
 			h.Reason = ReasonOff
 		case h.Route == Prefix:
 			h.Reason = prefixFault
@@ -188,8 +88,46 @@ func (s *survey) status(edited bool) Status {
 			h.explainUnwrapped(edited)
 		}
 	}
-	return status
+	return Status{On: on, Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
 }
+
+// warnings names what keeps hooks from running as their owner expects.
+func (s *survey) warnings(on bool, prefix string) (warnings []string) {
+	warn := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	for _, f := range s.Files {
+		if p, dropped := fatalProblem(f); dropped {
+			warn("%s:%d:%d: %s; %s ignores the whole file", f.Path, p.Line, p.Column, p.Message, s.Host.Title)
+		}
+	}
+	switch earlier := earlierPrefix(s.Config); {
+	case isShim(prefix) && !runnable(prefix):
+		warn("%s is gone, so every Bash call and shell-form hook FAILS; run `hookcap on` or `hookcap off` now", prefix)
+	case isShim(prefix) && earlier != behindShim(prefix):
+		warn("your shell prefix has changed to %q since `on`, and commands do not go through it; run `hookcap on`", earlier)
+	case on && s.noPrefix != "" && runtime.GOOS != "windows":
+		warn("hooks can only be captured in place: %s", s.noPrefix)
+	}
+	for _, h := range s.hooks {
+		switch by := h.DisabledBy; {
+		case by != nil:
+			warn("hooks are disabled by %s at %s:%d; remove it to have them run", by.Name, by.File.Path, by.Line)
+		case h.stranded() && h.Args != nil:
+			warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, wrapped.Binary(h.stored))
+		case h.Wrapped:
+			if twin := h.findTwin(func(t *Hook) bool { return !t.Wrapped }); twin != nil {
+				warn("%s:%d: this hook may run twice, because only its twin in %s is wrapped; run `hookcap on --in-place` or `hookcap off`", twin.File.Path, twin.Line, h.File.Path)
+			}
+		}
+	}
+	return warnings
+}
+
+// stranded reports whether the entry calls a hookcap that is not there.
+func (h *Hook) stranded() bool { return h.Wrapped && !runnable(wrapped.Binary(h.stored)) }
 
 // prefixFault says why calls through the prefix are not captured, or returns "".
 func (s *survey) prefixFault(prefix string) string {

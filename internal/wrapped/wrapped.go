@@ -9,7 +9,7 @@
 // An entry hands wrap the text as the user wrote it, and hands the host wrap's
 // exit status unchanged. So whatever a host does to a PowerShell command is for
 // wrap to repeat. Claude Code turns ${CLAUDE_PROJECT_DIR}, ${CLAUDE_PLUGIN_ROOT}
-// and ${CLAUDE_PLUGIN_DATA} into ${env:…}, and 2.1.328 (not 2.1.200) appends
+// and ${CLAUDE_PLUGIN_DATA} into ${env:…}, and from 2.1.309 on appends
 // "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }". Codex does neither.
 package wrapped
 
