@@ -10,7 +10,7 @@ import (
 	"hookcap/internal/proc"
 )
 
-const backlogMemory = 4 << 20
+const backlogMemory = 2 << 20
 
 var errInterrupted = errors.New("the hook has exited")
 

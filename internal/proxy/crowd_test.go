@@ -1,0 +1,161 @@
+package proxy_test
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"hookcap/capture"
+	"hookcap/internal/sandbox"
+	"hookcap/logs"
+)
+
+const writers = 64
+
+// crowd runs numbered calls from 64 writers at once. It returns the numbers of those that exited by themselves.
+func (a *agent) crowd(rounds int, meddle func(n int, s *session)) map[int]bool {
+	var mu sync.Mutex
+	var all sync.WaitGroup
+	finished := map[int]bool{}
+	argv := a.wrapped(hook(a.t, "digest"), "--max-size", "1", "--max-files", "10000")
+	for writer := range writers {
+		all.Go(func() {
+			for n := writer; n < writers*rounds; n += writers {
+				s := a.start(argv).send(numbered(n))
+				meddle(n, s)
+				if got := s.finish(); got.Status == "exit status 0" {
+					mu.Lock()
+					finished[n] = got.Stdout == digest(numbered(n))
+					mu.Unlock()
+				}
+			}
+		})
+	}
+	all.Wait()
+	return finished
+}
+
+// numbered returns a payload of 20 to 200 KB that names its number.
+func numbered(n int) []byte {
+	return fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":"%d","text":"%s"}`, n, strings.Repeat("日本語x", 2000+n*7919%18000))
+}
+
+func rounds() int {
+	if runtime.GOOS == "windows" {
+		return 1 // processes start far more slowly
+	}
+	return 3
+}
+
+func (a *agent) wantWhole(calls []*capture.Call, finished map[int]bool) {
+	a.t.Helper()
+	seen := map[int]int{}
+	for _, c := range calls {
+		if c.Result.Status == capture.Unfinished {
+			continue
+		}
+		var n int
+		_, _ = fmt.Sscanf(string(c.Stdin.Data[:min(60, len(c.Stdin.Data))]), `{"hook_event_name":"PreToolUse","tool_name":"%d"`, &n)
+		if seen[n]++; c.StartLost || !bytes.Equal(c.Stdin.Data, numbered(n)) || string(c.Stdout.Data) != digest(numbered(n)) {
+			a.t.Errorf("call %d is not whole: %d bytes in, %q out", n, len(c.Stdin.Data), c.Stdout.Data)
+		}
+	}
+	for n, answered := range finished {
+		if seen[n] != 1 || !answered {
+			a.t.Errorf("call %d is in the log %d times; its answer was right: %v", n, seen[n], answered)
+		}
+	}
+}
+
+func TestParallelWritersLoseNothing(t *testing.T) {
+	a := newAgent(t, capture.Pipe)
+	secret := "made-up-" + strconv.FormatUint(rand.Uint64(), 36)
+	a.Env = append(a.Env, "ANTHROPIC_API_KEY="+secret, "CLAUDE_CODE_MESSAGING_TOKEN="+secret, "LC_SMUGGLED="+secret)
+	finished := a.crowd(rounds(), func(int, *session) {})
+	calls := a.calls()
+	if want := writers * rounds(); len(finished) != want || len(calls) != want {
+		t.Errorf("%d calls finished and %d are in the log, want %d; drops: %v", len(finished), len(calls), want, logs.Drops(a.log))
+	}
+	a.wantWhole(calls, finished)
+	parts, _ := logs.Parts(a.log)
+	if len(parts) < 5 {
+		t.Errorf("only %d parts: the log hardly rotated", len(parts))
+	}
+	var log []byte
+	for _, part := range parts {
+		content, _ := os.ReadFile(part)
+		log = append(log, content...)
+	}
+	if bytes.Contains(log, []byte(secret)) || !bytes.Contains(log, []byte("ANTHROPIC_API_KEY")) {
+		t.Error("the log must hold the key's name and not its value")
+	}
+}
+
+func TestFollowingWritersThatAreKilled(t *testing.T) {
+	a := newAgent(t, capture.Pipe)
+	a.Write(a.log, "")
+	follower := a.start([]string{sandbox.Binary(t), "list", "--follow", "--json", a.log})
+	go readAll(follower.stderr)
+	var mu sync.Mutex
+	var listed strings.Builder
+	go func() {
+		for lines := bufio.NewScanner(follower.stdout); lines.Scan(); {
+			mu.Lock()
+			listed.WriteString(lines.Text() + "\n")
+			mu.Unlock()
+		}
+	}()
+
+	// Each victim is killed when some of its input is through, so in the thick of its writes.
+	finished := a.crowd(rounds(), func(n int, s *session) {
+		if random := rand.New(rand.NewPCG(1, uint64(n))); random.IntN(3) == 0 {
+			for size := logSize(a.log); logSize(a.log) == size && random.IntN(2000) > 0; {
+				time.Sleep(time.Millisecond)
+			}
+			time.Sleep(time.Duration(random.IntN(60_000)) * time.Microsecond)
+			_ = s.Process.Kill()
+		}
+	})
+	calls, _ := readLog(t, a.log)
+	a.wantWhole(calls, finished)
+	t.Logf("%d calls finished, %d are in the log", len(finished), len(calls))
+
+	type row struct {
+		ID     string         `json:"id"`
+		Status capture.Status `json:"status"`
+	}
+	var rows []row
+	eventually(t, "the follower to list every call", func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		rows = sandbox.Rows[row](t, listed.String())
+		return len(rows) >= len(calls)
+	})
+	_ = follower.Process.Kill()
+	follower.status()
+	want := map[row]bool{}
+	for _, c := range calls {
+		want[row{c.ID, c.Result.Status}] = true
+	}
+	for _, r := range rows {
+		if !want[r] {
+			t.Errorf("the follower listed %+v wrongly or twice", r)
+		}
+		delete(want, r)
+	}
+}
+
+func logSize(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
+}
