@@ -40,9 +40,12 @@ func (p *Plan) command() (*exec.Cmd, error) {
 	if direct := npmTarget(p.program); direct != nil {
 		return exec.Command(direct[0], append(direct[1:], p.args...)...), nil
 	}
-	line := `"` + p.program + `"`
+	line, unsafe := `"`+p.program+`"`, "%\r\n"
+	if strings.Contains(strings.Join(p.args, ""), `"`) {
+		unsafe += "&|<>^" // to cmd.exe even an escaped quote ends the quoting
+	}
 	for _, arg := range p.args {
-		if strings.ContainsAny(arg, "%\r\n") {
+		if strings.ContainsAny(arg, unsafe) {
 			return nil, fmt.Errorf("%s is a batch file, which would alter the argument %q; give the path of the agent's .exe", p.program, arg)
 		}
 		line += " " + batchQuote(arg)
@@ -73,12 +76,11 @@ func npmTarget(batch string) []string {
 	return []string{"node.exe", target}
 }
 
-// batchQuote doubles quotes, so that cmd.exe never takes itself to be outside them,
-// and the backslashes before a quote, so that the program does not lose it.
+// batchQuote quotes every argument, so that cmd.exe takes what is in it for text.
 func batchQuote(arg string) string {
 	parts := strings.Split(arg, `"`)
 	for i, part := range parts {
-		parts[i] += part[len(strings.TrimRight(part, `\`)):]
+		parts[i] += part[len(strings.TrimRight(part, `\`)):] // backslashes before a quote are doubled
 	}
-	return `"` + strings.Join(parts, `""`) + `"`
+	return `"` + strings.Join(parts, `\"`) + `"`
 }

@@ -44,8 +44,8 @@ func TestArgumentsSurviveBatchFiles(t *testing.T) {
 	own := write("own.cmd", "@\"%~dp0node_modules\\agent\\agent.exe\" %*\r\n@exit /b %errorlevel%\r\n")
 	npm := write("npm.cmd", "@SET dp0=%~dp0\r\n\"%dp0%\\node_modules\\agent\\agent.exe\" %*\r\n")
 
-	plain := []string{"a b", "", `say "x & y"`, `C:\dir\`, "-c", "hooks=" + inline(table{"k": `100% "a" | b\`})}
-	awkward := append([]string{"%PATH%\nnext", strings.Repeat("x", maxBatchLine)}, plain...)
+	plain := []string{"a b", "", `say "x y"`, `C:\dir\`, "-c", "hooks=" + inline(table{"k": `100% "a" | b\`})}
+	awkward := append([]string{"%PATH%\nnext", strings.Repeat("x", maxBatchLine), `"x & y"`}, plain...)
 	for program, args := range map[string][]string{exe: awkward, npm: awkward, own: plain} {
 		out := write("args", "")
 		status, err := (&Plan{program: program, args: args, env: []string{argsFileVar + "=" + out}}).Run()
@@ -53,7 +53,7 @@ func TestArgumentsSurviveBatchFiles(t *testing.T) {
 			t.Errorf("%s: status %d, %v; it got %.300s", filepath.Base(program), status, err, got)
 		}
 	}
-	for _, arg := range awkward[:2] {
+	for _, arg := range awkward[:3] {
 		if _, err := (&Plan{program: own, args: []string{arg}}).Run(); err == nil {
 			t.Errorf("a batch file was given %.20q", arg)
 		}

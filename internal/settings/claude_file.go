@@ -217,7 +217,7 @@ func reportStray(f *File, n *node, harmless bool, depth int) {
 
 // listStrays lists the hooks of an object of events that the host does not read.
 func listStrays(f *File, events *node, pointer string) {
-	scratch := &File{Raw: f.Raw, lineStarts: f.lineStarts}
+	scratch := f.muted()
 	readClaudeEvents(scratch, events, pointer)
 	for _, h := range scratch.Hooks {
 		h.File, h.Off = f, EntryDropped

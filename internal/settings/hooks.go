@@ -31,7 +31,7 @@ func (g grammar) readEvents(f *File, events []*node, pointer string) {
 		// The host does not look inside what it skips, so nothing there is a mistake.
 		listing := f
 		if !known || !event.is(array) {
-			listing = &File{Raw: f.Raw, lineStarts: f.lineStarts}
+			listing = f.muted()
 		}
 		at := pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(event.key, "~", "~0"), "/", "~1")
 		for i, group := range event.oneOrMany() {
@@ -66,7 +66,7 @@ func (g grammar) readGroup(f *File, group *node, effect Effect) []*Hook {
 		f.report(WrongType, effect, group.at, "", `a group must be an object with "hooks", not %s`, group)
 		return nil
 	}
-	list := group.get("hooks")
+	list, matcher := group.get("hooks"), group.get("matcher")
 	handlers, kept, pointer := list.oneOrMany(), false, "/hooks"
 	if list == nil && (group.get("type") != nil || group.get("command") != nil) {
 		f.report(NoGroup, min(effect, g.noGroup), group.at, "", `this hook needs a group around it: {"hooks": [...]}`)
@@ -84,7 +84,7 @@ func (g grammar) readGroup(f *File, group *node, effect Effect) []*Hook {
 		}
 		h := newHook(f, n)
 		h.Index, h.Pointer = i, pointer+step(list, i)
-		if matcher := group.get("matcher"); matcher != nil && !matcher.is(null) {
+		if matcher != nil && !matcher.is(null) {
 			h.Matcher, h.MatcherLine = matcher.str(), f.line(matcher.at)
 		}
 		if list == nil || !g.handler(f, n, effect) || !kept {

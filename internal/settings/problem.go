@@ -53,6 +53,9 @@ const maxProblems = 100
 
 // report records a problem at a byte offset.
 func (f *File) report(kind Kind, effect Effect, at int, name, format string, args ...any) {
+	if f.mute {
+		return
+	}
 	f.Dropped = f.Dropped || effect >= DropsFile
 	listed := 0
 	for _, p := range f.Problems {
@@ -71,6 +74,9 @@ func (f *File) report(kind Kind, effect Effect, at int, name, format string, arg
 		Name: name, Message: fmt.Sprintf(format, args...),
 	})
 }
+
+// muted returns a stand-in for f that numbers lines alike and takes no reports.
+func (f *File) muted() *File { return &File{lineStarts: f.lineStarts, mute: true} }
 
 // mustBe reports a value of the wrong type.
 func (f *File) mustBe(effect Effect, n *node, name, want string) {

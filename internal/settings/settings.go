@@ -98,6 +98,7 @@ type File struct {
 	managedOnly *Switch
 	needsTrust  []string // the folders, one of which must be trusted for its hooks to run
 	lineStarts  []int
+	mute        bool
 }
 
 // A Command is a command line in a setting such as statusLine.

@@ -9,20 +9,15 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// maxTOMLKeys bounds the decoder, whose time grows with the square of the keys.
+const maxTOMLKeys = 20000
+
 // decodeTOML returns as much of the file as can be made out.
 func (f *File) decodeTOML(src []byte) *node {
-	// Only the decoder knows TOML's rules on redefinition; only the parser, positions.
-	if err := toml.Unmarshal(src, new(map[string]any)); err != nil {
-		at := 0
-		if decode := (*toml.DecodeError)(nil); errors.As(err, &decode) {
-			at = f.offset(decode.Position())
-		}
-		f.report(Syntax, StopsHost, at, "", "%s", strings.TrimPrefix(err.Error(), "toml: "))
-	}
 	root := &node{kind: object}
 	tree, table := tomlTree{}, root
 	var p unstable.Parser
-	for p.Reset(src); p.NextExpression(); {
+	for p.Reset(src); len(tree) <= maxTOMLKeys && p.NextExpression(); {
 		switch e := p.Expression(); e.Kind {
 		case unstable.Table:
 			table = tree.reach(root, e.Key())
@@ -34,6 +29,18 @@ func (f *File) decodeTOML(src []byte) *node {
 		default:
 			tree.set(tree.reach(table, e.Key()), e.Value())
 		}
+	}
+	if len(tree) > maxTOMLKeys {
+		f.report(Unreadable, DropsFile, 0, "", "cannot be read: it has more than %d keys", maxTOMLKeys)
+		return nil
+	}
+	// Only the decoder knows TOML's rules on redefinition; only the parser, positions.
+	if err := toml.Unmarshal(src, new(map[string]any)); err != nil {
+		at := 0
+		if decode := (*toml.DecodeError)(nil); errors.As(err, &decode) {
+			at = f.offset(decode.Position())
+		}
+		f.report(Syntax, StopsHost, at, "", "%s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return root
 }
@@ -48,7 +55,7 @@ type tomlMember struct {
 
 // reach follows a dotted key, making tables on the way.
 func (t tomlTree) reach(n *node, keys unstable.Iterator) *node {
-	for keys.Next() {
+	for len(t) <= maxTOMLKeys && keys.Next() {
 		if items := n.items(); len(items) > 0 {
 			n = items[len(items)-1]
 		}
