@@ -118,7 +118,7 @@ func bypassesPrefix(h *settings.Hook) string {
 func (p *Plan) overrideSettings(project home.Project, flags *settings.File, shim string) error {
 	var merged struct {
 		Env  map[string]jsontext.Value `json:"env"`
-		Rest jsontext.Value            `json:",embed"`
+		Rest jsontext.Value            `json:",embed"` //nolint:staticcheck // it knows only the option's old name
 	}
 	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if flags != nil {

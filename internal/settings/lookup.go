@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func Lookup(h *host.Host, p home.Project, event, subject string, command capture
 	if root := os.Getenv("CLAUDE_PLUGIN_ROOT"); root != "" && d == (claude{}) {
 		stages = slices.Insert(stages, 0, func(l *loader) { claudePlugin{root: root}.loadHooks(l) })
 	}
-	q := query{p.Dir, event, subject, command}
+	q := query{h, p.Dir, event, subject, command}
 	for _, load := range stages {
 		read := len(l.Hooks)
 		load(l)
@@ -42,6 +41,7 @@ func Lookup(h *host.Host, p home.Project, event, subject string, command capture
 }
 
 type query struct {
+	host                    *host.Host
 	project, event, subject string
 	command                 capture.Command
 }
@@ -71,15 +71,8 @@ func (q query) isEvent(h *Hook) bool {
 	return q.event == "" || h.Event == q.event || h.File.Scope == Agent && "Subagent"+h.Event == q.event
 }
 
-// isSubject need only tell apart entries of which the host has run one.
 func (q query) isSubject(h *Hook) bool {
-	if h.Matcher == "" || h.Matcher == "*" {
-		return true
-	}
-	if regexp.QuoteMeta(h.Matcher) == strings.ReplaceAll(h.Matcher, "|", `\|`) {
-		return slices.Contains(strings.FieldsFunc(h.Matcher, func(r rune) bool { return strings.ContainsRune("|, ", r) }), q.subject)
-	}
-	matched, _ := regexp.MatchString(h.Matcher, q.subject)
+	matched, _ := q.host.Matcher(h.Event, h.Matcher).Match(q.subject) // one that fails matches nothing
 	return matched
 }
 
