@@ -1,0 +1,66 @@
+//go:build unix
+
+package shell_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"hookcap/internal/host"
+	"hookcap/internal/sandbox"
+	"hookcap/internal/shell"
+)
+
+func awkwardWords() []string {
+	pieces := strings.Split(`a|'|"|\|$HOME|$(id)|`+"`id`"+`| |*|~|#|;|&|!|%|=|’|‘|日本|{a,b}|`+"\n", "|")
+	random, words := rand.New(rand.NewPCG(1, 2)), []string{""}
+	for range 200 {
+		word := ""
+		for range 1 + random.IntN(5) {
+			word += pieces[random.IntN(len(pieces))]
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+func TestQuotedWordsSurviveTheShell(t *testing.T) {
+	box, words := sandbox.New(t), awkwardWords()
+	for _, program := range []string{"sh", "bash"} {
+		out := box.Run(box.Command(sandbox.Need(t, program), "-c", `printf '%s\0' `+shell.Join(words...))).Want(t, 0).Stdout
+		if got := strings.Split(out, "\x00"); !slices.Equal(got[:len(got)-1], words) {
+			t.Errorf("%s got %q", program, got)
+		}
+	}
+}
+
+func TestQuotedWordsSurvivePowerShell(t *testing.T) {
+	box, words := sandbox.New(t), awkwardWords()
+	script := ""
+	for _, word := range words {
+		script += "[Console]::Out.Write(" + shell.QuotePowerShell(word) + " + [char]0)\n"
+	}
+	out := box.Run(box.Command(sandbox.Need(t, "pwsh"), "-NoProfile", "-Command", script)).Want(t, 0).Stdout
+	if got := strings.Split(out, "\x00"); !slices.Equal(got[:len(got)-1], words) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestExit2UnderPowerShellIsWhatTheHostWouldSee(t *testing.T) {
+	box, pwsh := sandbox.New(t), sandbox.Need(t, "pwsh")
+	for _, test := range []struct {
+		host  *host.Host
+		agent string
+		want  int
+	}{
+		{&host.Claude, "claude-code_2-1-309_harness", 2},
+		{&host.Claude, "claude-code_2-1-308_harness", 1},
+		{&host.Codex, "", 1},
+	} {
+		t.Setenv("AI_AGENT", test.agent)
+		argv := shell.Argv(test.host, shell.PowerShell, `sh -c 'exit 2' # a comment`)
+		box.Run(box.Command(pwsh, argv[1:]...)).Want(t, test.want)
+	}
+}
