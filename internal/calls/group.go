@@ -3,6 +3,7 @@ package calls
 import (
 	"bytes"
 	"slices"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/verdict"
@@ -19,8 +20,19 @@ type Entry struct {
 const (
 	// The hooks of one event start together, so their calls are near each other.
 	groupWindow = 16
+	startSpread = 5 * time.Second
 	bulkyStdin  = 256 << 10
 )
+
+// Together reports whether two calls are different hooks' answers to one occurrence
+// of an event. A payload that was fed to a hook by hand, again or later, is not.
+func Together(a, b *capture.Call) bool {
+	sameEntry := a.Hook == b.Hook || a.Hook != nil && b.Hook != nil && *a.Hook == *b.Hook
+	if sameEntry && slices.Equal(a.Command.Args, b.Command.Args) || a.Time.Sub(b.Time).Abs() > startSpread {
+		return false
+	}
+	return verdict.Together(a, b)
+}
 
 // A grouper passes calls on in order, once it has seen their neighbours.
 type grouper struct {
@@ -40,7 +52,7 @@ type member struct {
 func (g *grouper) add(c *capture.Call) error {
 	m := member{call: c}
 	for _, other := range slices.Backward(g.window) {
-		apart := func(mate *capture.Call) bool { return !verdict.Together(mate, c) }
+		apart := func(mate *capture.Call) bool { return !Together(mate, c) }
 		if bytes.Equal(other.call.Stdin.Data, c.Stdin.Data) && !slices.ContainsFunc(*other.group, apart) {
 			m.group = other.group
 			break

@@ -107,7 +107,13 @@ func newReplayRow(a rerun.Answer) replayRow {
 	return row
 }
 
-func outcomeOf(c *capture.Call) string { return calls.Ending(c) + ", " + verdict.Of(c).Outcome }
+func outcomeOf(c *capture.Call) string {
+	ending, outcome := calls.Ending(c), verdict.Of(c).Outcome
+	if strings.HasPrefix(outcome, ending) {
+		return outcome
+	}
+	return ending + ", " + outcome
+}
 
 const detailIndent = "    "
 
@@ -162,7 +168,11 @@ func (r *replayReport) details(a rerun.Answer) {
 	if a.Difference.Stdout {
 		r.out.Diff(detailIndent, "stdout, "+before, "stdout, "+after, want.Stdout.Data, got.Stdout.Data)
 	}
-	if a.Difference.Stderr {
+	if a.Page != (codepage.Page{}) && strings.HasPrefix(rerun.SignatureOf(got).Error, "JSON") && a.Difference.Result {
+		// The picture below says more than the frames of Python's JSON parser.
+		stderr := strings.TrimSpace(string(got.Stderr.Data))
+		r.detailf("%s", ui.Cut(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200))
+	} else if a.Difference.Stderr {
 		r.out.Diff(detailIndent, "stderr, "+before, "stderr, "+after, want.Stderr.Data, got.Stderr.Data)
 	}
 	if a.Page != (codepage.Page{}) {
@@ -194,7 +204,7 @@ func (r *replayReport) join(a rerun.Answer) {
 		if calls.PayloadOnly(a.Job.Call) {
 			return mate.Job.Call.ID != a.Job.Call.ID || mate.Job.Call.Host != a.Job.Call.Host
 		}
-		return !verdict.Together(mate.Job.Call, a.Job.Call)
+		return !calls.Together(mate.Job.Call, a.Job.Call)
 	}
 	if slices.ContainsFunc(r.group, apart) {
 		r.closeGroup()

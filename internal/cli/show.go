@@ -45,7 +45,7 @@ three streams. By default that is the last call that passes the filters.`,
 				if shown++; raw != "" {
 					return showRaw(a, e.Stream(capture.StreamName(raw)))
 				}
-				view := callView{out: a.out, Entry: e, page: page.Page}
+				view := callView{out: a.out, Entry: e, page: page.Page, findings: chosen.findings(e.Call)}
 				if asJSON {
 					return view.printJSON()
 				}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
 	"hookcap/internal/ui"
 	"hookcap/internal/verdict"
@@ -26,7 +28,8 @@ const (
 type callView struct {
 	out *ui.Printer
 	calls.Entry
-	page codepage.Page // asked for on the command line
+	findings []diagnose.Finding
+	page     codepage.Page // asked for on the command line
 }
 
 func (v callView) print() {
@@ -35,7 +38,17 @@ func (v callView) print() {
 	if v.Group != nil {
 		v.out.Linef("With the %s on this event: %s", ui.Count(len(v.Group)-1, "other hook"), ui.Line(verdict.Combine(v.Group...).Summary))
 	}
-	if v.page != (codepage.Page{}) {
+	drawn := false
+	for _, finding := range v.findings {
+		v.out.Linef("")
+		diagnose.Print(v.out, finding)
+		drawn = drawn || len(finding.Picture) > 0
+	}
+	// A bare payload has no run to diagnose, but may carry the page that it is meant for.
+	if recorded, _ := codepage.ByNumber(v.Context.CodePage); calls.PayloadOnly(v.Call) {
+		v.page = cmp.Or(v.page, recorded)
+	}
+	if v.page != (codepage.Page{}) && (!drawn || v.page.Number != v.Context.CodePage) {
 		v.out.Linef("")
 		printDamage(v.out, "", codepage.Analyze(v.page, v.Stdin.Data))
 	}
@@ -153,10 +166,11 @@ func (v callView) printJSON() error {
 	}
 	return v.out.JSON(struct {
 		callRow
-		Stdin  stream `json:"stdin"`
-		Stdout stream `json:"stdout"`
-		Stderr stream `json:"stderr"`
-	}{newCallRow(v.Entry), encode(v.Stdin), encode(v.Stdout), encode(v.Stderr)})
+		Stdin    stream             `json:"stdin"`
+		Stdout   stream             `json:"stdout"`
+		Stderr   stream             `json:"stderr"`
+		Findings []diagnose.Finding `json:"findings"`
+	}{newCallRow(v.Entry), encode(v.Stdin), encode(v.Stdout), encode(v.Stderr), v.findings})
 }
 
 // printDamage draws what a code page does to a stream, and gives the fix.
@@ -166,7 +180,7 @@ func printDamage(out *ui.Printer, indent string, d codepage.Damage) {
 		out.Linef("%sThe payload is ASCII, so %s reads it as it was sent.", indent, d.Page)
 		return
 	case d.Direction == codepage.Input:
-		out.Linef("%sThe payload is UTF-8, but Python reads it as %s (%s):", indent, d.Page, d.Where())
+		out.Linef("%sThe payload is UTF-8, but Python on %s Windows reads it as %s (%s):", indent, d.Page.Language(), d.Page, d.Where())
 	default:
 		out.Linef("%sThe hook writes %s, but the agent reads UTF-8 (%s):", indent, d.Page, d.Where())
 	}

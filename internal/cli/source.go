@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hookcap/capture"
 	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/home"
 )
 
@@ -100,4 +102,23 @@ func (f *pageFlag) bind(cmd *cobra.Command, usage string) {
 		names = append(names, page.String())
 	}
 	completeFlag(cmd, "codepage", names)
+}
+
+// findings diagnoses a call. Only for the user's own does it look at this machine's files.
+func (s *selection) findings(c *capture.Call) []diagnose.Finding {
+	if calls.PayloadOnly(c) {
+		return nil
+	}
+	examine, file := diagnose.Call, s.source.Path
+	if s.source.Own {
+		examine = diagnose.OwnCall
+	}
+	if file == s.project.Log() {
+		file = ""
+	}
+	findings := examine(c)
+	for i, finding := range findings {
+		findings[i] = finding.In(file)
+	}
+	return findings
 }

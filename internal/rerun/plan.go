@@ -86,12 +86,24 @@ func (p *Planner) configured(c *capture.Call) []Job {
 			continue
 		}
 		for _, hook := range p.Config(h).Live() {
-			if hook.IsCommand() && hook.Event == calls.About(c).Event {
+			if hook.IsCommand() && p.fires(h, hook, c) {
 				jobs = append(jobs, p.ForHook(c, h, hook))
 			}
 		}
 	}
 	return jobs
+}
+
+// fires reports whether h might run a hook for a payload. One that names no event is taken for PreToolUse.
+func (p *Planner) fires(h *host.Host, hook *settings.Hook, c *capture.Call) bool {
+	about := calls.About(c)
+	event, _ := h.Event(cmp.Or(about.Event, "PreToolUse"))
+	if hook.Event != event.Name {
+		return false
+	}
+	matches, _ := h.Matcher(event.Name, hook.Matcher).Match(host.Field(c.Stdin.Data, event.Subject))
+	condition, _ := h.If(hook.If, event.Name, about.Tool, c.Stdin.Data, p.Project.Dir)
+	return matches && condition != host.No
 }
 
 // Config returns what a host reads in the project.

@@ -24,7 +24,7 @@ func (p *Printer) Diff(indent, oldLabel, newLabel string, oldText, newText []byt
 	}
 	p.Linef("%s%s", indent, p.Paint(Red, "--- "+oldLabel))
 	p.Linef("%s%s", indent, p.Paint(Green, "+++ "+newLabel))
-	if max(len(oldText), len(newText)) > diffLead {
+	if first > diffLead || max(len(oldText), len(newText)) > diffBytes {
 		p.Linef("%s(%s and %s; they first differ at byte %d)", indent, Size(int64(len(oldText))), Size(int64(len(newText))), first)
 	}
 	lines := strings.Split(strings.TrimSuffix(udiff.Unified("", "", diffPart(oldText, first), diffPart(newText, first)), "\n"), "\n")

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/demo"
+)
+
+func init() { commands = append(commands, newDemoCommand) }
+
+func newDemoCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Watch the whole loop in a scratch folder",
+		Long: `Watch the whole loop in a scratch folder: on, some tool calls, off, list, replay,
+and a guard that fails only under cp932. It needs no agent, account or network, and
+reads and changes none of your settings.`,
+		Example: "  hookcap demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := interruptible(cmd)
+			defer stop()
+			return demo.Run(ctx, a.out)
+		},
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use: demo.GuardArg, Hidden: true,
+		RunE: func(*cobra.Command, []string) error { return exitStatus(demo.Guard(os.Stdin, os.Stderr)) },
+	})
+	return cmd
+}

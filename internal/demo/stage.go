@@ -1,0 +1,160 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"hookcap/capture"
+	"hookcap/internal/calls"
+	"hookcap/internal/host"
+	"hookcap/internal/proc"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+	"hookcap/internal/ui"
+	"hookcap/replay"
+)
+
+const settingsFile = ".claude/settings.local.json"
+
+// A stage is the scratch project and home. After the first failure its methods do nothing.
+type stage struct {
+	ctx context.Context
+	out *ui.Printer
+	err error
+
+	self, root, project string
+	env                 []string
+	settings            string
+	toolCalls           int
+}
+
+func newStage(ctx context.Context, out *ui.Printer) (s *stage, err error) {
+	s = &stage{ctx: ctx, out: out}
+	if s.self, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	if s.root, err = os.MkdirTemp("", "hookcap-demo-"); err != nil {
+		return nil, err
+	}
+	s.project = filepath.Join(s.root, "project")
+	// None of the user's own settings, hooks or keys take part.
+	for _, name := range []string{"HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HOOKCAP_HOME", "HOOKCAP_MANAGED_DIR"} {
+		s.env = append(s.env, name+"="+filepath.Join(s.root, "home"))
+	}
+	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "TMPDIR", "TMP", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TERM", "NO_COLOR"} {
+		if value, set := os.LookupEnv(name); set {
+			s.env = append(s.env, name+"="+value)
+		}
+	}
+	handler := struct {
+		Type    string   `json:"type"`
+		Command string   `json:"command"`
+		Args    []string `json:"args,omitempty"`
+	}{Type: "command", Command: shell.Join(s.self, "demo", GuardArg)}
+	if runtime.GOOS == "windows" {
+		handler.Command, handler.Args = s.self, []string{"demo", GuardArg} // needs no shell
+	}
+	entry, err := json.Marshal(handler)
+	s.err, s.settings = err, fmt.Sprintf(`{"hooks":{"PreToolUse":[{"matcher":"Bash|Write","hooks":[%s]}]}}`+"\n", entry)
+	s.write(settingsFile, s.settings)
+	return s, nil
+}
+
+func (s *stage) write(name, content string) {
+	path := filepath.Join(s.project, name)
+	s.err = cmp.Or(s.err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+}
+
+func (s *stage) tell(text string) {
+	if s.err == nil {
+		s.out.Linef("\n%s", s.out.Paint(ui.Bold, "## "+text))
+	}
+}
+
+func (s *stage) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.ctx, s.self, args...)
+	cmd.Dir, cmd.Env = s.project, s.env
+	return cmd
+}
+
+// hookcap shows a command and runs it.
+func (s *stage) hookcap(want int, args ...string) {
+	if s.err != nil {
+		return
+	}
+	s.out.Linef("\n%s", s.out.Paint(ui.Dim, "$ hookcap "+shell.Join(args...)))
+	cmd := s.command(args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stdout
+	if s.err = cmp.Or(s.out.Flush(), cmd.Run()); cmd.ProcessState != nil {
+		s.expect("hookcap "+args[0], cmd.ProcessState.ExitCode(), want)
+	}
+}
+
+func (s *stage) expect(what string, got, want int) {
+	if s.err = nil; got != want {
+		s.err = fmt.Errorf("the demo went wrong: %s exited %d, not %d", what, got, want)
+	}
+}
+
+// toolCall runs the hook as Claude Code would, by what the settings file says now.
+func (s *stage) toolCall(tool, field, value string, want int) {
+	if s.err != nil {
+		return
+	}
+	agent := &host.Claude
+	file := settings.Read(agent, filepath.Join(s.project, settingsFile), settings.Local)
+	if file == nil || len(file.Hooks) != 1 {
+		s.err = errors.New("the demo went wrong: its hook is gone from the settings")
+		return
+	}
+	entry, env := file.Hooks[0].OnDisk, proc.Setenv(s.env, agent.ProjectDirVar, s.project)
+	argv := append([]string{entry.Command}, entry.Args...)
+	if prefix := file.Env[agent.PrefixVar]; entry.Args == nil && prefix != "" {
+		argv = shell.Argv(agent, "", shell.Prefixed(prefix, entry.Command))
+	} else if entry.Args == nil {
+		argv = shell.Argv(agent, "", entry.Command)
+	}
+	s.toolCalls++
+	quoted, _ := json.Marshal(value)
+	payload := fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":{%q:%s},"tool_use_id":"toolu_%d"}`+"\n", tool, field, quoted, s.toolCalls)
+	ran, err := replay.Run(s.ctx, calls.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: s.project, Env: env})
+	if s.err = err; err == nil {
+		s.out.Linef("   %-5s  %s", tool, ui.Line(value))
+		s.expect("the guard", ran.Result.ExitCode, want)
+	}
+}
+
+func (s *stage) checkRestored() {
+	if now, _ := os.ReadFile(filepath.Join(s.project, settingsFile)); s.err == nil && string(now) != s.settings {
+		s.err = errors.New("the demo went wrong: the settings were not restored")
+	}
+}
+
+func (s *stage) lastID() string {
+	row, err := s.command("list", "--last", "1", "--json").Output()
+	s.err = cmp.Or(s.err, err)
+	return host.Field(row, "id")
+}
+
+// findPython returns the name of a Python that has the fault, and puts it first on the stage's PATH.
+func (s *stage) findPython() string {
+	// A version manager's shim needs the real home, so ask it where Python is.
+	const script = `import sys; (3, 7) <= sys.version_info < (3, 15) and sys.stdout.buffer.write(sys.executable.encode())`
+	for _, name := range []string{"python3", "python"} {
+		if path, err := exec.CommandContext(s.ctx, name, "-c", script).Output(); err == nil && len(path) > 0 {
+			dir, name := filepath.Split(string(path))
+			s.env = proc.Setenv(s.env, "PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+			return strings.TrimSuffix(name, ".exe")
+		}
+	}
+	return ""
+}
