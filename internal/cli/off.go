@@ -30,6 +30,7 @@ is lost. Captures are kept: "hookcap clean" deletes them.`,
 			done, err := swap.Off(cmd.Context(), project, a.waitForAgent)
 			for _, path := range done.Restored {
 				a.out.Linef("Restored %s", ui.Line(settingsPath(project, path)))
+				a.noteIfReadOnce(project, path)
 			}
 			for _, path := range done.Kept {
 				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it.", ui.Line(path))

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -110,6 +111,13 @@ func (a *app) waitForAgent() {
 	time.Sleep(swap.LoadTime)
 }
 
+// noteIfReadOnce is for the files of plugins, skills and agents, which are not reloaded.
+func (a *app) noteIfReadOnce(project home.Project, path string) {
+	if name := filepath.Base(path); name != "settings.json" && name != "settings.local.json" && swap.AgentRunning(project) {
+		a.notef("the running Claude Code may go on using its copy of %s until it restarts", settingsPath(project, path))
+	}
+}
+
 // warnOfEdits tells what rewriting entries in place brings with it.
 func (a *app) warnOfEdits(ctx context.Context, project home.Project, result swap.Result) {
 	for _, path := range result.Edited {
@@ -121,9 +129,7 @@ func (a *app) warnOfEdits(ctx context.Context, project home.Project, result swap
 		if i >= 0 && result.Hooks[i].Shared {
 			a.notef("%s is shared: until `hookcap off`, its rewritten hooks are captured in your other projects too, each in its own log", name)
 		}
-		if i >= 0 && (result.Hooks[i].File.PluginRoot != "" || result.Hooks[i].File.Format == settings.FrontMatter) {
-			a.notef("a running Claude Code may go on using its copy of %s until it restarts", name)
-		}
+		a.noteIfReadOnce(project, path)
 	}
 	if slices.ContainsFunc(result.Hooks, func(h swap.Hook) bool { return h.Wrapped && h.Args != nil }) {
 		a.notef("exec-form hooks now need the hookcap binary: run `hookcap off` before you move or delete it")

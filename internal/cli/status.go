@@ -112,7 +112,7 @@ func (a *app) printStatusLog(report statusReport) {
 	a.out.Linef("Log: %s (%s)", ui.Line(report.Log), size)
 	for _, drop := range report.Dropped {
 		a.out.Linef("%s", a.out.Paint(ui.Yellow, fmt.Sprintf("Captures were dropped because %s: at least %s, the last at %s. The hooks still ran.",
-			drop.Reason, ui.Count(drop.Count, "call"), drop.Last.Format(time.DateTime))))
+			drop.Reason, ui.Count(drop.Count, "time"), drop.Last.Format(time.DateTime))))
 	}
 }
 

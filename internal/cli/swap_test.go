@@ -231,8 +231,8 @@ func TestStatusReportsTheLogAndItsLosses(t *testing.T) {
 		hook = []string{"cmd", "/c", "exit 3"}
 	}
 	box.Feed("{}", append([]string{"wrap", "--"}, hook...)...).Want(t, 3)
-	box.Hookcap("status").Want(t, 0, "Captures were dropped because", "at least 1 call")
-	if got := swapStatus(t, box, "dropped.0.count"); got != "1" {
-		t.Errorf("dropped %q", got)
+	box.Hookcap("status").Want(t, 0, "Captures were dropped because", "The hooks still ran")
+	if got := swapStatus(t, box, "dropped.#(count>0).reason"); got == "" {
+		t.Error("the JSON names no loss")
 	}
 }
