@@ -93,6 +93,12 @@ func (m *model) serve(ctx context.Context, listener net.Listener) (stop func()) 
 		}
 		select {
 		case events := <-reply:
+			if !gjson.GetBytes(body, "stream").Bool() {
+				// Claude Code checks a model's name this way, and reads only the usage.
+				w.Header().Set("Content-Type", "application/json")
+				_, _ = io.WriteString(w, encode(events[0]["message"]))
+				return
+			}
 			w.Header().Set("Content-Type", "text/event-stream")
 			for _, event := range events {
 				_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], encode(event))

@@ -15,6 +15,7 @@ var Claude = Host{
 	Dialect:        Lenient,
 	OnFailureSince: "2.1.295",
 	FirmExit2Since: "2.1.214",
+	Early:          "2.1.200",
 	Tools:          claudeTools,
 	samples:        &claudeSamples,
 	Output: []Member{
@@ -29,7 +30,7 @@ var Claude = Host{
 	},
 	Events: []Event{
 		{
-			Name: "PreToolUse", Subject: "tool_name", Timeout: defaultTimeout, Measured: true,
+			Name: "PreToolUse", Subject: "tool_name", Timeout: defaultTimeout, Measured: true, HeldBlocks: true, MisnamedBlocks: true,
 			Gate: GateTool, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: HaltAfter,
 			Specific: []Member{
 				{Name: "permissionDecision", Type: String, Values: []string{"allow", "deny", "ask", "defer"}},
@@ -49,7 +50,7 @@ var Claude = Host{
 			},
 		},
 		{
-			Name: "PostToolUseFailure", Subject: "tool_name", Timeout: defaultTimeout,
+			Name: "PostToolUseFailure", Subject: "tool_name", Timeout: defaultTimeout, Measured: true,
 			Gate: GateFeedback, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Specific: contextOnly,
 		},
 		{
@@ -57,10 +58,10 @@ var Claude = Host{
 			Gate: GatePermission, OnFailure: true,
 			Specific: []Member{{Name: "decision", Type: Object, Required: true, Members: []Member{
 				{Name: "behavior", Type: String, Required: true, Values: []string{"allow", "deny"}},
-				{Name: "updatedInput", Type: Object},
-				{Name: "updatedPermissions", Type: Array},
-				{Name: "message", Type: String},
-				{Name: "interrupt", Type: Bool},
+				{Name: "updatedInput", Type: Object, When: "allow"},
+				{Name: "updatedPermissions", Type: Objects, When: "allow"},
+				{Name: "message", Type: String, When: "deny"},
+				{Name: "interrupt", Type: Bool, When: "deny"},
 			}}},
 		},
 		{
@@ -77,7 +78,7 @@ var Claude = Host{
 			},
 		},
 		{
-			Name: "PostToolBatch", Timeout: defaultTimeout,
+			Name: "PostToolBatch", Timeout: defaultTimeout, Measured: true, HeldBlocks: true,
 			Gate: GateStep, Step: "the next model request",
 			Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: HaltBlocks, Specific: contextOnly,
 		},
@@ -91,31 +92,31 @@ var Claude = Host{
 			Gate: GateStop, Exit2Blocks: true, DecisionBlocks: true, SparesMissingScript: true, Halt: HaltLetsStop,
 		},
 		{
-			Name: "TaskCreated", Timeout: defaultTimeout,
+			Name: "TaskCreated", Timeout: defaultTimeout, Measured: true, HeldBlocks: true,
 			Gate: GateStep, Step: "the new task", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true,
 		},
 		{
-			Name: "TaskCompleted", Timeout: defaultTimeout,
+			Name: "TaskCompleted", Timeout: defaultTimeout, Measured: true,
 			Gate: GateStep, Step: "the task's completion", Exit2Blocks: true, DecisionBlocks: true, SparesMissingScript: true,
 		},
 		{
-			Name: "UserPromptExpansion", Subject: "command_name", Timeout: defaultTimeout,
+			Name: "UserPromptExpansion", Subject: "command_name", Timeout: defaultTimeout, Measured: true,
 			Gate: GatePrompt, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: HaltBlocks, Plain: PlainContext,
 			Specific: []Member{{Name: "additionalContext", Type: String}, {Name: "suppressOriginalPrompt", Type: Bool}},
 		},
-		{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Specific: contextOnly},
+		{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, Specific: contextOnly},
 		{
-			Name: "SubagentStop", Subject: "agent_type", Timeout: defaultTimeout,
+			Name: "SubagentStop", Subject: "agent_type", Timeout: defaultTimeout, Measured: true,
 			Gate: GateStop, Exit2Blocks: true, DecisionBlocks: true, ContextBlocks: true, SparesMissingScript: true,
 			Halt: HaltLetsStop, Specific: contextOnly,
 		},
 		{
-			Name: "PreCompact", Subject: "trigger", Timeout: defaultTimeout,
-			Gate: GateStep, Step: "the compaction", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true,
+			Name: "PreCompact", Subject: "trigger", Timeout: defaultTimeout, Measured: true, HeldBlocks: true, MisnamedBlocks: true,
+			Gate: GateStep, Step: "the compaction", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Plain: PlainContext,
 		},
 		{Name: "PostCompact", Subject: "trigger", Timeout: defaultTimeout},
 		{
-			Name: "PreModelSwitch", Subject: "to_model", Timeout: defaultTimeout,
+			Name: "PreModelSwitch", Subject: "to_model", Timeout: defaultTimeout, Measured: true,
 			Gate: GateStep, Step: "the model switch", Exit2Blocks: true, DecisionBlocks: true, TimeoutBlocks: true, OnFailure: true,
 			Specific: []Member{
 				{Name: "permissionDecision", Type: String, Values: []string{"allow", "deny", "ask"}},
@@ -137,7 +138,7 @@ var Claude = Host{
 			ExemptSource: "policy_settings",
 		},
 		{
-			Name: "WorktreeCreate", Timeout: defaultTimeout,
+			Name: "WorktreeCreate", Timeout: defaultTimeout, Measured: true,
 			Gate: GateStep, Step: "the new worktree", Exit2Blocks: true, FailureBlocks: true, TimeoutBlocks: true, Plain: PlainPath,
 			Specific: []Member{{Name: "worktreePath", Type: String, Required: true}},
 		},

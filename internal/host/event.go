@@ -20,6 +20,9 @@ type Event struct {
 	ContextBlocks  bool // so is additionalContext
 	FailureBlocks  bool // so is every status but 0
 	TimeoutBlocks  bool // so is a timeout
+	HeldBlocks     bool // so is an answer that is refused because a background child holds stdout
+	// MisnamedBlocks is set when exit 2 blocks even with another event's hookEventName on stdout.
+	MisnamedBlocks bool
 	OnFailure      bool // "onFailure":"block" makes a failure an objection
 	// SparesMissingScript is set when an exit 2 that looks like an interpreter's
 	// "no such file" is not an objection.
@@ -80,7 +83,7 @@ const (
 	PlainIgnored Plain = iota
 	PlainContext       // it is added to the model's context
 	PlainError         // the hook counts as failed
-	PlainPath          // it is the path that the host asked for, and must be there
+	PlainPath          // all stdout is the path that the host asked for
 	PlainUnread        // stdout is not read at all, JSON or not
 )
 
@@ -90,7 +93,9 @@ type Member struct {
 	Type     Type
 	Required bool
 	Values   []string // for a String, the only ones accepted; nil for any
-	Members  []Member // for an Object, its fields; nil for any
+	// When names the value that the object's first member must have for this one to be read.
+	When    string
+	Members []Member // for an Object, its fields; nil for any
 }
 
 // A Type is the JSON type of a Member, in the words of a message.
@@ -103,6 +108,6 @@ const (
 	Bool    Type = "true or false"
 	Number  Type = "a number"
 	Object  Type = "an object"
-	Array   Type = "an array"
+	Objects Type = "an array of objects"
 	Strings Type = "an array of strings"
 )

@@ -35,6 +35,10 @@ type Host struct {
 	// FirmExit2Since is the first release in which exit 2 blocks even when stdout
 	// holds JSON that is rejected.
 	FirmExit2Since string
+	// Early is the last release known to wait for a background child that holds stdout,
+	// to let a block on a tool cancel {"continue":false}, and to drop a "decision" that
+	// comes with another event's hookEventName.
+	Early string
 
 	// Output lists the top-level fields of a hook's JSON, for events that have no
 	// list of their own.

@@ -7,6 +7,8 @@ type Tool struct {
 	Name    string
 	Aliases []string // other names that matchers accept for it
 	Input   []Member // the fields of tool_input; nil when they are not known
+	// Unquotes is set when the tool takes a number or a boolean that is written as a string.
+	Unquotes bool
 }
 
 // Tool returns the built-in tool that has name as its name or as an alias.
@@ -20,9 +22,9 @@ func (h *Host) Tool(name string) (Tool, bool) {
 }
 
 var claudeTools = []Tool{
-	{Name: "Bash", Input: shellInput},
-	{Name: "PowerShell", Input: shellInput},
-	{Name: "Read", Input: []Member{
+	{Name: "Bash", Unquotes: true, Input: shellInput},
+	{Name: "PowerShell", Unquotes: true, Input: shellInput},
+	{Name: "Read", Unquotes: true, Input: []Member{
 		{Name: "file_path", Type: String, Required: true},
 		{Name: "offset", Type: Number},
 		{Name: "limit", Type: Number},
@@ -33,14 +35,14 @@ var claudeTools = []Tool{
 		{Name: "file_path", Type: String, Required: true},
 		{Name: "content", Type: String, Required: true},
 	}},
-	{Name: "Edit", Input: []Member{
+	{Name: "Edit", Unquotes: true, Input: []Member{
 		{Name: "file_path", Type: String, Required: true},
 		{Name: "old_string", Type: String, Required: true},
 		{Name: "new_string", Type: String, Required: true},
 		{Name: "replace_all", Type: Bool},
 	}},
 	{Name: "Glob", Input: []Member{{Name: "pattern", Type: String, Required: true}, {Name: "path", Type: String}}},
-	{Name: "Grep", Input: []Member{
+	{Name: "Grep", Unquotes: true, Input: []Member{
 		{Name: "pattern", Type: String, Required: true},
 		{Name: "path", Type: String},
 		{Name: "glob", Type: String},
@@ -76,7 +78,7 @@ var claudeTools = []Tool{
 		{Name: "mode", Type: String},
 		{Name: "isolation", Type: String},
 	}},
-	{Name: "WebFetch", Input: []Member{
+	{Name: "WebFetch", Unquotes: true, Input: []Member{
 		{Name: "url", Type: String, Required: true},
 		{Name: "prompt", Type: String, Required: true},
 		{Name: "offset", Type: Number},
@@ -87,7 +89,7 @@ var claudeTools = []Tool{
 		{Name: "blocked_domains", Type: Strings},
 	}},
 	{Name: "Skill", Input: []Member{{Name: "skill", Type: String, Required: true}, {Name: "args", Type: String}}},
-	{Name: "TodoWrite", Input: []Member{{Name: "todos", Type: Array, Required: true}}},
+	{Name: "TodoWrite", Input: []Member{{Name: "todos", Type: Objects, Required: true}}},
 	{Name: "TaskCreate", Input: []Member{
 		{Name: "subject", Type: String, Required: true},
 		{Name: "description", Type: String, Required: true},

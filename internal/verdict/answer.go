@@ -21,6 +21,9 @@ func (j *judge) applyDecision(answer value) {
 	j.Context = j.specific(answer, "additionalContext").Str
 	legacy, reason := answer.get("decision").Str, answer.get("reason").Str
 	permission := j.specific(answer, "permissionDecision").Str
+	if permission != "" && j.host.Dialect == host.Strict {
+		legacy = ""
+	}
 	permissionReason := cmp.Or(j.specific(answer, "permissionDecisionReason").Str, reason)
 	dialog := j.specific(answer, "decision")
 	behavior, action := dialog.get("behavior").Str, j.specific(answer, "action").Str
@@ -61,7 +64,7 @@ func (j *judge) applyHalt(answer value) {
 	reason := answer.get("stopReason").Str
 	switch j.event.Halt {
 	case host.HaltAfter:
-		j.TurnEnds = true
+		j.TurnEnds = j.Effect != Block || !j.early()
 		if j.Effect == Proceed {
 			j.settle(Proceed, reason, cause)
 		}
@@ -86,13 +89,22 @@ func (j *judge) applyInput(answer value) {
 	path, input := specificKey+".updatedInput", j.specific(answer, "updatedInput")
 	if !input.given() {
 		path, input = specificKey+".decision.updatedInput", j.specific(answer, "decision").get("updatedInput")
+		if len(input.Map()) == 0 {
+			return // with a permission, an empty input means the same one
+		}
 	}
 	if !input.given() || j.Effect == Block || j.Effect == Defer {
 		return
 	}
 	tool, _ := j.host.Tool(host.Field(j.call.Stdin.Data, "tool_name"))
 	for _, m := range tool.Input {
-		if p, found := mismatch(path+".", m, input.get(m.Name)); found {
+		v := input.get(m.Name)
+		if tool.Unquotes && (m.Type == host.Bool || m.Type == host.Number) {
+			if unquoted, err := parse(v.Str, j.host.Dialect); err == nil {
+				v = unquoted
+			}
+		}
+		if p, found := mismatch(path+".", m, v); found {
 			p.Kind = BadUpdatedInput
 			p.Fix = fmt.Sprintf("updatedInput replaces the whole input: copy tool_input, change the copy, and keep %s as %s", m.Name, m.Type)
 			j.report(p)
@@ -120,7 +132,7 @@ func (j *judge) failByOutput(out output) {
 	p, found := j.harm()
 	switch {
 	case !found:
-	case out.form == rejected || out.form == misnamed:
+	case out.refused():
 		j.fail(OutputRejected, "gave an answer that was rejected ("+p.Message+")")
 	case j.Effect != Block:
 		j.fail(OutputLost, "gave an answer that was lost ("+p.Message+")")

@@ -42,6 +42,7 @@ func Combine(calls ...*capture.Call) Verdict {
 	for i, call := range calls {
 		judges[i] = newJudge(call)
 		judges[i].decide()
+		judges[i].describe()
 	}
 	all := slices.MaxFunc(judges, func(a, b judge) int { return a.rank() - b.rank() })
 	cause := fmt.Sprintf("none of the %d hooks objected", len(calls))
@@ -58,6 +59,9 @@ func Combine(calls ...*capture.Call) Verdict {
 		if j.Context != "" {
 			contexts = append(contexts, j.Context)
 		}
+	}
+	if all.Effect == Block && all.event.Gate == host.GateTool && all.early() {
+		all.TurnEnds = false
 	}
 	all.Context = strings.Join(contexts, "\n")
 	all.Outcome, all.Summary = all.outcome(), all.sentence(cause)

@@ -9,6 +9,8 @@ import (
 
 // describe puts the decision into words.
 func (j *judge) describe() {
+	// Captured text need not be UTF-8, which JSON insists on.
+	j.Reason, j.Context = strings.ToValidUTF8(j.Reason, "\uFFFD"), strings.ToValidUTF8(j.Context, "\uFFFD")
 	j.Outcome = j.outcome()
 	if j.cause == "" {
 		j.cause = "raised no objection"
@@ -90,7 +92,7 @@ func (j *judge) subject() string {
 }
 
 func (j *judge) outcome() string {
-	if j.unsettled || j.label != "" && !j.Failed {
+	if j.unsettled || j.label != "" && !j.Failed && j.Effect == Proceed {
 		return j.label
 	}
 	decision := j.decisionLabel()

@@ -103,17 +103,23 @@ func (j *judge) inBackground() bool {
 	return announced
 }
 
-// cutAsyncLine returns stdout without a first line of {"async":true}.
+// cutAsyncLine reports whether stdout, or its first line, says {"async":true}, and
+// returns the part that may hold an answer.
 func (j *judge) cutAsyncLine() (rest []byte, found bool) {
 	stdout := j.call.Stdout.Data
 	first, rest, _ := bytes.Cut(stdout, []byte("\n"))
-	if j.host.Dialect != host.Lenient || !bytes.Contains(first, []byte("async")) {
+	switch {
+	case j.host.Dialect != host.Lenient || !bytes.Contains(stdout, []byte(`"async"`)):
 		return stdout, false
+	case j.announcesAsync(first) && len(bytes.TrimSpace(rest)) > 0:
+		return rest, true
 	}
-	if answer, err := parse(j.trim(string(first)), j.host.Dialect); err != nil || !answer.get("async").isTrue() {
-		return stdout, false
-	}
-	return rest, true
+	return stdout, j.announcesAsync(stdout)
+}
+
+func (j *judge) announcesAsync(text []byte) bool {
+	answer, err := parse(j.trim(string(text)), j.host.Dialect)
+	return err == nil && answer.get("async").isTrue()
 }
 
 // background settles a hook that the agent did not wait for. It can decide nothing.

@@ -29,6 +29,7 @@ const (
 	InvalidJSON  Kind = "invalid-json"
 	NotObject    Kind = "not-an-object" // an answer inside an array or a string
 	PlainText    Kind = "plain-text"    // where the event takes only JSON
+	NoPath       Kind = "no-path"       // where the event takes only a path
 	BOM          Kind = "bom"
 	UTF16        Kind = "utf-16"
 	InvalidUTF8  Kind = "invalid-utf-8"
@@ -108,6 +109,7 @@ func (j *judge) howToBlock() string {
 // clip shortens captured text to fit in a sentence.
 func clip(text string) string {
 	const limit = 60
+	text = strings.ToValidUTF8(text[:min(len(text), 4*limit+1)], "\uFFFD")
 	count := 0
 	for i := range text {
 		if count++; count > limit {

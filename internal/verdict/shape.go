@@ -56,6 +56,9 @@ func (j *judge) checkSpecific(specific value) form {
 			Kind: OtherEventField, Field: specificKey, Harmful: true,
 			Message: j.event.Name + " takes no " + specificKey, Fix: "remove it; systemMessage shows text to the user",
 		})
+		if named.Specific != nil {
+			return misnamed
+		}
 		return rejected
 	case !name.Exists():
 		p.Kind, p.Message = MissingEventName, specificKey+" lacks "+eventNameKey
@@ -66,7 +69,7 @@ func (j *judge) checkSpecific(specific value) form {
 	case name.Str != j.event.Name:
 		p.Kind, p.Message = WrongEventName, fmt.Sprintf("%s is %s, but the event is %s", eventNameKey, clip(name.Raw), j.event.Name)
 		switch {
-		case known && j.host.Dialect == host.Strict:
+		case known && j.host.Dialect == host.Strict && named.Plain != host.PlainUnread:
 			p.Harmful = false
 		case known && named.Specific != nil:
 			// The fields are checked first, as those of the event that is named.
@@ -111,7 +114,7 @@ func (j *judge) checkObject(prefix string, object value, members []host.Member) 
 	})
 	for i, m := range members {
 		v := seen[i]
-		if j.host.Dialect == host.Strict && !v.given() && m.Type != host.Bool {
+		if j.host.Dialect == host.Strict && !v.given() && m.Type != host.Bool || m.When != "" && m.When != seen[0].Str {
 			v = value{}
 		}
 		if p, found := mismatch(prefix, m, v); found {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,8 +29,11 @@ const (
 type output struct {
 	form   form
 	text   string
-	answer value // when accepted
+	answer value // when stdout is one JSON object
 }
+
+// refused reports whether the host raises an error over the output.
+func (o output) refused() bool { return o.form == rejected || o.form == misnamed }
 
 const bom = "\uFEFF"
 
@@ -52,11 +56,14 @@ func (j *judge) readStdout() output {
 	switch {
 	case text == "":
 		return output{}
-	case !stream.Whole():
+	case !stream.Whole() && text[0] == '{':
+		j.label, j.cause = "output cut", "printed more than the capture holds, so any decision in it is not known"
 		j.report(Problem{
 			Kind: Truncated, Fix: "replay the call to see the whole output",
 			Message: fmt.Sprintf("the capture holds %d of stdout's %d bytes, so any JSON in it was not judged", len(raw), stream.Size),
 		})
+		return output{form: plain, text: text}
+	case !stream.Whole():
 		return output{form: plain, text: text}
 	case !j.passesForJSON(text):
 		j.explainPlain(raw, text)
@@ -73,11 +80,7 @@ func (j *judge) readStdout() output {
 	if !utf8.ValidString(raw) {
 		j.report(Problem{Kind: InvalidUTF8, Message: "stdout is not UTF-8, so its text reaches the agent garbled", Fix: writeUTF8})
 	}
-	out := output{form: j.checkAnswer(answer), text: text}
-	if out.form == accepted {
-		out.answer = answer
-	}
-	return out
+	return output{j.checkAnswer(answer), text, answer}
 }
 
 func (j *judge) passesForJSON(text string) bool {
@@ -97,10 +100,9 @@ func (j *judge) isJSONLog(text string) bool {
 		if err != nil {
 			return false
 		}
-		for _, m := range j.host.Output {
-			if entry.get(m.Name).Exists() {
-				return false
-			}
+		setsField := slices.ContainsFunc(j.host.Output, func(m host.Member) bool { return entry.get(m.Name).Exists() })
+		if scratch := (judge{call: j.call, host: j.host, event: j.event}); setsField && scratch.checkAnswer(entry) != rejected {
+			return false
 		}
 	}
 	return true
@@ -162,6 +164,8 @@ func (j *judge) explainPlain(raw, text string) {
 	switch {
 	case start < 0:
 		return
+	case start > 0 && j.event.Plain == host.PlainContext && !standsAlone(text, start):
+		return // prose for the model can well quote an answer
 	case start == 0:
 		lost = j.syntaxProblem(text, answer, err)
 	case strings.ReplaceAll(text[:start], bom, "") == "":
@@ -178,7 +182,8 @@ func (j *judge) findAnswer(text string) (start int, answer value, err error) {
 	if !mentionsAnswer(text) {
 		return -1, value{}, nil
 	}
-	for from := 0; from < len(text); {
+	const maxTries = 10_000
+	for from, tries := 0, 0; from < len(text) && tries < maxTries; tries++ {
 		next := strings.IndexByte(text[from:], '{')
 		if next < 0 {
 			break
@@ -199,6 +204,12 @@ func (j *judge) findAnswer(text string) (start int, answer value, err error) {
 		}
 	}
 	return -1, value{}, nil
+}
+
+// standsAlone reports whether the JSON at start opens its line or ends the text.
+func standsAlone(text string, start int) bool {
+	before := strings.TrimRight(text[:start], " \t"+bom)
+	return before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(text, "}")
 }
 
 func mentionsAnswer(text string) bool {

@@ -76,17 +76,21 @@ func (v value) is(t host.Type) bool {
 		return v.Type == gjson.Number
 	case host.Object:
 		return v.IsObject()
-	case host.Array:
-		return v.IsArray()
+	case host.Objects:
+		return v.isArrayOf(host.Object)
 	case host.Strings:
-		all := v.IsArray()
-		v.ForEach(func(_, item gjson.Result) bool {
-			all = all && item.Type == gjson.String
-			return all
-		})
-		return all
+		return v.isArrayOf(host.String)
 	}
 	return true
+}
+
+func (v value) isArrayOf(t host.Type) bool {
+	all := v.IsArray()
+	v.ForEach(func(_, item gjson.Result) bool {
+		all = all && value{item}.is(t)
+		return all
+	})
+	return all
 }
 
 // objects reports whether an answer tries to refuse something, in any event's words.
