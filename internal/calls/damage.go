@@ -45,7 +45,7 @@ func (s *Source) report(d *damage, p pass) error {
 		s.Warn(fmt.Sprintf("%s: skipped %v", s.Path, bad))
 	}
 	if more := d.count - len(d.first); more > 0 {
-		s.Warn(fmt.Sprintf("%s: skipped %s more", s.Path, ui.Count(more, "damaged line")))
+		s.Warn(fmt.Sprintf("%s: skipped %s", s.Path, ui.Count(more, "more damaged line")))
 	}
 	if d.headless > 0 {
 		s.Warn(fmt.Sprintf("left out %s whose start has been rotated away or deleted", ui.Count(d.headless, "call")))

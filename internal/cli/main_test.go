@@ -1,9 +1,12 @@
 package cli_test
 
 import (
+	"flag"
 	"testing"
 
 	"hookcap/internal/sandbox"
 )
+
+var update = flag.Bool("update", false, "rewrite the files that tests compare with real output")
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

@@ -13,6 +13,7 @@ import (
 
 	"hookcap/internal/home"
 	"hookcap/internal/ui"
+	"hookcap/internal/version"
 )
 
 // Exit statuses. 2 is never one of them: to an agent it means "block".
@@ -56,14 +57,28 @@ func Main(args []string) (status int) {
 	}
 	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
 	root := &cobra.Command{
-		Use:           "hookcap",
-		Short:         "Record, explain and replay the hooks of coding agents",
+		Use:   "hookcap",
+		Short: "Record, explain and replay the hooks of coding agents",
+		Long: `Record, explain and replay the hooks of coding agents (Claude Code, Codex).
+
+Exit status: 0 nothing to report, 1 differences or findings, 125 could not do the job.
+wrap and run pass on the status of the program that they start.`,
+		Example: `  hookcap demo      # watch the whole loop in a scratch folder
+  hookcap on        # start capturing in this project
+  hookcap list      # see what the hooks did
+  hookcap doctor    # find out why one is broken`,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	for _, build := range commands {
 		root.AddCommand(build(a))
 	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	// Its check for a start from Explorer lists all processes, and exits by itself.
+	cobra.MousetrapHelpText = ""
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
 	if flushErr := a.out.Flush(); flushErr != nil {
