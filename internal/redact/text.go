@@ -1,0 +1,132 @@
+package redact
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A style says how much of a kind of text is structure.
+type style struct {
+	rest        mark   // for all that is not kept
+	punctuation string // kept, as white space always is
+	wording     kind   // the phrases that are kept
+}
+
+var (
+	proseStyle   = style{rest: prose}
+	idStyle      = style{rest: name, punctuation: "-"}
+	keyStyle     = style{rest: key}
+	pathStyle    = style{rest: name, punctuation: `/\.:;-~`, wording: paths}
+	commandStyle = style{rest: name, punctuation: "/\\.:;-~\"'`$%(){}[]|&<>=*?!#,", wording: paths | commands}
+	messageStyle = style{rest: prose, punctuation: `/\.:-~"'(){}[]<>=^,`, wording: paths | commands | messages}
+)
+
+// styleOf returns the style of a JSON member's value.
+func styleOf(member string) style {
+	member = strings.ToLower(member)
+	for _, suffix := range [...]string{"path", "paths", "cwd", "directories", "filenames"} {
+		if strings.HasSuffix(member, suffix) {
+			return pathStyle
+		}
+	}
+	if strings.HasSuffix(member, "id") {
+		return idStyle
+	}
+	return proseStyle
+}
+
+// text marks s, which belongs to a field, and counts what is masked.
+func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
+	if keptByUser {
+		r.keptText = append(r.keptText, s.src)
+		r.spare(s)
+		return
+	}
+	s.mark(st.rest)
+	for i, b := range s.src {
+		switch {
+		case s.marks[i] == fixed:
+		case b == ' ', b == '\n', b == '\r', b == '\t', strings.IndexByte(st.punctuation, b) >= 0:
+			s.marks[i] = spared
+		case b == 0x1b && st.wording&messages != 0:
+			s.part(i, i+colourSize(s.src[i:])).mark(fixed)
+		}
+	}
+	if st.wording != 0 {
+		r.spareWording(s, st.wording)
+	}
+	if n := s.maskedBytes(); n > 0 {
+		r.masked[field] += n
+	}
+}
+
+// colourSize returns the size of the escape sequence that sets a colour, or 0.
+func colourSize(text []byte) int {
+	const longest = 16
+	text = text[:min(len(text), longest)]
+	parameters, ok := bytes.CutPrefix(text, []byte("\x1b["))
+	if rest := bytes.TrimLeft(parameters, "0123456789;"); ok && len(rest) > 0 && rest[0] == 'm' {
+		return len(text) - len(rest) + 1
+	}
+	return 0
+}
+
+// spareWording keeps the phrases that are the same on everybody's machine.
+func (r *Redactor) spareWording(s sheet, kinds kind) {
+	var previous []byte
+	for from, to := range s.words {
+		word, parent := s.src[from:to], previous
+		previous = word
+		inPath := from > 0 && isSeparator(s.src[from-1])
+		switch {
+		case inPath && r.isPrivateFolder(string(parent), string(word)):
+			s.part(from, to).mark(name)
+		case s.marks[from] == spared || s.sparePhrase(from, kinds):
+		case kinds&messages == 0:
+		case s.isErrorType(from, to):
+			r.spare(s.part(from, to))
+			r.noteKept("error types")
+		case inPath || r.hasAlias(word):
+			s.part(from, to).mark(name) // so that it still equals the word in the command
+		}
+	}
+}
+
+func isSeparator(b byte) bool { return b == '/' || b == '\\' }
+
+func (r *Redactor) hasAlias(word []byte) bool {
+	_, ok := r.aliases[string(word)]
+	return ok
+}
+
+// isErrorType reports whether a word is the name of an exception, where
+// interpreters print it: at the start of a line, after its module if it has one.
+func (s sheet) isErrorType(from, to int) bool {
+	const longest = 80
+	word := s.src[from:to]
+	if !bytes.HasSuffix(word, []byte("Error")) && !bytes.HasSuffix(word, []byte("Exception")) ||
+		to < len(s.src) && strings.IndexByte(": \r\n\x1b", s.src[to]) < 0 {
+		return false
+	}
+	for s.inWord(from-1) || from > 0 && s.src[from-1] == '.' {
+		if from--; to-from > longest {
+			return false
+		}
+	}
+	return len(word) <= longest && (from == 0 || s.src[from-1] == '\n' || s.marks[from-1] == fixed)
+}
+
+// sparePhrase keeps each phrase of the vocabulary whose first word starts at from.
+func (s sheet) sparePhrase(from int, kinds kind) (found bool) {
+	for _, p := range vocabulary().phrases[firstLetters(s.src[from:])] {
+		start := from - p.lead
+		if p.kind&kinds == 0 || start < 0 {
+			continue
+		}
+		if size := p.match(s.src[start:]); size > 0 && !(s.inWord(start+size-1) && s.inWord(start+size)) {
+			s.part(start, start+size).mark(spared)
+			found = true
+		}
+	}
+	return found
+}
