@@ -109,7 +109,7 @@ func (j *judge) cutAsyncLine() (rest []byte, found bool) {
 	stdout := j.call.Stdout.Data
 	first, rest, _ := bytes.Cut(stdout, []byte("\n"))
 	switch {
-	case j.host.Dialect != host.Lenient || !bytes.Contains(stdout, []byte(`"async"`)):
+	case j.host.Dialect != host.Lenient || !bytes.Contains(stdout, []byte("true")):
 		return stdout, false
 	case j.announcesAsync(first) && len(bytes.TrimSpace(rest)) > 0:
 		return rest, true
@@ -138,6 +138,9 @@ func (j *judge) background() {
 	case !j.exited(0):
 		j.failByStatus()
 		j.cause, j.label = j.cause+" in the background", ""
+		if j.failsClosed() && !j.call.Hook.Async {
+			j.failClosed() // a hook cannot escape its own entry by announcing async
+		}
 	case answer.objects():
 		j.fail(OutputLost, "ran in the background, so its decision came too late")
 		j.label = ""

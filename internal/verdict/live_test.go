@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -108,6 +109,7 @@ const nextPrompt = "the-next-prompt"
 
 // run plays a session, with enough prompts to go on after each of turns that end.
 func (r *rig) run(s agenttest.Session, turns int) agenttest.Result {
+	s.Timeout = 8 * time.Minute
 	settings, _ := json.Marshal(object{"hooks": r.hooks})
 	if r.host == &host.Codex {
 		r.box.Write(filepath.Join(r.box.Home, ".codex", "hooks.json"), string(settings))

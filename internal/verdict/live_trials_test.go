@@ -99,6 +99,7 @@ func oddPreToolUse() []trial {
 		specific(`"updatedInput":{"file_path":"$F","Content":"y"}`), specific(`"updatedInput":{"content":"y"},"permissionDecision":"ask"`),
 		specific(`"updatedInput":{"file_path":"$F","content":"y"},"permissionDecision":"deny"`)),
 		trial{{stdout: allow, held: true}}, trial{{stdout: deny, held: true}}, trial{{stdout: "{oops", held: true}}, trial{{stdout: `{"decision":5}`, held: true}}, trial{{stdout: update, held: true}},
+		trial{{stdout: `{"\u0061sync":true,"decision":"block"}`}}, trial{{stdout: `{"async":true}` + "\n", exit: 1, failClosed: true}},
 		trial{{stdout: update, exit: 1}}, trial{{stdout: update, exit: 2}}, trial{{stdout: update, exit: 1, failClosed: true}},
 		trial{{stdout: allow}, {stdout: deny}}, trial{{stdout: ask}, {stdout: allow}}, trial{{stdout: ask}, {exit: 2}},
 		trial{{stdout: allow}, {exit: 1}}, trial{{stdout: allow}, {exit: 1, failClosed: true}}, trial{{stdout: update}, {stdout: deny}},
