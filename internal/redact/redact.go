@@ -159,7 +159,7 @@ func (r *Redactor) label(text string) string {
 }
 
 var labels = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:-(?:dev|alpha|beta|rc)[.\d]*)?|SIG[A-Z0-9]{2,6}|` +
+	return regexp.MustCompile(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
 		`claude|codex|linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
 })
 

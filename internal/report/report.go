@@ -33,17 +33,9 @@ const (
 // Markdown returns the summary of calls. log is their capture, which is included if it
 // fits. page is the code page that they were checked under, or the zero Page.
 func Markdown(all []*capture.Call, log []byte, page codepage.Page) []byte {
-	var d document
-	d.paragraph("## Hook report")
-	shown := mostTelling(all)
-	if len(shown) < len(all) {
-		d.paragraph(fmt.Sprintf("These are %d of %d calls: the latest, with failures first.", len(shown), len(all)))
-	}
-	if !slices.ContainsFunc(all, func(c *capture.Call) bool { return !c.Redacted }) {
-		d.paragraph("Private text is masked with filler such as `xxx` and `一`, which code pages damage just as they did the text.")
-	}
-	for _, c := range shown {
-		d.call(c, page)
+	d := describe(all, maxCalls, page)
+	for most := maxCalls - 1; most > 0 && d.Len() > maxBody; most-- {
+		d = describe(all, most, page)
 	}
 	if text := string(log); d.Len()+len(withoutLongRuns(text)) < maxBody && ui.Block(text) == text {
 		d.folded("The capture: save it as "+attachment, text)
@@ -53,12 +45,28 @@ func Markdown(all []*capture.Call, log []byte, page codepage.Page) []byte {
 	return append(bytes.TrimRight(d.Bytes(), "\n"), '\n')
 }
 
+func describe(all []*capture.Call, most int, page codepage.Page) *document {
+	d := new(document)
+	d.paragraph("## Hook report")
+	shown := mostTelling(all, most)
+	if len(shown) < len(all) {
+		d.paragraph(fmt.Sprintf("These are %d of %d calls: the latest, with failures first.", len(shown), len(all)))
+	}
+	if !slices.ContainsFunc(all, func(c *capture.Call) bool { return !c.Redacted }) {
+		d.paragraph("Private text is masked with filler such as `xxx` and `一`, which code pages damage just as they did the text.")
+	}
+	for _, c := range shown {
+		d.call(c, page)
+	}
+	return d
+}
+
 // mostTelling picks the calls to describe, and keeps their order.
-func mostTelling(all []*capture.Call) []*capture.Call {
+func mostTelling(all []*capture.Call, most int) []*capture.Call {
 	picked := map[*capture.Call]bool{}
 	for _, failedOnly := range []bool{true, false} {
 		for _, c := range slices.Backward(all) {
-			if len(picked) < maxCalls && (!failedOnly || calls.Verdict(c).Failed) {
+			if len(picked) < most && (!failedOnly || calls.Verdict(c).Failed) {
 				picked[c] = true
 			}
 		}
