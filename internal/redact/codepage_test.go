@@ -9,6 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/japanese"
+
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/redact"
@@ -114,6 +116,17 @@ func TestLegacyOutputStaysInItsPage(t *testing.T) {
 		want, _ := codepage.AnalyzeOutput(page, []byte(out))
 		if got, ok := codepage.AnalyzeOutput(page, masked); !ok || got.Page != page || got.Kind != want.Kind || bytes.Contains(masked, []byte(text[:2])) {
 			t.Errorf("%s: %q is %s in %s, want %s", page, masked, got.Kind, got.Page, want.Kind)
+		}
+	}
+}
+
+func TestLocalizedWordingIsKept(t *testing.T) {
+	const message = "bash: 行 1: 給与計算: コマンドが見つかりません\n"
+	legacy, _ := japanese.ShiftJIS.NewEncoder().String(message)
+	for page, text := range map[codepage.Page]string{{}: message, codepage.CP932: legacy} {
+		got := page.Decode(redact.New().Call(&capture.Call{Stderr: stream(text)}).Stderr.Data)
+		if !strings.HasPrefix(got, "bash: 行 1: ") || !strings.HasSuffix(got, ": コマンドが見つかりません\n") || strings.ContainsAny(got, "給与計算") {
+			t.Errorf("%s: %q", page, got)
 		}
 	}
 }

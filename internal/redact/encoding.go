@@ -4,6 +4,11 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"hookcap/internal/codepage"
@@ -18,8 +23,8 @@ func (r *Redactor) stream(data []byte, recorded codepage.Page, rules func(sheet)
 		data, _ = utf16.NewEncoder().Bytes(r.mask(text, rules))
 		return data
 	}
-	if damage, ok := codepage.AnalyzeOutput(recorded, data); ok && !mostlyUTF8(data) {
-		return r.maskLegacy(data, damage.Page, rules)
+	if page := legacyPage(data, recorded); page != (codepage.Page{}) {
+		return r.maskLegacy(data, page, rules)
 	}
 	return r.mask(data, rules)
 }
@@ -44,6 +49,15 @@ func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
 		return unicode.BigEndian, true
 	}
 	return order, false
+}
+
+// legacyPage returns the code page that data is in, or the zero Page.
+func legacyPage(data []byte, recorded codepage.Page) codepage.Page {
+	damage, ok := codepage.AnalyzeOutput(recorded, data)
+	if _, wide := utf16Order(data); !ok || wide || mostlyUTF8(data) {
+		return codepage.Page{}
+	}
+	return damage.Page
 }
 
 // mostlyUTF8 tells UTF-8 with a few bad bytes from text in a code page.
@@ -122,4 +136,33 @@ func legacyFiller(page codepage.Page) (single byte, pair, backslashPair string) 
 		return 0xff, "\xb0\xa1", "" // 가
 	}
 	return 0xe9, "", "" // é
+}
+
+// restoreLocalized puts the wording of errors back into masked text that is in a code
+// page, where the rules could not see it.
+func restoreLocalized(masked, data []byte, recorded codepage.Page) {
+	var written encoding.Encoding
+	switch legacyPage(data, recorded) {
+	case codepage.CP932:
+		written = japanese.ShiftJIS
+	case codepage.CP936:
+		written = simplifiedchinese.GBK
+	case codepage.CP950:
+		written = traditionalchinese.Big5
+	case codepage.CP949:
+		written = korean.EUCKR
+	default:
+		return
+	}
+	for _, text := range vocabulary().localized {
+		phrase, err := written.NewEncoder().Bytes([]byte(text))
+		for at := 0; err == nil; at += len(phrase) {
+			next := bytes.Index(data[at:], phrase)
+			if next < 0 {
+				break
+			}
+			at += next
+			copy(masked[at:], phrase)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 // A style says how much of a kind of text is structure.
@@ -54,6 +55,13 @@ func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
 	}
 	if st.wording != 0 {
 		r.spareWording(s, st.wording)
+	}
+	if st.wording&messages != 0 && utf8.RuneCount(s.src) < len(s.src) {
+		for _, text := range vocabulary().localized {
+			for at := range s.occurrences(text) {
+				s.part(at, at+len(text)).mark(spared)
+			}
+		}
 	}
 	if n := s.maskedBytes(); n > 0 {
 		r.masked[field] += n

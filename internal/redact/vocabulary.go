@@ -36,6 +36,7 @@ type known struct {
 	choiceKeys map[string]bool // those whose value is one of a fixed set
 	choices    map[string]bool
 	phrases    map[string][]phrase // by firstLetters
+	localized  []string            // errors' wording that is not ASCII
 }
 
 var vocabulary = sync.OnceValue(func() *known {
@@ -86,6 +87,8 @@ func (k *known) add(section, entry string) {
 		k.addPhrase(entry, commands)
 	case "messages":
 		k.addPhrase(entry, messages)
+	case "localized":
+		k.localized = append(k.localized, entry)
 	}
 }
 
