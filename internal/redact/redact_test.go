@@ -86,7 +86,7 @@ func TestMessagesAndCommands(t *testing.T) {
 		Context: capture.Context{Env: map[string]string{"LANG": "ja_JP.UTF-8", "TZ": "Asia/Tokyo", "PYTHONIOENCODING": "cp932:surrogateescape"}, EnvNames: []string{"ACME_KEY", "HOME"}},
 		Hook:    &capture.Definition{Matcher: "Edit|Bash|mcp__acme__.*"},
 		Stderr: stream("Traceback (most recent call last):\r\n  File \"C:\\Users\\bo\\guard.py\", line 12, in <module>\n" +
-			"    salary = json.load(sys.stdin)\nacme.PolicyError: pin 123456\n\x1b[31msh: 1: jq: not found\x1b[0m"),
+			"    salary = json.load(sys.stdin)\nacme.PolicyError: pin 123456 'toolInput' 'wage'\n\x1b[31msh: 1: jq: not found\x1b[0m"),
 	})
 	for _, pair := range [][2]string{
 		{c.Command.Text, `xxxxx=$x python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/axxxx.py --xxxxxxxx 'xxxxx' 2>/dev/null`},
@@ -94,7 +94,7 @@ func TestMessagesAndCommands(t *testing.T) {
 		{c.Context.Env["LANG"] + c.Context.Env["TZ"] + c.Context.Env["PYTHONIOENCODING"], "ja_JP.UTF-8xxxx/cxxxxcp932:surrogateescape"},
 		{strings.Join(c.Context.EnvNames, " "), "HOME axxxxxxx"},
 		{string(c.Stderr.Data), "Traceback (most recent call last):\r\n  File \"C:\\Users\\xx\\axxxx.py\", line 12, in <module>\n" +
-			"    xxxxxx = json.load(sys.stdin)\nxxxx.PolicyError: xxx xxxxxx\n\x1b[31msh: 1: jq: not found\x1b[0m"},
+			"    xxxxxx = json.load(sys.stdin)\nxxxx.PolicyError: xxx xxxxxx 'toolInput' 'xxxx'\n\x1b[31msh: 1: jq: not found\x1b[0m"},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("\n got %q\nwant %q", pair[0], pair[1])

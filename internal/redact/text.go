@@ -91,6 +91,8 @@ func (r *Redactor) spareWording(s sheet, kinds kind) {
 			s.part(from, to).mark(name)
 		case s.marks[from] == spared || s.sparePhrase(from, kinds):
 		case kinds&messages == 0:
+		case s.isQuoted(from, to) && vocabulary().isKey(string(word)): // as in a KeyError
+			s.part(from, to).mark(spared)
 		case s.isErrorType(from, to):
 			r.spare(s.part(from, to))
 			r.noteKept("error types")
@@ -98,6 +100,10 @@ func (r *Redactor) spareWording(s sheet, kinds kind) {
 			s.part(from, to).mark(name) // so that it still equals the word in the command
 		}
 	}
+}
+
+func (s sheet) isQuoted(from, to int) bool {
+	return from > 0 && to < len(s.src) && s.src[from-1] == s.src[to] && (s.src[to] == '\'' || s.src[to] == '"')
 }
 
 func isSeparator(b byte) bool { return b == '/' || b == '\\' }
@@ -131,7 +137,7 @@ func (s sheet) sparePhrase(from int, kinds kind) (found bool) {
 		if p.kind&kinds == 0 || start < 0 {
 			continue
 		}
-		if size := p.match(s.src[start:]); size > 0 && !(s.inWord(start+size-1) && s.inWord(start+size)) {
+		if size := p.match(s.src[start:]); size > 0 && (!s.inWord(start+size-1) || !s.inWord(start+size)) {
 			s.part(start, start+size).mark(spared)
 			found = true
 		}
