@@ -2,9 +2,11 @@ package logs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -28,10 +30,20 @@ func Remove(path string) error {
 	}
 	for _, part := range parts {
 		if _, absent := os.Lstat(part); absent == nil {
-			err = errors.Join(err, os.Remove(part))
+			err = errors.Join(err, remove(part))
 		}
 	}
 	return errors.Join(err, os.RemoveAll(waitingDir(path)))
+}
+
+// remove frees a file's name at once. On some Windows file systems a deleted file
+// keeps it, unusable, for as long as a reader has the file open.
+func remove(path string) error {
+	aside := fmt.Sprintf("%s.%d%s", path, time.Now().UnixNano(), unfinishedSuffix)
+	if runtime.GOOS == "windows" && os.Rename(path, aside) == nil {
+		path = aside
+	}
+	return os.Remove(path)
 }
 
 // rotatedParts finds the files that lumberjack has named after path. Their names

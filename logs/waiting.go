@@ -29,15 +29,22 @@ func Waiting(path string) int { return len(waitingBatches(path)) }
 
 // waitingBatches returns the paths of the complete batches, oldest first.
 func waitingBatches(path string) []string {
+	start := time.Now()
 	entries, _ := os.ReadDir(waitingDir(path)) // usually there is no such folder
+	end := time.Now()
 	var batches []string
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), unfinishedSuffix) {
-			batches = append(batches, filepath.Join(waitingDir(path), entry.Name()))
+		// A batch made during the listing may be seen when the one before it is not.
+		name := entry.Name()
+		meanwhile := name > stamp(start.Add(1)) && name < stamp(end.Add(1))
+		if !meanwhile && !strings.HasSuffix(name, unfinishedSuffix) {
+			batches = append(batches, filepath.Join(waitingDir(path), name))
 		}
 	}
 	return batches
 }
+
+func stamp(t time.Time) string { return fmt.Sprintf("%020d", t.UnixNano()) }
 
 func leaveWaiting(path string, sequence int, lines []byte) error {
 	batches, total := waitingBatches(path), len(lines)
@@ -48,7 +55,7 @@ func leaveWaiting(path string, sequence int, lines []byte) error {
 	if total > maxWaitingBytes || len(batches) >= maxWaitingBatches {
 		return errLockHeld
 	}
-	name := filepath.Join(waitingDir(path), fmt.Sprintf("%020d-%d-%06d-%d", time.Now().UnixNano(), os.Getpid(), sequence, len(lines)))
+	name := filepath.Join(waitingDir(path), fmt.Sprintf("%s-%d-%06d-%d", stamp(time.Now()), os.Getpid(), sequence, len(lines)))
 	err := fs.ErrNotExist
 	// The lock's holder removes the folder whenever it finds it empty.
 	for try := 0; try < 10 && errors.Is(err, fs.ErrNotExist); try++ {
@@ -62,21 +69,26 @@ func leaveWaiting(path string, sequence int, lines []byte) error {
 	return os.Rename(name+unfinishedSuffix, name)
 }
 
-func (w *Writer) adoptWaiting() error {
+// adoptWaiting moves batches into the log, and reports whether it moved all.
+func (w *Writer) adoptWaiting() (all bool, err error) {
+	start := time.Now()
 	batches := waitingBatches(w.Path)
 	for _, batch := range batches {
-		lines, err := os.ReadFile(batch)
-		if err != nil {
-			return err
+		// A hook is waiting for this writer, so a long queue is shared out.
+		if time.Since(start) > lockWait {
+			return false, nil
 		}
-		if err := w.append(lines); err != nil {
-			return err
+		lines, err := os.ReadFile(batch)
+		if err == nil {
+			err = w.append(lines)
+		}
+		if err != nil {
+			return false, err
 		}
 		_ = os.Remove(batch) // at worst it is repeated
 	}
 	if len(batches) > 0 {
 		_ = os.Remove(waitingDir(w.Path))
 	}
-	w.waited = 0
-	return nil
+	return true, nil
 }

@@ -38,31 +38,45 @@ type Writer struct {
 	MaxSize  int // of one file, in MiB
 	MaxFiles int // the newest included
 
-	appended bool // the newest file has existed
-	waited   int  // batches left in the waiting folder
-	dropped  bool // a loss has been noted
-	stalled  bool
+	appended bool           // the newest file has existed
+	waited   int            // batches left in the waiting folder
+	dropped  bool           // a loss has been noted
+	late     <-chan attempt // a write that ran out of time, and is still going on
+}
+
+// An attempt is the result of a write, with the state that it leaves.
+type attempt struct {
+	state Writer
+	err   error
 }
 
 // Write appends whole lines. It returns within about two seconds whatever the
 // disk or other processes do. A failure is also noted for [Drops].
 func (w *Writer) Write(lines []byte) (int, error) {
-	if w.stalled {
-		return 0, errStalled
+	if w.late != nil {
+		select {
+		case done := <-w.late:
+			*w = done.state
+		default:
+			return 0, errStalled
+		}
 	}
 	// The write may outlive this call, so it gets its own copy of the state.
-	attempt, done := *w, make(chan error, 1)
-	go func() { done <- attempt.guardedWrite(lines) }()
+	state, result := *w, make(chan attempt, 1)
+	go func() {
+		err := state.guardedWrite(lines)
+		result <- attempt{state, err}
+	}()
 	timer := time.NewTimer(stallAfter)
 	defer timer.Stop()
 	select {
-	case err := <-done:
-		if *w = attempt; err != nil {
-			return 0, err
+	case done := <-result:
+		if *w = done.state; done.err != nil {
+			return 0, done.err
 		}
 		return len(lines), nil
 	case <-timer.C:
-		w.stalled = true
+		w.late = result
 		noteElsewhere(w.Path, stalled)
 		return 0, errStalled
 	}
@@ -93,9 +107,16 @@ func (w *Writer) guardedWrite(lines []byte) (err error) {
 		return err
 	}
 	defer lock.Close()
-	if err := w.adoptWaiting(); err != nil {
+	all, err := w.adoptWaiting()
+	if err != nil {
 		return err
 	}
+	if !all && w.waited > 0 {
+		// Our own earlier lines may be among those left, and must stay ahead.
+		w.waited++
+		return leaveWaiting(w.Path, w.waited, lines)
+	}
+	w.waited = 0
 	return w.append(lines)
 }
 
@@ -198,6 +219,6 @@ func inspect(path string) (size int64, torn bool, err error) {
 func (w *Writer) prune() {
 	parts, _ := rotatedParts(w.Path) // the next rotation tries again
 	for _, part := range parts[:max(0, len(parts)+1-cmp.Or(w.MaxFiles, DefaultMaxFiles))] {
-		_ = os.Remove(part)
+		_ = remove(part)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -117,8 +118,7 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 		return nil
 	}
 	if o.hooksOnly {
-		_, recordsItself := wrapped.Original(wrapped.Entry{Command: command.Text})
-		if recordsItself || !proxy.IsHookCall(func() bool { return define(nil) != nil }) {
+		if recordsItself(command.Text) || !proxy.IsHookCall(func() bool { return define(nil) != nil }) {
 			return proxy.RunBare(command.Args, os.Environ()), nil
 		}
 	}
@@ -163,4 +163,14 @@ func (o *wrapOptions) command(h *host.Host, program []string, shellForm bool) (c
 		line = shell.Prefixed(o.prefix, text)
 	}
 	return capture.Command{Text: text, Args: shell.Argv(h, o.shell, line)}, nil
+}
+
+// recordsItself reports whether a command line calls wrap for the project's log, so
+// that recording it as well would list each call twice.
+func recordsItself(text string) bool {
+	if _, swapped := wrapped.Original(wrapped.Entry{Command: text}); swapped {
+		return true
+	}
+	program, rest, _ := strings.Cut(text, " wrap ")
+	return strings.HasSuffix(strings.Trim(program, `"'`), "hookcap") && rest != "" && !strings.Contains(rest, "--log")
 }

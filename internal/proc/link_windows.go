@@ -18,6 +18,9 @@ const (
 	writePiece    = 16 << 10 // a write that does not wait takes all of a piece or none
 	shortestPause = 100 * time.Microsecond
 	longestPause  = 10 * time.Millisecond
+
+	// A process can be reported as ended a little before its handles are closed.
+	closeLag = 50 * time.Millisecond
 )
 
 // A Link is a stream between this process and a child.
@@ -66,7 +69,7 @@ func (l *Link) await(ready func() bool) bool {
 
 // Read reads what the child wrote.
 func (l *Link) Read(p []byte) (int, error) {
-	if !l.await(func() bool { return readable(l.handle) }) {
+	if !l.await(func() bool { return readable(l.handle) }) && !Readable(l.near, closeLag) {
 		return 0, ErrIdle
 	}
 	return l.near.Read(p)
@@ -109,8 +112,13 @@ func (l *Link) Unread() int {
 
 // HasReader reports whether any process still has the far end open. Our end must be open.
 func (l *Link) HasReader() bool {
-	var n uint32
-	return windows.WriteFile(l.handle, nil, &n, nil) == nil
+	for deadline := time.Now().Add(closeLag); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		var n uint32
+		if windows.WriteFile(l.handle, nil, &n, nil) != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Surrender returns our end in a state fit to be another process's standard stream.

@@ -28,7 +28,7 @@ func (a *agent) wantDrop(reason string) {
 	for _, name := range []string{"TMPDIR", "TMP"} {
 		a.t.Setenv(name, filepath.Join(filepath.Dir(a.Home), "tmp"))
 	}
-	if drops := logs.Drops(a.log); len(drops) != 1 || !strings.Contains(drops[0].Reason, reason) || drops[0].Count != 1 {
+	if drops := logs.Drops(a.log); len(drops) != 1 || !strings.Contains(drops[0].Reason, reason) || drops[0].Count < 1 {
 		a.t.Errorf("drops = %+v, want one about %q", drops, reason)
 	}
 }

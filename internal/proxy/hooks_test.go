@@ -24,6 +24,10 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == "hook" {
 		os.Exit(runHook(os.Args[2], os.Args[3:]))
 	}
+	if len(os.Args) > 1 && os.Args[1] == "relay" {
+		_ = proxy.Relay(panickingLog{}, os.Args[2:])
+		return
+	}
 	sandbox.Main(m)
 }
 
@@ -82,7 +86,7 @@ func runHook(name string, args []string) int {
 		fmt.Fprintln(os.Stderr, "late")
 	case "panicking-proxy":
 		return proxy.Run(proxy.Job{
-			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(), Log: panickingLog{},
+			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(), Log: panickingLog{}, RelayArgs: []string{"relay"},
 			Define: func([]byte) *capture.Definition { panic("a bug in the lookup") },
 		})
 	}

@@ -204,3 +204,12 @@ func TestDefinitionIsRecorded(t *testing.T) {
 		t.Errorf("hook = %+v, context = %+v", c.Hook, c.Context)
 	}
 }
+
+func TestHookThatCallsWrapItselfIsRecordedOnce(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	binary := sandbox.Binary(t)
+	a.start([]string{binary, "wrap", "--hooks-only", "-c", "'" + binary + "' wrap -- cat"}).send([]byte(payload)).finish()
+	if listed := a.Hookcap("list", "--json").Stdout; strings.Count(listed, "\n") != 1 || !strings.Contains(listed, `"command":"cat"`) {
+		t.Errorf("listed:\n%s", listed)
+	}
+}

@@ -57,6 +57,13 @@ func New(t testing.TB) *Box {
 	return b
 }
 
+// For returns the same Box for use in a subtest.
+func (b *Box) For(t testing.TB) *Box {
+	sub := *b
+	sub.t = t
+	return &sub
+}
+
 // Path returns the PATH of commands in a Box: the system's folders, then the
 // caller's, where a user's own Python may be.
 func Path() string {

@@ -1,0 +1,37 @@
+package shell_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"hookcap/internal/host"
+	"hookcap/internal/sandbox"
+	"hookcap/internal/shell"
+)
+
+func TestWindowsShell(t *testing.T) {
+	box := sandbox.New(t)
+	wsl, pwsh := box.Write(`System32\bash.exe`, ""), box.Write(`PowerShell\pwsh.exe`, "")
+	path := filepath.Dir(wsl) + ";" + filepath.Dir(pwsh)
+	for _, name := range []string{"CLAUDE_CODE_GIT_BASH_PATH", "ProgramFiles", "ProgramFiles(x86)"} {
+		t.Setenv(name, "")
+	}
+	want := func(h *host.Host, field, program string) {
+		t.Helper()
+		if got := shell.Argv(h, field, "guard")[0]; got != program {
+			t.Errorf("%s with shell %q runs %s, want %s", h.Name, field, got, program)
+		}
+	}
+	t.Setenv("PATH", path)
+	want(&host.Claude, "", pwsh)
+
+	gitBash := box.Write(`Git\bin\bash.exe`, "")
+	t.Setenv("PATH", path+";"+filepath.Dir(box.Write(`Git\cmd\git.exe`, "")))
+	want(&host.Claude, "", gitBash)
+	want(&host.Claude, shell.PowerShell, pwsh)
+	want(&host.Codex, "", pwsh)
+
+	chosen := box.Write(`portable\bash.exe`, "")
+	t.Setenv("CLAUDE_CODE_GIT_BASH_PATH", chosen)
+	want(&host.Claude, shell.Bash, chosen)
+}
