@@ -78,8 +78,8 @@ func (c *openCall) apply(l *line) {
 		c.Hook = l.definition()
 	case l.Type == dataLine && l.Offset >= c.expected[i]:
 		s := c.Stream(l.Stream)
-		s.Data = append(append(s.Data, l.Text...), l.Base64...)
-		c.expected[i] = l.Offset + int64(len(l.Text)+len(l.Base64))
+		s.Data = append(s.Data, l.data...)
+		c.expected[i] = l.Offset + int64(len(l.data))
 		s.Size = max(s.Size, c.expected[i])
 	case l.Type == updateLine && !c.ended:
 		l.update(&c.Call)

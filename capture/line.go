@@ -1,8 +1,10 @@
 package capture
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -31,24 +33,24 @@ type line struct {
 	ID      string   `json:"id"`
 	Type    lineType `json:"type"`
 
-	Time            time.Time       `json:"time"`
-	Host            string          `json:"host"`
-	Command         text            `json:"command"`
-	Args            []text          `json:"args"`
-	Cwd             text            `json:"cwd"`
-	Project         text            `json:"project"`
-	OS              string          `json:"os"`
-	HostVersion     text            `json:"host_version"`
-	HookcapVersion  string          `json:"hookcap_version"`
-	PID             int             `json:"pid"`
-	CodePage        int             `json:"code_page"`
-	ConsoleCodePage int             `json:"console_code_page"`
-	StdinKind       StreamKind      `json:"stdin_kind"`
-	StdoutKind      StreamKind      `json:"stdout_kind"`
-	StderrKind      StreamKind      `json:"stderr_kind"`
-	Redacted        bool            `json:"redacted"`
-	Env             map[string]text `json:"env"`
-	EnvNames        text            `json:"env_names"`
+	Time            time.Time      `json:"time"`
+	Host            string         `json:"host"`
+	Command         text           `json:"command"`
+	Args            []text         `json:"args"`
+	Cwd             text           `json:"cwd"`
+	Project         text           `json:"project"`
+	OS              string         `json:"os"`
+	HostVersion     text           `json:"host_version"`
+	HookcapVersion  string         `json:"hookcap_version"`
+	PID             int            `json:"pid"`
+	CodePage        int            `json:"code_page"`
+	ConsoleCodePage int            `json:"console_code_page"`
+	StdinKind       StreamKind     `json:"stdin_kind"`
+	StdoutKind      StreamKind     `json:"stdout_kind"`
+	StderrKind      StreamKind     `json:"stderr_kind"`
+	Redacted        bool           `json:"redacted"`
+	Env             jsontext.Value `json:"env"`
+	EnvNames        text           `json:"env_names"`
 
 	File      text   `json:"file"`
 	Line      int    `json:"line"`
@@ -79,6 +81,33 @@ type line struct {
 	StdinHeld   bool   `json:"stdin_held"`
 	StdoutHeld  bool   `json:"stdout_held"`
 	StderrHeld  bool   `json:"stderr_held"`
+
+	data []byte      // of a data line; valid until the next line is decoded
+	env  environment // of the latest start line
+}
+
+// An environment is a start line's variables, kept because the next one's are usually the same.
+type environment struct {
+	raw    jsontext.Value
+	values map[string]string
+}
+
+func (e *environment) decode(raw jsontext.Value) error {
+	if bytes.Equal(raw, e.raw) {
+		return nil
+	}
+	var texts map[string]text
+	if len(raw) > 0 && json.Unmarshal(raw, &texts) != nil {
+		return errors.New(`its field "env" has the wrong type`)
+	}
+	*e = environment{raw: raw.Clone()}
+	if len(texts) > 0 {
+		e.values = make(map[string]string, len(texts))
+	}
+	for name, value := range texts {
+		e.values[name] = string(value)
+	}
+	return nil
 }
 
 // text is a JSON string or, where the value is not UTF-8, {"base64":"..."}.
@@ -103,8 +132,7 @@ var (
 )
 
 func (l *line) decode(raw []byte) error {
-	*l = line{}
-	err := json.Unmarshal(raw, l)
+	err := l.unmarshal(raw)
 	switch {
 	case l.Version > FormatVersion && (l.ID != "" || err != nil):
 		return fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewerFormat, l.Version, FormatVersion)
@@ -112,12 +140,33 @@ func (l *line) decode(raw []byte) error {
 		return ErrNotCapture
 	case err != nil:
 		return describeSyntax(err)
+	case l.Type == startLine:
+		return l.env.decode(l.Env)
 	case l.Type == dataLine || l.Type == releaseLine:
 		if !slices.Contains(streamNames[:], l.Stream) || l.Offset < 0 || l.Offset > 1<<62 {
 			return errors.New("its stream or offset is not valid")
 		}
 	}
 	return nil
+}
+
+func (l *line) unmarshal(raw []byte) (err error) {
+	reset := func() { *l = line{data: l.data[:0], env: l.env, Env: l.Env[:0]} }
+	reset()
+	// Most of a log is the text that ends data lines. Unquoting it directly saves
+	// two passes over it. If anything is amiss, the general way says what.
+	const textKey, within = `,"text":`, 128
+	if at := bytes.Index(raw[:min(len(raw), within)], []byte(textKey)); at > 0 && bytes.HasSuffix(raw, []byte(`"}`)) {
+		var head [within]byte
+		if l.data, err = jsontext.AppendUnquote(l.data, raw[at+len(textKey):len(raw)-1]); err == nil &&
+			json.Unmarshal(append(append(head[:0], raw[:at]...), '}'), l) == nil && l.Text == "" && l.Base64 == nil {
+			return nil
+		}
+		reset()
+	}
+	err = json.Unmarshal(raw, l)
+	l.data = append(append(l.data, l.Text...), l.Base64...)
+	return err
 }
 
 // describeSyntax keeps the line's own content, of any size, out of the message.
@@ -141,13 +190,7 @@ func (l *line) start(c *Call) {
 	c.Context = Context{
 		Dir: string(l.Cwd), Project: string(l.Project), OS: l.OS, PID: l.PID,
 		CodePage: l.CodePage, ConsoleCodePage: l.ConsoleCodePage,
-		HostVersion: string(l.HostVersion), HookcapVersion: l.HookcapVersion,
-	}
-	if len(l.Env) > 0 {
-		c.Context.Env = make(map[string]string, len(l.Env))
-		for name, value := range l.Env {
-			c.Context.Env[name] = string(value)
-		}
+		HostVersion: string(l.HostVersion), HookcapVersion: l.HookcapVersion, Env: maps.Clone(l.env.values),
 	}
 	if l.EnvNames != "" {
 		c.Context.EnvNames = strings.Split(string(l.EnvNames), envNameSeparator)

@@ -170,12 +170,17 @@ func (s *Source) scan(p pass, f Filter, visit func(Entry) error) error {
 		return nil
 	}
 	r := capture.NewReader(p.in)
+	next := r.Next
 	if p.pause != nil {
 		r.Follow(abandoned)
+	} else if s.stream == nil && !p.partial {
+		ahead := readAhead(r)
+		defer ahead.stop()
+		next = ahead.next
 	}
 	var seen damage
 	for {
-		c, err := r.Next()
+		c, err := next()
 		if bad, ok := errors.AsType[*capture.LineError](err); ok {
 			seen.add(bad)
 			continue

@@ -55,6 +55,8 @@ func Main(args []string) (status int) {
 			return status
 		}
 	}
+	// Reading a log makes much garbage and keeps little: a few more megabytes halve the collector's work.
+	debug.SetGCPercent(200)
 	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
 	root := &cobra.Command{
 		Use:   "hookcap",
