@@ -1,0 +1,71 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"hookcap/internal/proc"
+	"hookcap/internal/sandbox"
+)
+
+func TestMain(m *testing.M) { sandbox.Main(m) }
+
+// A runner is one command in a race.
+type runner struct {
+	name  string
+	argv  []string
+	stdin []byte
+}
+
+// race runs the commands in shuffled turns, so that a change of load hits all
+// alike, and prints each one's median beside that of the runner named base.
+func race(b *testing.B, box *sandbox.Box, title, base string, rounds int, runners ...runner) {
+	b.Helper()
+	times, random := map[string][]time.Duration{}, rand.New(rand.NewPCG(1, 2))
+	for range rounds {
+		for _, i := range random.Perm(len(runners)) {
+			r := runners[i]
+			times[r.name] = append(times[r.name], timeOnSockets(b, box.Command(r.argv[0], r.argv[1:]...), r.stdin))
+		}
+	}
+	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[rounds/2].Seconds() * 1000 }
+	fmt.Printf("\n%s (medians of %d)\n", title, rounds)
+	for _, r := range runners {
+		fmt.Printf("  %-28s %10.2f ms  %6.2f x %s\n", r.name, median(r.name), median(r.name)/median(base), base)
+	}
+}
+
+// timeOnSockets runs a command as Claude Code does: until it has exited and its outputs have ended.
+func timeOnSockets(b *testing.B, cmd *exec.Cmd, stdin []byte) time.Duration {
+	b.Helper()
+	var links [3]*proc.Link
+	for i := range links {
+		link, err := proc.NewLink(true, i == 0)
+		if err != nil {
+			b.Fatal(err)
+		}
+		links[i] = link
+		defer link.Close()
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = links[0].Far, links[1].Far, links[2].Far
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		b.Fatal(err)
+	}
+	for _, link := range links {
+		_ = link.Far.Close()
+	}
+	_, _ = links[0].Write(stdin)
+	_ = links[0].Close()
+	_, _ = io.Copy(io.Discard, links[1])
+	complaint, _ := io.ReadAll(links[2])
+	if err := cmd.Wait(); err != nil || len(complaint) > 0 {
+		b.Fatalf("%s: %v: %s", cmd, err, complaint)
+	}
+	return time.Since(start)
+}

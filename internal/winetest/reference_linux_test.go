@@ -1,0 +1,105 @@
+package winetest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"hookcap/capture"
+	"hookcap/internal/calls"
+	"hookcap/internal/codepage"
+	"hookcap/internal/home"
+	"hookcap/internal/rerun"
+	"hookcap/internal/sandbox"
+)
+
+const crashing = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"echo 秘密（非公開）\"x"}}` + "\n"
+
+// addHooks copies the sample hooks into a project.
+func addHooks(t *testing.T, box *sandbox.Box) {
+	t.Helper()
+	if err := os.CopyFS(box.Project, os.DirFS(sandbox.Repo(t, "testdata", "hooks"))); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// assertPage guards against Wine's silent fallback to 1252.
+func (b *bed) assertPage(page int) {
+	b.t.Helper()
+	b.feed("", "python", "-c", "import locale, sys; print(sys.platform, locale.getencoding())").Want(b.t, 0, fmt.Sprint("win32 cp", page))
+}
+
+func TestCaptureOnWindowsReplayOnLinux(t *testing.T) {
+	sandbox.Need(t, "python3")
+	windows := newBed(t, 932)
+	windows.assertPage(932)
+	addHooks(t, windows.Box)
+	windows.feed(crashing, windows.exe, "wrap", "--", "python", "guard.py").Want(t, 1, "JSONDecodeError")
+	windows.hookcap("show").Want(t, 0, "codepage-escape", "EF  BC  89  5C  22  78", "code page 932")
+	windows.hookcap("replay").Want(t, 0, "exit 1")
+	windows.hookcap("replay", "--", "python", "guard_fixed.py").Want(t, 1, "replayed:  exit 0, ok")
+	windows.hookcap("replay", "--codepage", "932").Want(t, 1, "UTF-8:     exit 0")
+	windows.hookcap("replay", "--codepage", "932", "--", "python", "guard_fixed.py").Want(t, 0)
+	windows.hookcap("doctor").Want(t, 1, "codepage-escape")
+	windows.hookcap("probe", "--", "python", "guard.py").Want(t, 1, "cp932")
+	windows.hookcap("shrink", "--last", "1", "-o", "small.log").Want(t, 0)
+	windows.hookcap("export", "--verify", "-o", "report.log").Want(t, 0)
+	windows.hookcap("clean").Want(t, 0, "Deleted")
+
+	linux := sandbox.New(t)
+	addHooks(t, linux)
+	for _, name := range []string{"report.log", "small.log"} {
+		report := linux.Write(name, windows.Read(name))
+		linux.Hookcap("doctor", report).Want(t, 1, "codepage-escape")
+		linux.Hookcap("replay", report, "--", "python3", "guard.py").Want(t, 0, "replayed under cp932", "exit 1, hook crashed")
+		linux.Hookcap("replay", report, "--codepage", "932", "--", "python3", "guard_fixed.py").Want(t, 0, "exit 0, ok")
+	}
+}
+
+func TestDemoOnWindows(t *testing.T) {
+	newBed(t, 932).hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
+}
+
+// The emulation on Linux must do what real Windows CPython does, for every reproducer.
+func TestEmulationEqualsTheReference(t *testing.T) {
+	python := sandbox.Need(t, "python3")
+	for _, page := range codepage.All() {
+		t.Run(page.String(), func(t *testing.T) {
+			b := newBed(t, page.Number)
+			b.assertPage(page.Number)
+			addHooks(t, b.Box)
+			payloads, _ := calls.Reproducers(page).Select(calls.Filter{})
+			log := filepath.Join(b.Home, "log.bin")
+			for _, hook := range []string{"guard.py", "guard_fixed.py", "echo.py"} {
+				for _, payload := range payloads {
+					b.feed(string(payload.Stdin.Data), b.exe, "wrap", "--log", windowsPath(log), "--", "python", hook)
+				}
+			}
+			source, err := calls.Open(log, home.Project{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			reference, err := source.Select(calls.Filter{})
+			if err != nil || len(reference) != 3*len(payloads) || len(payloads) == 0 {
+				t.Fatalf("%d calls for %d payloads: %v", len(reference), len(payloads), err)
+			}
+			for _, want := range reference {
+				job := rerun.Job{Call: want}
+				job.Target.Command = capture.Command{Args: []string{python, want.Command.Args[1]}}
+				job.Target.Dir, job.Target.Env = b.Project, []string{"LANG=C.UTF-8"}
+				got, err := job.Run(t.Context())
+				if err != nil || got.Page != page {
+					t.Fatalf("ran under %v: %v", got.Page, err)
+				}
+				// A traceback names each machine's own paths; all other output is exact.
+				wantKind, gotKind := rerun.SignatureOf(want), rerun.SignatureOf(got.Call)
+				if wantKind != gotKind || !bytes.Equal(want.Stdout.Data, got.Stdout.Data) || wantKind.Error == "" && !bytes.Equal(want.Stderr.Data, got.Stderr.Data) {
+					t.Errorf("%s on %s\nWindows: %+v %q %q\nLinux:   %+v %q %q", want.Command, want.Stdin.Data,
+						wantKind, want.Stdout.Data, want.Stderr.Data, gotKind, got.Stdout.Data, got.Stderr.Data)
+				}
+			}
+		})
+	}
+}
