@@ -1,0 +1,62 @@
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  default:
+    cmds: [task --list]
+    silent: true
+
+  build:
+    desc: Build ./hookcap
+    cmds: [go build ./cmd/hookcap]
+
+  test:
+    desc: Run the tests; those that lack Python, Wine or an agent skip
+    cmds: [go test ./...]
+
+  lint:
+    desc: Vet and lint all code, for Linux, macOS and Windows
+    cmds:
+      - for: [linux, darwin, windows]
+        cmd: GOOS={{.ITEM}} go vet ./... && GOOS={{.ITEM}} golangci-lint run ./...
+      - go mod tidy -diff
+
+  fuzz:
+    desc: Run each fuzzer for a while (TIME=30s)
+    cmds:
+      - |
+        for package in $(go list ./...); do
+          for fuzzer in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+            go test -run '^$' -fuzz "^$fuzzer\$" -fuzztime {{.TIME | default "30s"}} "$package" || exit 1
+          done
+        done
+
+  bench:
+    desc: Measure the figures in docs/performance.md (Linux; needs jq, Python and GNU time)
+    cmds:
+      - go test -run '^$' -bench . -benchtime 1x -timeout 30m ./internal/bench
+      - go test -run '^$' -bench . ./internal/codepage ./internal/cli
+
+  dist:
+    desc: Build release archives and their checksums in dist/
+    cmds:
+      - rm -rf dist
+      - for:
+          matrix:
+            OS: [linux, darwin, windows]
+            ARCH: [amd64, arm64]
+        task: archive
+        vars: {OS: "{{.ITEM.OS}}", ARCH: "{{.ITEM.ARCH}}"}
+      - cd dist && shasum -a 256 hookcap-* > SHA256SUMS
+
+  archive:
+    internal: true
+    vars:
+      NAME: hookcap-{{.OS}}-{{.ARCH}}
+    cmds:
+      - GOOS={{.OS}} GOARCH={{.ARCH}} go build -trimpath -ldflags='-s -w' -o dist/{{.NAME}}/ ./cmd/hookcap
+      - cp -R README.md docs dist/{{.NAME}}/
+      - cd dist && {{if eq .OS "windows"}}zip -qr {{.NAME}}.zip{{else}}tar -czf {{.NAME}}.tar.gz{{end}} {{.NAME}}
+      - rm -r dist/{{.NAME}}
