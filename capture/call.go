@@ -78,6 +78,7 @@ type Definition struct {
 	Event     string
 	Matcher   string
 	Timeout   time.Duration // 0 means the host's default
+	Shell     string        // the entry's own "shell" field
 	OnFailure string
 	Async     bool
 }

@@ -61,7 +61,7 @@ func (g generator) call(n int) *capture.Call {
 		}[g.IntN(4)],
 	}
 	if c.Result.Duration = g.duration(); g.IntN(2) == 0 {
-		c.Hook = &capture.Definition{File: g.text(9), Line: g.IntN(99), Scope: "user", Event: "Stop", Matcher: g.text(9), Timeout: g.duration(), OnFailure: "block", Async: true}
+		c.Hook = &capture.Definition{File: g.text(9), Line: g.IntN(99), Scope: "user", Event: "Stop", Matcher: g.text(9), Timeout: g.duration(), Shell: "bash", OnFailure: "block", Async: true}
 	}
 	return c
 }

@@ -58,6 +58,7 @@ type line struct {
 	Event     text   `json:"event"`
 	Matcher   text   `json:"matcher"`
 	Timeout   int64  `json:"timeout_us"`
+	Shell     text   `json:"shell"`
 	OnFailure text   `json:"on_failure"`
 	Async     bool   `json:"async"`
 
@@ -200,7 +201,7 @@ func (l *line) start(c *Call) {
 func (l *line) definition() *Definition {
 	return &Definition{
 		File: string(l.File), Line: l.Line, Scope: l.Scope, Event: string(l.Event), Matcher: string(l.Matcher),
-		Timeout: microseconds(l.Timeout), OnFailure: string(l.OnFailure), Async: l.Async,
+		Timeout: microseconds(l.Timeout), Shell: string(l.Shell), OnFailure: string(l.OnFailure), Async: l.Async,
 	}
 }
 

@@ -123,6 +123,7 @@ func (w *Writer) Define(c *Call) {
 	w.text(e, "event", c.Hook.Event)
 	w.text(e, "matcher", c.Hook.Matcher)
 	number(e, "timeout_us", c.Hook.Timeout.Microseconds())
+	w.text(e, "shell", c.Hook.Shell)
 	w.text(e, "on_failure", c.Hook.OnFailure)
 	flag(e, "async", c.Hook.Async)
 	e.Send()

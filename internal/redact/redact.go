@@ -78,7 +78,7 @@ func (r *Redactor) Call(c *capture.Call) *capture.Call {
 	if h := c.Hook; h != nil {
 		out.Hook = &capture.Definition{
 			File: r.field(h.File, fieldFile, pathStyle), Line: h.Line, Scope: r.label(h.Scope), Event: r.label(h.Event),
-			Matcher: r.matcher(h.Matcher), Timeout: h.Timeout, OnFailure: r.label(h.OnFailure), Async: h.Async,
+			Matcher: r.matcher(h.Matcher), Timeout: h.Timeout, Shell: r.label(h.Shell), OnFailure: r.label(h.OnFailure), Async: h.Async,
 		}
 	}
 	was := c.Result

@@ -34,7 +34,7 @@ type dialect interface {
 }
 
 func dialectOf(h *host.Host) dialect {
-	if h == &host.Codex {
+	if h.Dialect == host.Strict {
 		return codex{}
 	}
 	return claude{}

@@ -214,7 +214,7 @@ func (h *Hook) String() string {
 func (h *Hook) Definition() *capture.Definition {
 	return &capture.Definition{
 		File: h.File.Path, Line: h.Line, Scope: string(h.File.Scope),
-		Event: h.Event, Matcher: h.Matcher, Timeout: h.Timeout, OnFailure: h.OnFailure, Async: h.Async,
+		Event: h.Event, Matcher: h.Matcher, Timeout: h.Timeout, Shell: h.Shell, OnFailure: h.OnFailure, Async: h.Async,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/host"
+	"hookcap/internal/shell"
 )
 
 // startSlack allows for the time between the host's start of its clock and the recorder's.
@@ -66,6 +67,18 @@ func (j *judge) failClosed() {
 		j.settle(Block, j.stderr(), `has "onFailure":"block"`)
 		j.InputUpdated = false
 	}
+	if j.Effect != Block && j.Failure == Crashed && j.event.Gate == host.GateTool && j.lacksGitBash() {
+		j.settle(Block, j.stderr(), "ran under PowerShell for want of Git Bash")
+		j.InputUpdated, j.Basis.MeasuredOn = false, ""
+	}
+}
+
+// lacksGitBash reports whether a command that may have been written for bash ran
+// under PowerShell. The host does not let such a guard fail open.
+func (j *judge) lacksGitBash() bool {
+	c := j.call
+	return j.host.GitBash && c.Context.OS == "windows" && c.Hook != nil && c.Hook.Shell != shell.PowerShell &&
+		c.Command.Text != "" && len(c.Command.Args) > 0 && shell.IsPowerShell(c.Command.Args[0])
 }
 
 // exited reports whether the hook ended by itself with code.

@@ -220,3 +220,23 @@ func BenchmarkOf(b *testing.B) {
 		})
 	}
 }
+
+func TestWindowsWithoutGitBash(t *testing.T) {
+	for _, c := range []struct {
+		host, event, text, shellField string
+		want                          verdict.Effect
+	}{
+		{"claude", "PreToolUse", "guard", "", verdict.Block},
+		{"claude", "PreToolUse", "guard", "powershell", verdict.Proceed},
+		{"claude", "PreToolUse", "", "", verdict.Proceed}, // exec form
+		{"claude", "UserPromptSubmit", "guard", "", verdict.Proceed},
+		{"codex", "PreToolUse", "guard", "", verdict.Proceed},
+	} {
+		call := exited(c.host, c.event, "Bash", 1, "", "")
+		call.Context.OS, call.Hook = "windows", &capture.Definition{Shell: c.shellField}
+		call.Command = capture.Command{Text: c.text, Args: []string{`C:\PowerShell\pwsh.exe`}}
+		if v := verdict.Of(call); v.Effect != c.want || (v.Basis.MeasuredOn == "") != (c.want == verdict.Block) {
+			t.Errorf("%+v: %+v", c, v)
+		}
+	}
+}
