@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -24,17 +23,11 @@ func newCleanCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			parts, _ := logs.Parts(project.Log()) // Remove reports the error
-			var size int64
-			for _, part := range parts {
-				if info, err := os.Stat(part); err == nil {
-					size += info.Size()
-				}
-			}
+			files, size, _ := measureLog(project.Log()) // Remove reports the error
 			if err := logs.Remove(project.Log()); err != nil {
 				return fmt.Errorf("deleting the captures: %w", err)
 			}
-			if len(parts) == 0 {
+			if files == 0 {
 				a.out.Linef("There are no captures for %s.", ui.Line(project.Root))
 			} else {
 				a.out.Linef("Deleted %s of captures for %s.", ui.Size(size), ui.Line(project.Root))

@@ -35,6 +35,7 @@ captured, the log's path and size, and any captures that were dropped, with the 
 			if asJSON {
 				return a.out.JSON(report)
 			}
+			status.Warnings = report.Warnings
 			a.printSwapHooks(project, status)
 			a.printStatusLog(report)
 			return nil
@@ -83,20 +84,28 @@ func newStatusReport(project home.Project, status swap.Status) statusReport {
 			Route: h.Route, Captured: h.Captured(), Reason: h.Reason,
 		})
 	}
-	parts, err := logs.Parts(report.Log)
-	if err != nil {
+	var err error
+	if report.LogFiles, report.LogBytes, err = measureLog(report.Log); err != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the log cannot be read: %v", err))
 	}
-	for _, part := range parts {
-		if info, err := os.Stat(part); err == nil {
-			report.LogFiles++
-			report.LogBytes += info.Size()
-		}
+	if logs.Waiting(report.Log) > 0 {
+		report.Warnings = append(report.Warnings, "another process held the log's lock, so the latest captures wait beside the log; "+
+			"they are listed as usual, but more than 64 MiB would be dropped. If this lasts, end any stopped hookcap process")
 	}
 	for _, drop := range logs.Drops(report.Log) {
 		report.Dropped = append(report.Dropped, statusDrop{drop.Reason, drop.Count, drop.Last})
 	}
 	return report
+}
+
+func measureLog(path string) (files int, size int64, err error) {
+	parts, err := logs.Parts(path)
+	for _, part := range parts {
+		if info, err := os.Stat(part); err == nil {
+			files, size = files+1, size+info.Size()
+		}
+	}
+	return files, size, err
 }
 
 func (a *app) printStatusLog(report statusReport) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"hookcap/capture"
+	"hookcap/internal/host"
 	"hookcap/internal/sandbox"
 	"hookcap/logs"
 )
@@ -63,4 +64,22 @@ func TestLogIsPrivate(t *testing.T) {
 			t.Errorf("%s, one of %d parts: %v, %v", path, len(parts), info.Mode(), err)
 		}
 	}
+}
+
+func TestStoppedProcessHoldingTheLock(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	a.log = host.Field([]byte(a.Hookcap("status", "--json").Stdout), "log")
+	holder := a.start([]string{sandbox.Need(t, "flock"), "--no-fork", a.Write(a.log+".lock", ""), "sh", "-c", "echo held; kill -STOP $$"})
+	readLine(holder.stdout)
+	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
+	a.wantRecorded([]byte(payload), outcome{Stdout: digest([]byte(payload))})
+	a.Hookcap("status").Want(t, 0, "held the log's lock")
+
+	// Only when the waiting folder is full is anything lost.
+	a.Write(filepath.Join(a.log+".waiting", "1-1-1-99999999"), "")
+	a.Write("runs", "")
+	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
+	a.Hookcap("status").Want(t, 0, "dropped because another process held the log's lock")
+	_ = holder.Process.Kill()
+	holder.status()
 }
