@@ -15,8 +15,8 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/calls"
+	"hookcap/internal/environ"
 	"hookcap/internal/host"
-	"hookcap/internal/proc"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 	"hookcap/internal/ui"
@@ -116,7 +116,7 @@ func (s *stage) toolCall(tool, field, value string, want int) {
 		s.err = errors.New("the demo went wrong: its hook is gone from the settings")
 		return
 	}
-	entry, env := file.Hooks[0].OnDisk, proc.Setenv(s.env, agent.ProjectDirVar, s.project)
+	entry, env := file.Hooks[0].OnDisk, environ.Set(s.env, agent.ProjectDirVar, s.project)
 	argv := append([]string{entry.Command}, entry.Args...)
 	if prefix := file.Env[agent.PrefixVar]; entry.Args == nil && prefix != "" {
 		argv = shell.Argv(agent, "", shell.Prefixed(prefix, entry.Command))
@@ -152,7 +152,7 @@ func (s *stage) findPython() string {
 	for _, name := range []string{"python3", "python"} {
 		if path, err := exec.CommandContext(s.ctx, name, "-c", script).Output(); err == nil && len(path) > 0 {
 			dir, name := filepath.Split(string(path))
-			s.env = proc.Setenv(s.env, "PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+			s.env = environ.Set(s.env, "PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 			return strings.TrimSuffix(name, ".exe")
 		}
 	}

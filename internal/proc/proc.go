@@ -9,9 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
+
+	"hookcap/internal/environ"
 )
 
 // A Spec describes a process to start.
@@ -53,33 +52,6 @@ func StartFailureCode(err error) int {
 	return 126
 }
 
-// Getenv returns a variable's value in env.
-func Getenv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if key, value, _ := strings.Cut(entry, "="); sameName(key, name) {
-			return value
-		}
-	}
-	return ""
-}
-
-// Unsetenv returns a copy of env without a variable.
-func Unsetenv(env []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		key, _, _ := strings.Cut(entry, "=")
-		return sameName(key, name)
-	})
-}
-
-// Setenv returns a copy of env in which a variable has the given value.
-func Setenv(env []string, name, value string) []string {
-	return append(Unsetenv(env, name), name+"="+value)
-}
-
-func sameName(a, b string) bool {
-	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
-}
-
 // program returns the path of the file to run.
 func (s Spec) program() (string, error) {
 	if len(s.Args) == 0 {
@@ -89,7 +61,7 @@ func (s Spec) program() (string, error) {
 	if filepath.Base(name) != name {
 		return resolve(s.Dir, name)
 	}
-	for _, dir := range filepath.SplitList(Getenv(s.Env, "PATH")) {
+	for _, dir := range filepath.SplitList(environ.Get(s.Env, "PATH")) {
 		if !filepath.IsAbs(dir) {
 			dir, _ = filepath.Abs(filepath.Join(s.Dir, dir))
 		}

@@ -3,9 +3,6 @@ package repro
 import (
 	"context"
 	"errors"
-	"runtime"
-	"slices"
-	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
@@ -62,19 +59,8 @@ func (f *Failure) record(run rerun.Run) *capture.Call {
 	c := *rerun.Comparable(run.Call, run)
 	c.Redacted = false // all but the payload is new
 	x := &c.Context
-	x.HookcapVersion, x.Env = version.String(), map[string]string{}
-	for _, entry := range f.job.Target.Env {
-		name, value, _ := strings.Cut(entry, "=")
-		if runtime.GOOS == "windows" {
-			name = strings.ToUpper(name)
-		}
-		if environ.Recorded(name) {
-			x.Env[name] = value
-		} else if name != "" {
-			x.EnvNames = append(x.EnvNames, name)
-		}
-	}
-	slices.Sort(x.EnvNames)
+	x.HookcapVersion = version.String()
+	x.Env, x.EnvNames = environ.Split(f.job.Target.Env)
 	x.Project = f.job.Call.Context.Project
 	return &c
 }

@@ -22,7 +22,6 @@ import (
 	"hookcap/internal/environ"
 	"hookcap/internal/home"
 	"hookcap/internal/host"
-	"hookcap/internal/proc"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 	"hookcap/replay"
@@ -126,12 +125,12 @@ func (p *Planner) ForHook(c *capture.Call, h *host.Host, hook *settings.Hook) Jo
 	for _, file := range p.Config(h).Files {
 		for name, value := range file.Env {
 			if !file.Dropped && name != h.PrefixVar {
-				target.Env = proc.Setenv(target.Env, name, value)
+				target.Env = environ.Set(target.Env, name, value)
 			}
 		}
 	}
 	if root := hook.File.PluginRoot; root != "" {
-		target.Env = proc.Setenv(proc.Setenv(target.Env, "CLAUDE_PLUGIN_ROOT", root), "PLUGIN_ROOT", root)
+		target.Env = environ.Set(environ.Set(target.Env, "CLAUDE_PLUGIN_ROOT", root), "PLUGIN_ROOT", root)
 	}
 	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
 		target.Command = capture.Command{Text: text, Args: shell.Argv(h, hook.Shell, text)}
@@ -151,7 +150,7 @@ func (p *Planner) atHome(c *capture.Call) bool { return p.Own && c.Context.OS ==
 func (p *Planner) job(c *capture.Call) Job {
 	target := replay.Target{Dir: p.Project.Dir, Env: os.Environ(), Timeout: cmp.Or(p.Timeout, timeout(c))}
 	if name := host.NamedOrDefault(c.Host).ProjectDirVar; name != "" {
-		target.Env = proc.Setenv(target.Env, name, p.Project.Dir)
+		target.Env = environ.Set(target.Env, name, p.Project.Dir)
 	}
 	names := environ.Encoding
 	if p.atHome(c) {
@@ -168,9 +167,9 @@ func (p *Planner) job(c *capture.Call) Job {
 		case len(c.Context.Env) == 0: // nothing is known of its environment
 		case len(p.Program) > 0 && (name == "PATH" || name == "VIRTUAL_ENV"): // the user typed it in this shell
 		case recorded && (p.Own || isLocaleName(value)):
-			target.Env = proc.Setenv(target.Env, name, value)
+			target.Env = environ.Set(target.Env, name, value)
 		case name != host.NamedOrDefault(c.Host).ProjectDirVar:
-			target.Env = proc.Unsetenv(target.Env, name)
+			target.Env = environ.Unset(target.Env, name)
 		}
 	}
 	return Job{Call: c, Target: target}

@@ -12,11 +12,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 
 	"hookcap/internal/codepage"
+	"hookcap/internal/environ"
 )
 
 //go:embed sitecustomize.py
@@ -44,14 +43,14 @@ func Start(page codepage.Page, env []string) (*Session, error) {
 		return nil, fmt.Errorf("cannot emulate %s: %w; point TMPDIR (TMP on Windows) at another folder", page, err)
 	}
 	path := dir
-	if own := lookup(env, "PYTHONPATH"); own != "" {
+	if own := environ.Get(env, "PYTHONPATH"); own != "" {
 		path += string(os.PathListSeparator) + own
 	}
-	if lookup(env, "PYTHONUTF8") == "0" {
+	if environ.Get(env, "PYTHONUTF8") == "0" {
 		// In the C locale this would limit file names to ASCII, as it never does on Windows.
-		env = with(with(env, "PYTHONUTF8", ""), "HOOKCAP_CODEPAGE_UTF8", "0")
+		env = environ.Set(environ.Set(env, "PYTHONUTF8", ""), "HOOKCAP_CODEPAGE_UTF8", "0")
 	}
-	return &Session{Env: with(env, "PYTHONPATH", path), page: page, dir: dir}, nil
+	return &Session{Env: environ.Set(env, "PYTHONPATH", path), page: page, dir: dir}, nil
 }
 
 // install writes the module into a new folder that only this user can read.
@@ -91,25 +90,4 @@ func (s *Session) Finish(run Run) Report {
 
 // Baseline returns env for the run to compare an emulated one with: in it Python
 // uses UTF-8 even where this machine's own code page or locale is a legacy one.
-func Baseline(env []string) []string { return with(env, "PYTHONUTF8", "1") }
-
-// with returns a copy of env in which name has value.
-func with(env []string, name, value string) []string {
-	others := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return sets(entry, name) })
-	return append(others, name+"="+value)
-}
-
-// lookup returns name's value in env, where a later entry wins.
-func lookup(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if sets(entry, name) {
-			return entry[len(name)+1:]
-		}
-	}
-	return ""
-}
-
-func sets(entry, name string) bool {
-	key, _, ok := strings.Cut(entry, "=")
-	return ok && (key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name))
-}
+func Baseline(env []string) []string { return environ.Set(env, "PYTHONUTF8", "1") }
