@@ -1,6 +1,12 @@
 package diagnose
 
-import "strings"
+import (
+	"os"
+	"strings"
+
+	"hookcap/internal/codepage"
+	"hookcap/internal/proc"
+)
 
 // codepageStdin finds a Python hook that decodes its payload in the machine's code page.
 type codepageStdin struct{}
@@ -33,4 +39,27 @@ func (r *run) failedOnStdin() bool {
 		return true
 	}
 	return strings.Contains(r.stderr, `"<string>"`) && !strings.Contains(r.call.Command.String(), "open(")
+}
+
+func (codepageStdin) checkHook(h *hook) []Finding {
+	if _, legacy := h.pythonPage(codepage.CP932.Number); !legacy {
+		return nil
+	}
+	for _, src := range h.sources() {
+		at := textRead(src)
+		if at < 0 {
+			continue
+		}
+		f := Finding{
+			Severity: Note, Fix: stdinFix(python), Try: "hookcap replay --reproducers",
+			Message: "on Japanese or Chinese Windows this hook will misread some payloads: before 3.15, Python decodes sys.stdin in the code page",
+		}
+		ansi, _ := proc.CodePages()
+		if page, legacy := h.pythonPage(ansi); legacy && h.disk != nil && os.Getenv("PYTHONUTF8") != "1" {
+			f.Severity = Warning
+			f.Message = "this hook misreads any payload that is not ASCII: the agent sends UTF-8, and Python decodes sys.stdin as " + page.String()
+		}
+		return one(src.at(at, f))
+	}
+	return nil
 }

@@ -38,8 +38,8 @@ type step struct {
 	inline string // source given on the command line
 	// optional is set when the step may not run, or its failure is provided for.
 	optional bool
-	// moved is set after a step that may have changed the folder or PATH.
-	moved bool
+	// moved and newPath are set when the folder, or PATH, may have been changed for it.
+	moved, newPath bool
 }
 
 // A word is one argument.
@@ -79,12 +79,12 @@ func posixCommand(text string, vars lookup) command {
 
 // A walker lists the steps of shell source.
 type walker struct {
-	text  string
-	vars  lookup
-	own   []string // the variables and functions that the source defines
-	moved bool
-	wary  bool // an earlier statement may have ended the shell
-	steps []step
+	text           string
+	vars           lookup
+	own            []string // the variables and functions that the source defines
+	moved, newPath bool
+	wary           bool // an earlier statement may have ended the shell
+	steps          []step
 }
 
 func (w *walker) statements(list []*syntax.Stmt, optional bool) {
@@ -110,7 +110,7 @@ func (w *walker) visit(n syntax.Node, optional bool) bool {
 	case *syntax.Assign:
 		if n.Name != nil {
 			w.own = append(w.own, n.Name.Value)
-			w.moved = w.moved || n.Name.Value == "PATH"
+			w.newPath = w.newPath || n.Name.Value == "PATH"
 		}
 	case *syntax.CallExpr:
 		w.call(n, optional)
@@ -144,11 +144,14 @@ func (w *walker) call(n *syntax.CallExpr, optional bool) {
 		}
 	}
 	s.optional = optional || slices.Contains(w.own, s.program.value)
-	s.moved = s.moved || w.moved || slices.ContainsFunc(s.env, func(e string) bool { return strings.HasPrefix(e, "PATH=") })
+	s.moved = s.moved || w.moved
+	s.newPath = w.newPath || slices.ContainsFunc(s.env, func(e string) bool { return strings.HasPrefix(e, "PATH=") })
 	w.steps = append(w.steps, s)
 	switch s.program.value {
-	case "cd", "pushd", ".", "source", "eval":
+	case "cd", "pushd":
 		w.moved = true
+	case ".", "source", "eval":
+		w.moved, w.newPath = true, true
 	case "exit", "return":
 		w.wary = true
 	}
@@ -237,7 +240,8 @@ func powerShellCommand(text string, vars lookup) command {
 	var words []word
 	endStatement := func() {
 		if s, ok := newStep(words); ok {
-			s.optional, s.moved = len(c.steps) > 0, len(c.steps) > 0
+			s.optional = len(c.steps) > 0
+			s.moved, s.newPath = s.moved || s.optional, s.optional
 			c.steps = append(c.steps, s)
 		}
 		words = nil

@@ -37,6 +37,7 @@ type Finding struct {
 	Picture  []string `json:"picture,omitempty"` // damaged bytes under both readings
 
 	asciiPicture []string
+	shared       bool // its place, a script or a matcher, can belong to several hooks
 	// detail tells apart the findings of one rule that are not repeats of each other.
 	detail string
 }

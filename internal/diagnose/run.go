@@ -31,8 +31,10 @@ type run struct {
 	call    *capture.Call
 	verdict verdict.Verdict
 	stderr  string // as text, whatever its encoding
-	// explained is set once a rule has named the cause of a failure, so that no vaguer one does.
-	explained bool
+	// streak counts the hook's blocks of a stop in a row, this one included; 0 if earlier calls are not known.
+	streak int
+
+	complaintLines memo[[]complaint]
 }
 
 func newRun(c *capture.Call, d *disk) *run {
@@ -41,7 +43,8 @@ func newRun(c *capture.Call, d *disk) *run {
 		d = nil
 	}
 	r := &run{call: c, verdict: verdict.Of(c), stderr: errorText(c)}
-	r.subject = subject{host: host.NamedOrDefault(c.Host), os: x.OS, dir: x.Dir, disk: d}
+	r.subject = subject{host: host.NamedOrDefault(c.Host), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: d}
+	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
 	r.project = cmp.Or(x.Env[r.host.ProjectDirVar], x.Project)
 	event := host.Field(c.Stdin.Data, "hook_event_name")
 	if c.Hook != nil {

@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -28,6 +30,23 @@ type source struct {
 
 	tree   *syntax.File
 	parsed bool
+	// What rules have made of the text, as a script is looked at for each of its calls.
+	steps     memo[[]step]
+	reads     memo[[]fieldRead]
+	variables memo[[]variableUse]
+}
+
+// A memo holds a value that is computed once.
+type memo[T any] struct {
+	value T
+	done  bool
+}
+
+func (m *memo[T]) get(compute func() T) T {
+	if !m.done {
+		m.value, m.done = compute(), true
+	}
+	return m.value
 }
 
 // readScript never blocks, and reads nothing from a FIFO or a device.
@@ -102,6 +121,17 @@ func (s *source) shellTree() *syntax.File {
 	return s.tree
 }
 
+// shellSteps returns the programs that shell source starts.
+func (s *source) shellSteps() []step {
+	return s.steps.get(func() []step {
+		w := walker{text: s.text, vars: func(string) (string, bool) { return "", false }}
+		if tree := s.shellTree(); tree != nil {
+			w.statements(tree.Stmts, false)
+		}
+		return w.steps
+	})
+}
+
 // find returns the offset of a pattern's first match, or -1.
 func (s *source) find(p pattern) int {
 	if at := p.regexp().FindStringIndex(s.text); at != nil {
@@ -115,7 +145,7 @@ func (s *source) at(offset int, f Finding) Finding {
 	if s.path != "" {
 		offset = min(offset, len(s.text))
 		line, _, _ := strings.Cut(s.text[strings.LastIndexByte(s.text[:offset], '\n')+1:], "\n")
-		f.File, f.Line = s.path, 1+strings.Count(s.text[:offset], "\n")
+		f.File, f.Line, f.shared = s.path, 1+strings.Count(s.text[:offset], "\n"), true
 		if line = strings.TrimSpace(line); line != "" {
 			f.Evidence = append([]string{"code: " + clip(line)}, f.Evidence...)
 		}
@@ -125,7 +155,10 @@ func (s *source) at(offset int, f Finding) Finding {
 
 // A disk gives access to this machine's scripts. A nil disk has none, which is how
 // the paths in a stranger's capture stay unopened.
-type disk struct{ scripts map[string]*source }
+type disk struct {
+	scripts  map[string]*source
+	programs map[[2]string]string // by PATH and name
+}
 
 // maxScripts bounds the memory that a disk holds.
 const maxScripts = 128
@@ -139,4 +172,24 @@ func (d *disk) script(path string, lang language) *source {
 		d.scripts[key] = readScript(path, lang)
 	}
 	return d.scripts[key]
+}
+
+// program returns the first file in the folders of a PATH that name would start, or "".
+func (d *disk) program(path, name string) string {
+	key := [2]string{path, name}
+	found, done := d.programs[key]
+	if done {
+		return found
+	}
+	for _, dir := range filepath.SplitList(path) {
+		// Given a path, LookPath applies this system's idea of a program, PATHEXT included.
+		if found, _ = exec.LookPath(filepath.Join(dir, name)); found != "" {
+			break
+		}
+	}
+	if d.programs == nil || len(d.programs) == maxScripts {
+		d.programs = map[[2]string]string{}
+	}
+	d.programs[key] = found
+	return found
 }

@@ -23,10 +23,14 @@ type subject struct {
 	project string // "" if it is not known
 	dir     string // where relative paths start; "" if it is not known
 	vars    lookup
-	file    string // the settings file of its entry; "" if it is not known
+	isSet   func(variable string) bool // also true of those whose values are not known
+	path    string                     // the PATH that programs are looked for on; "" if it is not known
+	file    string                     // the settings file of its entry; "" if it is not known
 	disk    *disk
 
 	failsClosed bool // its entry has "onFailure":"block"
+	// explained is set once a rule has named the cause of a failure, so that no vaguer one does.
+	explained bool
 }
 
 func (s *subject) windows() bool { return s.os == "windows" }

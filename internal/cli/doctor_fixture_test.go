@@ -1,0 +1,169 @@
+//go:build linux
+
+package cli_test
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/japanese"
+
+	"hookcap/capture"
+	"hookcap/internal/host"
+	"hookcap/internal/sandbox"
+	"hookcap/internal/trust"
+)
+
+// A ruleCase is one project in a file of testdata/rules.
+type ruleCase struct {
+	Host, Project, Needs    string
+	Event, Matcher, Command string
+	Entry                   string // more fields of the hook's entry
+	Settings                string // the whole file, in place of the fields above
+	Script, As              string // a script that is the hook, and its name
+	Files                   map[string]string
+	Trust                   string // "project", "hook", or the way in which the hook's trust is off
+
+	// Runs is how often the hook is really run, through hookcap wrap.
+	Runs         int
+	Dir          string
+	Env          []string
+	Text, Before string // the tool's command, and what precedes the payload
+	Continuing   bool
+
+	// Windows describes a call on Japanese Windows, written as an export.
+	Windows *struct {
+		Shell, Stderr          string
+		Exit                   int
+		Interrupted, StdinOpen bool
+		Unread                 int64
+		Took                   time.Duration
+	}
+}
+
+// build sets the case up, and returns doctor's FILE argument, if it needs one.
+func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
+	t.Helper()
+	h := host.NamedOrDefault(c.Host)
+	c.Event = cmp.Or(c.Event, "PreToolUse")
+	if c.Needs != "" {
+		sandbox.Need(t, c.Needs)
+	}
+	box.Project = filepath.Join(box.Project, c.Project)
+	box.Write(filepath.Join(c.Dir, ".keep"), "")
+	box.Write(".git/HEAD", "")
+	for name, content := range c.Files {
+		box.Write(name, content)
+	}
+	if c.Script != "" {
+		name := cmp.Or(c.As, "h.sh")
+		c.Command = `"$CLAUDE_PROJECT_DIR"/` + name
+		if err := os.Chmod(box.Write(name, c.Script), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if c.As != "" {
+			c.Command = "python3 " + c.Command
+		}
+	}
+	payload := c.Before + fmt.Sprintf(`{"session_id":"s","hook_event_name":%q,"stop_hook_active":%t,"tool_name":"Bash","tool_input":{"command":%q}}`,
+		c.Event, c.Continuing, cmp.Or(c.Text, "ls")) + "\n"
+	if c.Windows != nil {
+		return []string{c.export(t, box, h, payload)}
+	}
+	c.configure(box, h)
+	for range c.Runs {
+		c.run(t, box, h, payload)
+	}
+	return nil
+}
+
+func (c ruleCase) configure(box *sandbox.Box, h *host.Host) {
+	if c.Settings == "" {
+		entry := strings.TrimSuffix(fmt.Sprintf(`"type": "command", "command": %q, %s`, c.Command, c.Entry), ", ")
+		c.Settings = fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [{%s}]}]}}`, c.Event, c.Matcher, entry)
+	}
+	if h == &host.Claude {
+		box.Write(".claude/settings.json", c.Settings)
+		return
+	}
+	hook := trust.Hook{
+		Source: box.Write(".codex/hooks.json", c.Settings), Event: c.Event, Matcher: &c.Matcher,
+		Handler: trust.Handler{Type: "command", Command: &c.Command},
+	}
+	switch c.Trust {
+	case "":
+		return
+	case "changed":
+		hook.Handler.Command = new("false")
+	case "moved":
+		hook.Group++
+	case "case":
+		hook.Source = strings.ToUpper(hook.Source)
+	}
+	config := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", box.Project)
+	if c.Trust != "project" {
+		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key(), hook.Hash())
+	}
+	box.Write(filepath.Join(box.Home, ".codex", "config.toml"), config)
+}
+
+// run gives the hook a socket for stderr where its host does.
+func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload string) {
+	t.Helper()
+	cmd := box.Command(sandbox.Binary(t), "wrap", "--host", h.Name, "-c", c.Command)
+	cmd.Dir, cmd.Stdin = filepath.Join(box.Project, c.Dir), strings.NewReader(payload)
+	cmd.Env = append(cmd.Env, c.Env...)
+	if h.Sockets {
+		cmd.Env = append(cmd.Env, h.ProjectDirVar+"="+box.Project)
+		pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		theirs := os.NewFile(uintptr(pair[0]), "stderr")
+		defer theirs.Close()
+		defer syscall.Close(pair[1])
+		cmd.Stderr = theirs
+	} else {
+		cmd.Stderr = new(bytes.Buffer)
+	}
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+}
+
+func (c ruleCase) export(t *testing.T, box *sandbox.Box, h *host.Host, payload string) string {
+	t.Helper()
+	w := c.Windows
+	stderr, err := japanese.ShiftJIS.NewEncoder().String(strings.ReplaceAll(w.Stderr, "\n", "\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	call := &capture.Call{
+		ID: "0123456789abcdef", Time: time.Now(), Host: h.Name,
+		Command: capture.Command{Text: c.Command, Args: []string{cmp.Or(w.Shell, `C:\Git\bin\bash.exe`), "-c", c.Command}},
+		Context: capture.Context{OS: "windows", CodePage: 932, Dir: `C:\p`, Project: `C:\p`},
+		Hook:    &capture.Definition{File: `C:\p\settings.json`, Line: 1, Event: c.Event, Timeout: 10 * time.Second},
+		Stdin:   capture.Stream{Data: []byte(payload), Size: int64(len(payload)) + w.Unread},
+		Stderr:  capture.Stream{Data: []byte(stderr), Size: int64(len(stderr))},
+		Result:  capture.Result{Status: capture.Exited, ExitCode: w.Exit, Duration: w.Took, StdinClosed: !w.StdinOpen, StdinUnread: w.Unread},
+	}
+	if w.Interrupted {
+		call.Result.Interrupted, call.Result.Duration = "SIGTERM", call.Hook.Timeout
+	}
+	var log bytes.Buffer
+	if err := capture.NewWriter(&log).WriteCall(call); err != nil {
+		t.Fatal(err)
+	}
+	box.Write("report.jsonl", log.String())
+	return "report.jsonl"
+}
+
+func caseName(kind string, i int) string { return kind + strconv.Itoa(i+1) }

@@ -1,0 +1,111 @@
+//go:build linux
+
+package cli_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
+
+	"hookcap/internal/diagnose"
+	"hookcap/internal/sandbox"
+)
+
+// The flag may be another test's too.
+func init() {
+	if flag.Lookup("update") == nil {
+		flag.Bool("update", false, "rewrite the docs that tests check")
+	}
+}
+
+type ruleFixture struct {
+	About     string
+	Bad, Good []ruleCase
+}
+
+// TestDoctorRules runs each rule's fixtures, and checks that docs/rules.md shows the real output of the first.
+func TestDoctorRules(t *testing.T) {
+	t.Parallel()
+	sandbox.Need(t, "python3")
+	sandbox.Need(t, "jq")
+	files, _ := filepath.Glob(sandbox.Repo(t, "testdata", "rules", "*.yaml"))
+	sections := make([]string, len(files))
+	t.Run("fixtures", func(t *testing.T) {
+		for n, file := range files {
+			id := strings.TrimSuffix(filepath.Base(file), ".yaml")
+			var fixture ruleFixture
+			if text, err := os.ReadFile(file); err != nil || yaml.Unmarshal(text, &fixture) != nil || fixture.Bad == nil || fixture.Good == nil {
+				t.Fatalf("%s needs a bad and a good case: %v", file, err)
+			}
+			for i, c := range fixture.Bad {
+				t.Run(id+"/"+caseName("bad", i), func(t *testing.T) {
+					t.Parallel()
+					if example := checkBadCase(t, id, c); i == 0 {
+						sections[n] = "### " + id + "\n\n" + fixture.About + "\n\n```text\n" + example + "\n```\n"
+					}
+				})
+			}
+			for i, c := range fixture.Good {
+				t.Run(id+"/"+caseName("good", i), func(t *testing.T) {
+					t.Parallel()
+					box := sandbox.New(t)
+					box.Hookcap(append([]string{"doctor"}, c.build(t, box)...)...).Want(t, 0, "Nothing found")
+				})
+			}
+		}
+	})
+	if !slices.Contains(sections, "") {
+		checkRuleDocs(t, strings.Join(sections, "\n"))
+	}
+}
+
+// checkBadCase wants the rule's finding and no other serious one, and returns it as printed.
+func checkBadCase(t *testing.T, id string, c ruleCase) string {
+	t.Helper()
+	box := sandbox.New(t)
+	root := filepath.Dir(box.Project)
+	args := append([]string{"doctor"}, c.build(t, box)...)
+	printed := box.Hookcap(args...)
+	found, status := false, 0
+	for _, f := range sandbox.Rows[diagnose.Finding](t, box.Hookcap(append(args, "--json")...).Stdout) {
+		if f.Serious() {
+			status = 1
+		}
+		if f.Rule != id && f.Serious() || f.Message == "" || f.Fix == "" || f.File == "" && f.Call == "" {
+			t.Errorf("unwanted or incomplete finding: %+v", f)
+		}
+		found = found || f.Rule == id && (f.Call != "") == (c.Runs > 0 || c.Windows != nil)
+	}
+	if printed.Want(t, status); !found {
+		t.Fatalf("no %s finding in:\n%s", id, printed.Stdout)
+	}
+	example := regexp.MustCompile(`(?ms)^\w+\[` + id + `\].*?^  fix: .*?\n$`).FindString(printed.Stdout)
+	example = regexp.MustCompile(`\b[0-9a-f]{16}\b`).ReplaceAllString(example, "3f9a1c")
+	example = regexp.MustCompile(`(?m)^  (?:try|hook): .*\n|\S*/(python3: )`).ReplaceAllString(example, "$1")
+	return strings.TrimSpace(strings.ReplaceAll(example, root, ""))
+}
+
+func checkRuleDocs(t *testing.T, sections string) {
+	t.Helper()
+	const heading = "## The rules\n\n"
+	path := sandbox.Repo(t, "docs", "rules.md")
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	intro, written, _ := strings.Cut(string(page), heading)
+	if flag.Lookup("update").Value.String() == "true" {
+		if err := os.WriteFile(path, []byte(intro+heading+sections), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(written, sections); diff != "" {
+		t.Errorf("docs/rules.md is stale; run go test ./internal/cli -run TestDoctorRules -update\n%s", diff)
+	}
+}

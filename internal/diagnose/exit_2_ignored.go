@@ -1,0 +1,21 @@
+package diagnose
+
+import (
+	"hookcap/internal/host"
+	"hookcap/internal/verdict"
+)
+
+// exit2Ignored finds an exit 2 that the agent did not take as an objection.
+type exit2Ignored struct{}
+
+func (exit2Ignored) checkCall(r *run) []Finding {
+	p, found := r.problem(verdict.Exit2Ignored, verdict.MissingReason)
+	if !found || p.Field != "" {
+		return nil
+	}
+	f := r.fromProblem(p)
+	if r.event.Gate == host.GateNone { // where it may be meant to show stderr to the user
+		f.Severity = Warning
+	}
+	return one(f)
+}

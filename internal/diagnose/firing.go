@@ -1,0 +1,129 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/host"
+	"hookcap/internal/settings"
+)
+
+// A Firing says whether one configured hook runs on an occasion, and why.
+type Firing struct {
+	Fires   host.Answer    `json:"fires"`
+	Why     string         `json:"why"`
+	Host    string         `json:"host"`
+	Event   string         `json:"event"`
+	Matcher string         `json:"matcher"`
+	Hook    string         `json:"hook"`
+	Scope   settings.Scope `json:"scope"`
+	File    string         `json:"file"`
+	Line    int            `json:"line"`
+}
+
+// Event returns the event that a person means by name, whatever its letter case.
+func Event(name string, configs []*settings.Config) (string, error) {
+	var names []string
+	for _, c := range configs {
+		names = append(names, eventNames(c.Host)...)
+	}
+	for _, c := range configs {
+		for _, h := range c.Hooks {
+			names = append(names, h.Event)
+		}
+	}
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
+		return names[i], nil
+	}
+	if meant := nearest(name, names); meant != "" {
+		return "", fmt.Errorf("there is no event %q; did you mean %s?", name, meant)
+	}
+	return "", fmt.Errorf("there is no event %q; name one such as PreToolUse or Stop", name)
+}
+
+// Firings lists the hooks of an event, misspelt ones included. The subject is what
+// matchers test, such as a tool's name; "" leaves it open.
+func Firings(c *settings.Config, event, subject string) []Firing {
+	var all []Firing
+	var entries []*settings.Hook
+	matched := matchings{}
+	for _, h := range c.Hooks {
+		if h.Event != event && (h.Off != settings.NoSuchEvent || (unknownEvent{}).meant(c.Host, h.Event) != event) {
+			continue
+		}
+		f := Firing{Fires: host.No, Host: c.Host.Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line}
+		if f.Why = whyOff(h); h.Live() {
+			f.Fires, f.Why = matched.fires(c, h, subject)
+		}
+		all, entries = append(all, f), append(entries, h)
+	}
+	// Of identical hooks that match, such a host runs the last.
+	last := map[string]*settings.Hook{}
+	for i, h := range slices.Backward(entries) {
+		if all[i].Fires == host.No || c.Host.Dialect != host.Lenient {
+			continue
+		}
+		if other := last[h.Identity()]; other != nil {
+			all[i].Fires, all[i].Why = host.No, runsInstead(other)
+		} else if all[i].Fires == host.Yes {
+			last[h.Identity()] = h
+		}
+	}
+	return all
+}
+
+func runsInstead(h *settings.Hook) string {
+	return fmt.Sprintf("%s, that of %s:%d", settings.Duplicate, h.File.Path, h.Line)
+}
+
+func whyOff(h *settings.Hook) string {
+	switch {
+	case h.Off == settings.Duplicate:
+		return runsInstead(h.DuplicateOf)
+	case h.Off == settings.Disabled && h.DisabledBy != nil:
+		return fmt.Sprintf("%s by %s in %s:%d", h.Off, h.DisabledBy.Name, h.DisabledBy.File.Path, h.DisabledBy.Line)
+	case h.Off == settings.Untrusted && h.Trust != nil:
+		return h.Trust.Explain()
+	case h.Off == settings.NoSuchEvent:
+		return fmt.Sprintf("%s as %q", h.Off, clip(h.Event))
+	case h.Off == settings.FileDropped:
+		for _, p := range h.File.Problems {
+			if p.Effect >= settings.DropsFile {
+				return fmt.Sprintf("%s, for line %d: %s", h.Off, p.Line, p.Message)
+			}
+		}
+	}
+	return string(h.Off)
+}
+
+// matchings counts the matchers that took too long, so that many cannot add up to a hang.
+type matchings struct{ stalls int }
+
+func (m *matchings) fires(c *settings.Config, h *settings.Hook, subject string) (host.Answer, string) {
+	matcher := c.Host.Matcher(h.Event, h.Matcher)
+	event, _ := c.Host.Event(h.Event)
+	switch {
+	case subject == "" && !selectsAll(matcher) && matcher.Kind != host.MatchInvalid:
+		return host.Maybe, fmt.Sprintf("it runs when %s matches %q", event.Subject, h.Matcher)
+	case subject == "" && h.If != "" && event.AboutTool():
+		return host.Maybe, fmt.Sprintf("it runs only for calls that fit %q", h.If)
+	case matcher.Kind == host.MatchRegexp && m.stalls >= maxStalls:
+		return host.Maybe, "not tried, after so many matchers that backtrack for too long"
+	}
+	matches, why := matcher.Explain(subject)
+	if strings.Contains(why, host.ErrTooSlow.Error()) {
+		m.stalls++
+		return host.Maybe, why
+	}
+	if !matches {
+		return host.No, why
+	}
+	if answer, condition := c.Host.If(h.If, h.Event, subject, nil, c.Project.Dir); answer != host.Yes {
+		return answer, why + `, but for its "if": ` + condition
+	}
+	if h.File.Format == settings.FrontMatter {
+		return host.Maybe, fmt.Sprintf("%s, but only while its %s is in use", why, h.File.Scope)
+	}
+	return host.Yes, why
+}

@@ -1,0 +1,106 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/host"
+)
+
+// matcherMismatch finds a matcher that does not select what it seems to.
+type matcherMismatch struct{}
+
+const (
+	permissionRule pattern = `^([A-Z]\w+)\((.*[^|\w?:].*|[a-z]+)\)$`
+	fileGlob       pattern = `^(?:\*\*?/)?\*\.[\w{},]+$|^[\w.]+/.*\*|^\.\*\\\.\w+\$?$`
+	nameList       pattern = `^\w+(?:\s*[,| ]\s*\w+)+$`
+	listSeparator  pattern = `\s*[,| ]\s*`
+)
+
+func (mm matcherMismatch) checkHook(h *hook) []Finding {
+	m := h.matcher()
+	text, aboutTool := clip(m.Text), h.event.AboutTool()
+	never := func(why, fix string) []Finding {
+		return h.atMatcher(Finding{Severity: Error, Message: fmt.Sprintf("the hook never runs: the matcher %q %s", text, why), Fix: fix})
+	}
+	narrowed := func(tools, rule string) string {
+		if h.host.Dialect == host.Strict {
+			return fmt.Sprintf(`"matcher": %q, and test tool_input in the hook`, tools)
+		}
+		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, jsonText(rule))
+	}
+	tool := permissionRule.group(text)
+	_, isTool := h.host.Tool(tool)
+	switch {
+	case selectsAll(m) && (m.Kind != host.MatchIgnored || text == ".*"):
+	case m.Kind == host.MatchIgnored:
+		return h.atMatcher(Finding{Severity: Note, Fix: "delete the matcher, and test the payload in the hook",
+			Message: fmt.Sprintf("the hook runs every time: %s ignores the matcher %q", h.entry.Event, text)})
+	case aboutTool && isTool && mm.missesTool(m, tool):
+		return never("is tested against the tool's name alone, never its arguments", narrowed(tool, text))
+	case aboutTool && fileGlob.in(text):
+		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", "Edit("+text+")"))
+	case m.Kind == host.MatchInvalid:
+		return never(fmt.Sprintf("is not a valid regular expression (%s)", clip(m.Err.Error())), `list names as in "Edit|Write", or write .* for any text`)
+	case m.Kind == host.MatchRegexp && aboutTool && nameList.in(text):
+		found := never("is a regular expression here, in which commas and spaces are literal", `"matcher": `+jsonText(listSeparator.regexp().ReplaceAllString(text, "|")))
+		if strings.Contains(text, "|") {
+			found[0].Severity, found[0].Message = Warning, strings.Replace(found[0].Message, "never runs", "misses tools", 1)
+		}
+		return found
+	case m.Kind == host.MatchList:
+		return mm.checkNames(h, m)
+	}
+	return nil
+}
+
+// missesTool spares a regular expression such as Bash(Output)? that only looks like a permission rule.
+func (matcherMismatch) missesTool(m host.Matcher, tool string) bool {
+	matches, err := m.Match(tool)
+	return !matches && err == nil
+}
+
+func (mm matcherMismatch) checkNames(h *hook, m host.Matcher) []Finding {
+	names, why, wrong := slices.Clone(m.Names), "", 0
+	for i, name := range m.Names {
+		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) {
+			names[i], why = meant, reason
+			wrong++
+		}
+	}
+	if wrong == 0 {
+		return nil
+	}
+	f := Finding{Severity: Error, Fix: `"matcher": ` + jsonText(clip(strings.Join(names, "|")))}
+	f.Message = fmt.Sprintf("the hook never runs: the matcher %q is a list of exact names, and %s", clip(m.Text), why)
+	if wrong < len(names) {
+		f.Severity, f.Message = Warning, strings.Replace(f.Message, "never runs", "misses calls", 1)
+	}
+	return h.atMatcher(f)
+}
+
+// meant returns what a name that matches nothing should be. Any other unknown name
+// may be a tool of another release.
+func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
+	if _, known := h.host.Tool(name); known || !h.event.AboutTool() {
+		return "", ""
+	}
+	if server, found := strings.CutPrefix(name, "mcp__"); found && !strings.Contains(strings.TrimRight(server, "_"), "__") {
+		return strings.TrimRight(name, "_") + "__.*", clip(name) + " is a server's name, not a tool's"
+	}
+	if words := strings.Fields(name); len(words) > 1 {
+		return strings.Join(words, "|"), "a space does not separate them"
+	}
+	for _, tool := range h.host.Tools {
+		for _, known := range append([]string{tool.Name}, tool.Aliases...) {
+			if strings.EqualFold(known, name) {
+				return known, "letter case counts: the tool is " + known
+			}
+		}
+	}
+	if listed("shell exec_command local_shell terminal", strings.ToLower(name)) {
+		return "Bash", "hooks know the shell tool as Bash"
+	}
+	return "", ""
+}

@@ -1,0 +1,44 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"hookcap/internal/host"
+	"hookcap/internal/verdict"
+)
+
+// timedOut finds a hook that was stopped at its time limit.
+type timedOut struct{}
+
+func (timedOut) checkCall(r *run) []Finding {
+	if r.verdict.Failure != verdict.TimedOut {
+		return nil
+	}
+	f := r.fault("the hook was stopped before it answered, as at a timeout", `make the hook faster, or raise its "timeout", which is in seconds`)
+	if limit := r.limit(); limit > 0 {
+		f = r.fault(fmt.Sprintf("the hook timed out at its limit of %s", limit), longerTimeout(limit))
+	}
+	switch {
+	case r.verdict.Effect == verdict.Block || r.event.Gate == host.GateNone:
+		f.Severity = Warning
+	case r.event.OnFailure:
+		f.Evidence = []string{`a guard that times out does not block, unless its entry has "onFailure": "block"`}
+	default:
+		f.Evidence = []string{"a hook that times out does not block"}
+	}
+	return one(f)
+}
+
+// limit returns how long the hook was allowed, or 0 if its entry is not known.
+func (r *run) limit() time.Duration {
+	if r.call.Hook == nil {
+		return 0
+	}
+	return cmp.Or(r.call.Hook.Timeout, r.event.Timeout)
+}
+
+func longerTimeout(limit time.Duration) string {
+	return fmt.Sprintf("\"timeout\": %.0f\nor make the hook faster", max(3*limit.Seconds(), 5))
+}

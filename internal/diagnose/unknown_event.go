@@ -1,0 +1,60 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	"hookcap/internal/host"
+	"hookcap/internal/settings"
+)
+
+// unknownEvent finds hooks under an event that the host does not have.
+type unknownEvent struct{}
+
+func (u unknownEvent) checkConfig(c *config) []Finding {
+	var found []Finding
+	for _, file := range c.Files {
+		for _, p := range file.Problems {
+			if p.Kind != settings.UnknownEvent {
+				continue
+			}
+			f := Finding{Severity: Error, Message: "these hooks never run: " + p.Message, File: file.Path, Line: p.Line, Column: p.Column, detail: p.Name}
+			elsewhere := slices.ContainsFunc(host.All(), func(h *host.Host) bool { return isEvent(h, p.Name) })
+			if meant := u.meant(c.Host, p.Name); meant != "" && !elsewhere {
+				f.Fix = fmt.Sprintf("rename it to %q", meant)
+			} else {
+				// It may be a later release's, or the file may serve two agents.
+				f.Severity, f.Message = Note, fmt.Sprintf("these hooks do not run on release %s: %s", c.Host.Version, p.Message)
+				f.Fix = "move them to an event that " + c.Host.Title + " has, unless a later release adds this one"
+			}
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// meant knows misspellings, and other agents' names for the same moments.
+func (unknownEvent) meant(h *host.Host, name string) string {
+	switch loose(name) {
+	case "pretool", "beforetool", "beforetooluse", "pretoolcall":
+		return "PreToolUse"
+	case "posttool", "aftertool", "aftertooluse", "posttoolcall":
+		return "PostToolUse"
+	case "promptsubmit", "userprompt", "beforesubmitprompt":
+		return "UserPromptSubmit"
+	}
+	return nearest(name, eventNames(h))
+}
+
+func eventNames(h *host.Host) []string {
+	names := make([]string, len(h.Events))
+	for i, event := range h.Events {
+		names[i] = event.Name
+	}
+	return names
+}
+
+func isEvent(h *host.Host, name string) bool {
+	_, known := h.Event(name)
+	return known
+}

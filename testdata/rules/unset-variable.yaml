@@ -1,0 +1,6 @@
+about: A variable is used where the agent does not set or expand it.
+bad:
+  - {host: codex, trust: hook, command: 'python3 "$CLAUDE_PROJECT_DIR/h.py"'}
+  - {command: 'sh "${CLAUDE_PLUGIN_ROOT}/h.sh"', runs: 1}
+  - {command: python3, entry: '"args": ["$CLAUDE_PROJECT_DIR/h.py"]'}
+good: [{command: python3, entry: '"args": ["${CLAUDE_PROJECT_DIR}/h.py"]', files: {h.py: ""}}]

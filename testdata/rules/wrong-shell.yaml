@@ -1,0 +1,9 @@
+about: The hook is written for another shell than the one that runs it.
+bad:
+  - {command: '"%CLAUDE_PROJECT_DIR%\guard.exe"'}
+  - {command: 'node "$env:CLAUDE_PROJECT_DIR/h.js"'}
+  - {command: 'echo "open', runs: 1}
+  - {script: "#!/bin/dash\ncat <<< x", runs: 1}
+  - {command: 'node "$CLAUDE_PROJECT_DIR/h.js"', entry: '"shell": "powershell"'}
+  - {command: a && b, windows: {shell: powershell.exe, exit: 1, stderr: "トークン '&&' は、このバージョンでは有効なステートメント区切りではありません。"}}
+good: [{script: "#!/bin/bash\ncat <<< x", runs: 1}, {script: "#!/bin/sh\necho 'x.sh: line 3: syntax error' >&2; exit 2", runs: 1}]
