@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/capture"
 	"hookcap/internal/calls"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/host"
@@ -86,9 +85,9 @@ func (d *doctor) examine(cmd *cobra.Command, files []string) error {
 	if source.Path != d.chosen.project.Log() {
 		d.file = source.Path
 	}
-	err := source.Each(filter, func(c *capture.Call) error {
-		if !calls.PayloadOnly(c) {
-			d.exam.AddCall(c, source.Own)
+	err := source.Each(filter, func(e calls.Entry) error {
+		if !calls.PayloadOnly(e.Call) {
+			d.exam.AddCall(e.Call, source.Own)
 		}
 		return nil
 	})

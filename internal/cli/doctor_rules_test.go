@@ -3,7 +3,6 @@
 package cli_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,13 +16,6 @@ import (
 	"hookcap/internal/diagnose"
 	"hookcap/internal/sandbox"
 )
-
-// The flag may be another test's too.
-func init() {
-	if flag.Lookup("update") == nil {
-		flag.Bool("update", false, "rewrite the docs that tests check")
-	}
-}
 
 type ruleFixture struct {
 	About     string
@@ -101,7 +93,7 @@ func checkRuleDocs(t *testing.T, sections string) {
 		t.Fatal(err)
 	}
 	intro, written, _ := strings.Cut(string(page), heading)
-	if flag.Lookup("update").Value.String() == "true" {
+	if *update {
 		if err := os.WriteFile(path, []byte(intro+heading+sections), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -28,7 +28,7 @@ func (settingsShape) checkConfig(c *config) []Finding {
 		case p.Kind == settings.MissingField && p.Name != "hooks":
 			return fmt.Sprintf("add %q to the entry", p.Name)
 		case p.Kind == settings.WrongType && p.Name != "" && p.Name != "hooks" && !isEvent(c.Host, p.Name):
-			return fmt.Sprintf("give %q such a value, or delete it", clip(p.Name))
+			return fmt.Sprintf("correct the value of %q, or delete it", clip(p.Name))
 		case file.Format == settings.TOML:
 			return "[[hooks.PreToolUse]]\nmatcher = \"Bash\"\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"...\""
 		}

@@ -3,6 +3,6 @@ bad:
   - settings: "{\"hooks\": {\n  \"Stop\": [],\n}}"
   - settings: "// mine\n{}"
   - settings: '{"hooks": {'
-  - {host: codex, files: {.codex/config.toml: "[[hooks"}, trust: project}
+  - {host: codex, settings: "{}", files: {.codex/config.toml: "[[hooks"}, trust: project}
 good:
   - settings: "\ufeff{\r\n\t\"hooks\": {}\r\n}"
