@@ -13,7 +13,6 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
-	"hookcap/internal/proc"
 	"hookcap/internal/rerun"
 	"hookcap/internal/verdict"
 )
@@ -36,7 +35,7 @@ func (s setup) withPayload(payload []byte) setup {
 }
 
 func (s setup) withEnv(name, value string) setup {
-	s.Target.Env = proc.Setenv(s.Target.Env, name, value)
+	s.Target.Env = environ.Set(s.Target.Env, name, value)
 	return s
 }
 

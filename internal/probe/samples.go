@@ -91,7 +91,10 @@ func (s selector) subjects(only string) []string {
 	// Most regular expressions are names with a wildcard, such as mcp__github__.*
 	literal := strings.NewReplacer(".*", "sample", ".+", "sample", "^", "", "$", "", "(", "", ")", "", `\`, "")
 	for name := range strings.SplitSeq(literal.Replace(s.matcher.Text), "|") {
-		subjects = append(subjects, name, name+"sample")
+		if strings.HasSuffix(name, "__") {
+			name += "sample"
+		}
+		subjects = append(subjects, name)
 	}
 	return subjects
 }
