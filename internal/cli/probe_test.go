@@ -94,7 +94,7 @@ func TestProbeSaysWhatItCouldNotDo(t *testing.T) {
 	b.Hookcap("probe").Want(t, 125, "no hooks to probe")
 	b.Hookcap("probe", "--trap", "nope").Want(t, 125, `no trap "nope"`, "cp932")
 	b.Hookcap("probe", "--timeout", "50ms", "--", "sleep", "60").Want(t, 1, "probe-too-slow", "--timeout")
-	b.Hookcap("probe", "--trap", "cp932", "--", "cat").Want(t, 125, "? = could not be checked")
+	b.Hookcap("probe", "--trap", "cp932", "--", "true").Want(t, 125, "? = could not be checked")
 	b.Write(".claude/settings.json", probeEntry("PostToolUse", "Write", `cat "$(sed 's/.*"filePath":"\([^"]*\)".*/\1/')"`, ""))
 	b.Hookcap("probe", "-y").Want(t, 125, "needs captured payloads", "hookcap on")
 	b.Write(".claude/settings.json", probeEntry("WorktreeCreate", "", "echo /x", ""))

@@ -90,7 +90,7 @@ func TestProbeTraps(t *testing.T) {
 		{"text stdin that is only garbled", "cp949,cp1252", probeTextGuard, probePython, ""},
 		{"bytes", "cp932,cp950", probeBytesGuard, probePython, ""},
 		{"UTF-8 mode", "cp932", probeTextGuard, `python3 -X utf8 guard`, ""},
-		{"prints the payload", "cp1252", strings.Replace(probeBytesGuard, "\nif", "\nprint(d['tool_input'])\nif", 1), probePython, "warning probe-codepage"},
+		{"prints the payload", "cp1252", strings.Replace(probeBytesGuard, "\nif", "\nprint(d['tool_input']['description'])\nif", 1), probePython, "warning probe-codepage"},
 		{"keyword only at the start", "cp932", strings.Replace(probeBytesGuard, `\brm`, `^rm`, 1), probePython, ""},
 		{"not Python", "cp932,cp936", probeGrepGuard, probeScript, "note probe-unchecked"},
 		{"isolated Python", "cp932", probeTextGuard, "python3 -I guard", "note probe-unchecked"},
