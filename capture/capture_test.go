@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -299,6 +300,20 @@ func FuzzReader(f *testing.F) {
 			if !bytes.Equal(c.Stdin.Data, again[i].Stdin.Data) || c.Result.Status != again[i].Result.Status {
 				t.Fatalf("%+v became %+v", c, again[i])
 			}
+		}
+	})
+}
+
+func FuzzChunk(f *testing.F) {
+	f.Add([]byte("表\"\xed\xa0\x80"))
+	f.Add([]byte("\xe0\x80\x80"))
+	f.Add([]byte("\x00한😀\\"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		c := simple("a", 0)
+		c.Stdin = capture.Stream{Data: data, Size: int64(len(data))}
+		log := encode(t, c)
+		if wantCalls(t, log, c); strings.Contains(log, `,"base64":`) == utf8.Valid(data) {
+			t.Errorf("%q was written as %s", data, log)
 		}
 	})
 }

@@ -17,8 +17,10 @@ import (
 // newest that a [Reader] reads.
 const FormatVersion = 1
 
-// chunkSize bounds the bytes of a stream on one line.
-const chunkSize = 48 << 10
+const (
+	chunkSize = 32 << 10  // bytes of a stream on one line
+	bulkLines = 384 << 10 // room for the lines of a long stream between flushes
+)
 
 // A Writer writes calls in the log format. It collects whole lines and hands
 // them over in a single Write at each Flush.
@@ -131,14 +133,17 @@ func (w *Writer) Define(c *Call) {
 
 // Chunk writes the bytes found at an offset of one of c's streams.
 func (w *Writer) Chunk(c *Call, stream StreamName, offset int64, data []byte) {
+	if len(data) > chunkSize && w.lines.Cap() < bulkLines {
+		w.lines.Grow(bulkLines) // growing by steps would touch twice the memory
+	}
 	for len(data) > 0 {
 		n := min(len(data), chunkSize)
 		for back := 0; back < utf8.UTFMax-1 && n < len(data) && !utf8.RuneStart(data[n]); back++ {
 			n-- // keep a character on one line
 		}
 		e := w.line(c, dataLine).Str("stream", string(stream)).Int64("offset", offset)
-		if utf8.Valid(data[:n]) {
-			w.scratch = appendQuoted(w.scratch[:0], data[:n])
+		var isText bool
+		if w.scratch, isText = appendQuoted(w.scratch[:0], data[:n]); isText {
 			e.RawJSON("text", w.scratch)
 		} else {
 			w.scratch = appendBase64(w.scratch[:0], data[:n])
@@ -207,9 +212,8 @@ func flag(e *zerolog.Event, key string, value bool) {
 // encodeText keeps a path or command that is not UTF-8 exact. The result is
 // valid until the next call.
 func (w *Writer) encodeText(value string) []byte {
-	if utf8.ValidString(value) {
-		w.scratch = appendQuoted(w.scratch[:0], value)
-	} else {
+	var isText bool
+	if w.scratch, isText = appendQuoted(w.scratch[:0], []byte(value)); !isText {
 		w.scratch = append(appendBase64(append(w.scratch[:0], `{"base64":`...), []byte(value)), '}')
 	}
 	return w.scratch
@@ -217,32 +221,4 @@ func (w *Writer) encodeText(value string) []byte {
 
 func appendBase64(dst, data []byte) []byte {
 	return append(base64.StdEncoding.AppendEncode(append(dst, '"'), data), '"')
-}
-
-// appendQuoted writes valid UTF-8 as a JSON string. zerolog's Str would decode
-// every character again, which is most of the cost of a call with Japanese text.
-func appendQuoted[Text string | []byte](dst []byte, text Text) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(slices.Grow(dst, len(text)+len(text)/8+2), '"')
-	plain := 0
-	for i := range len(text) {
-		b := text[i]
-		if b > '\\' || b >= ' ' && b != '"' && b != '\\' {
-			continue
-		}
-		dst, plain = append(dst, text[plain:i]...), i+1
-		switch b {
-		case '"', '\\':
-			dst = append(dst, '\\', b)
-		case '\n':
-			dst = append(dst, `\n`...)
-		case '\r':
-			dst = append(dst, `\r`...)
-		case '\t':
-			dst = append(dst, `\t`...)
-		default:
-			dst = append(dst, '\\', 'u', '0', '0', hex[b>>4], hex[b&0xf])
-		}
-	}
-	return append(append(dst, text[plain:]...), '"')
 }

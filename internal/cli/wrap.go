@@ -122,23 +122,23 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 			return proxy.RunBare(command.Args, os.Environ()), nil
 		}
 	}
-	if o.log.Path == "" {
-		p, err := project()
-		if err != nil {
-			return proxy.RunBare(command.Args, os.Environ()), nil //nolint:nilerr // with nowhere to record, the hook still runs
+	open := func() proxy.Recording {
+		if o.log.Path == "" {
+			p, err := project()
+			if err != nil {
+				return proxy.Recording{Log: io.Discard} // with nowhere to record, the hook still runs
+			}
+			o.log.Path, projectDir = p.Log(), cmp.Or(projectDir, p.Dir)
 		}
-		o.log.Path, projectDir = p.Log(), cmp.Or(projectDir, p.Dir)
-	}
-	if abs, err := filepath.Abs(o.log.Path); err == nil {
-		o.log.Path = abs
-	}
-	return proxy.Run(proxy.Job{
-		Host: h, Command: command, Env: os.Environ(), Project: projectDir, Log: &o.log, Define: define,
-		RelayArgs: []string{
+		if abs, err := filepath.Abs(o.log.Path); err == nil {
+			o.log.Path = abs
+		}
+		return proxy.Recording{Log: &o.log, Project: projectDir, Define: define, RelayArgs: []string{
 			"wrap", "--log", o.log.Path, "--max-size", strconv.Itoa(o.log.MaxSize),
 			"--max-files", strconv.Itoa(o.log.MaxFiles), "--relay",
-		},
-	}), nil
+		}}
+	}
+	return proxy.Run(proxy.Job{Host: h, Command: command, Env: os.Environ(), Open: open}), nil
 }
 
 func (o *wrapOptions) command(h *host.Host, program []string, shellForm bool) (capture.Command, error) {

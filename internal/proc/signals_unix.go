@@ -28,7 +28,7 @@ type Signals struct {
 	stopped bool
 }
 
-// CatchSignals starts to collect signals. Call it before starting the child.
+// CatchSignals starts to collect signals.
 func CatchSignals() *Signals {
 	s := &Signals{incoming: make(chan os.Signal, 16)}
 	for _, sig := range []syscall.Signal{

@@ -5,12 +5,18 @@ import (
 	"io"
 	"os"
 	"sync"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/proc"
 )
 
-const backlogMemory = 2 << 20
+const (
+	backlogMemory = 2 << 20
+	// A hook that takes nothing for this long is read ahead of. One that keeps up
+	// is waited for, which needs no more memory than one read.
+	hookPause = 20 * time.Millisecond
+)
 
 var errInterrupted = errors.New("the hook has exited")
 
@@ -31,7 +37,7 @@ type backlog struct {
 	noFile       bool
 	total        int64
 
-	closed, interrupted, discarding bool
+	closed, interrupted, discarding, readingAhead bool
 }
 
 func newBacklog() *backlog {
@@ -51,16 +57,16 @@ func (b *backlog) update(change func()) {
 func (b *backlog) close() { b.update(func() { b.closed = true }) }
 
 // interrupt makes pop return instead of waiting.
-func (b *backlog) interrupt() { b.update(func() { b.interrupted = true }) }
+func (b *backlog) interrupt() { b.update(func() { b.interrupted, b.readingAhead = true, true }) }
 
 // discard drops whatever is pushed from now on.
 func (b *backlog) discard() { b.update(func() { b.discarding = true }) }
 
 func (b *backlog) room() bool {
-	if b.discarding || b.total < capture.StreamLimit && !b.noFile {
+	if b.discarding || b.readingAhead && b.total < capture.StreamLimit && !b.noFile {
 		return true
 	}
-	return b.readAt == b.writeAt && len(b.newer) == 0 && len(b.older) < backlogMemory/4
+	return b.readAt == b.writeAt && len(b.newer) == 0 && len(b.older) == 0
 }
 
 func (b *backlog) hasRoom() bool {
@@ -72,6 +78,9 @@ func (b *backlog) hasRoom() bool {
 func (b *backlog) awaitRoom() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if !b.room() && !b.readingAhead {
+		defer time.AfterFunc(hookPause, func() { b.update(func() { b.readingAhead = true }) }).Stop()
+	}
 	for !b.room() {
 		b.changed.Wait()
 	}

@@ -17,9 +17,9 @@ func newCall(job Job) *capture.Call {
 	return &capture.Call{ID: fmt.Sprintf("%016x", rand.Uint64()), Host: job.Host.Name, Command: job.Command}
 }
 
-func observe(job Job) capture.Context {
+func observe(job Job, project string) capture.Context {
 	x := capture.Context{
-		Project: job.Project, OS: runtime.GOOS, PID: os.Getpid(),
+		Project: project, OS: runtime.GOOS, PID: os.Getpid(),
 		HostVersion: shell.RunningVersion(job.Host), HookcapVersion: version.String(),
 	}
 	x.Dir, _ = os.Getwd() // the folder may have been deleted

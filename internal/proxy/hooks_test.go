@@ -86,8 +86,13 @@ func runHook(name string, args []string) int {
 		fmt.Fprintln(os.Stderr, "late")
 	case "panicking-proxy":
 		return proxy.Run(proxy.Job{
-			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(), Log: panickingLog{}, RelayArgs: []string{"relay"},
-			Define: func([]byte) *capture.Definition { panic("a bug in the lookup") },
+			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(),
+			Open: func() proxy.Recording {
+				return proxy.Recording{
+					Log: panickingLog{}, RelayArgs: []string{"relay"},
+					Define: func([]byte) *capture.Definition { panic("a bug in the lookup") },
+				}
+			},
 		})
 	}
 	return 0

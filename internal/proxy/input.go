@@ -14,7 +14,7 @@ import (
 
 const (
 	smallRead = 8 << 10 // most streams fit, and fresh memory costs page faults
-	largeRead = 128 << 10
+	largeRead = 64 << 10
 
 	// After the hook has exited, the rest of stdin is still read for the record:
 	// until it pauses this long, or for this long in all.
@@ -77,7 +77,7 @@ func (in *input) readOnce(buf []byte) (n int, more bool) {
 	}
 	n, err := os.Stdin.Read(buf)
 	if n > 0 {
-		in.rec.input(buf[:n])
+		in.rec.input(buf[:n], n == len(buf))
 		in.backlog.push(buf[:n])
 	}
 	if err != nil {
@@ -150,7 +150,7 @@ func (in *input) hostIsSilent() bool {
 }
 
 // handOver gives the rest of stdin to a relay, if a background child may yet read it.
-func (in *input) handOver(job Job) {
+func (in *input) handOver(relayArgs []string) {
 	if !in.held {
 		return
 	}
@@ -161,6 +161,6 @@ func (in *input) handOver(job Job) {
 		}
 	}
 	if err == nil {
-		startRelay(job, relayTask{stream: capture.Stdin}, os.Stdin, in.link.Surrender(), rest)
+		startRelay(relayArgs, relayTask{stream: capture.Stdin}, os.Stdin, in.link.Surrender(), rest)
 	}
 }

@@ -59,8 +59,8 @@ func (o *output) stop() {
 }
 
 // handOver gives a stream that a background child still holds to a relay.
-func (o *output) handOver(job Job, id string) {
+func (o *output) handOver(relayArgs []string, id string) {
 	if o.held {
-		startRelay(job, relayTask{stream: o.name, id: id, offset: o.size}, o.link.Surrender(), o.host, nil)
+		startRelay(relayArgs, relayTask{stream: o.name, id: id, offset: o.size}, o.link.Surrender(), o.host, nil)
 	}
 }

@@ -22,11 +22,15 @@ type Job struct {
 	Host    *host.Host
 	Command capture.Command
 	Env     []string
-	Project string
-	Log     io.Writer
+	// Open says where to record. It is called once the hook is starting.
+	Open func() Recording
+}
 
-	// Define finds the hook's settings entry, given the start of its stdin. It
-	// runs beside the hook, and may be nil.
+// A Recording is where a call is recorded, and what is looked up for it.
+type Recording struct {
+	Log     io.Writer
+	Project string
+	// Define finds the hook's settings entry, given the start of its stdin. It may be nil.
 	Define func(stdin []byte) *capture.Definition
 	// RelayArgs are the arguments that make this program call [Relay] for the
 	// same log, with whatever arguments follow them.
@@ -41,7 +45,6 @@ func Run(job Job) int {
 	if err != nil {
 		return RunBare(job.Command.Args, job.Env)
 	}
-	signals := proc.CatchSignals()
 	call.Time = time.Now()
 	hook, err := proc.Start(proc.Spec{
 		Args: job.Command.Args, Env: job.Env,
@@ -49,6 +52,8 @@ func Run(job Job) int {
 	})
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
+	// From here on the hook's own start-up hides our work. It cannot have got far without its input.
+	signals := proc.CatchSignals()
 	rec := startRecording(job, call)
 	in := startInput(links[0], rec)
 	if err != nil {
@@ -80,9 +85,9 @@ func Run(job Job) int {
 			r.Status, r.ExitCode = capture.Exited, exit.Code
 		}
 	})
-	in.handOver(job)
+	in.handOver(rec.relayArgs)
 	for _, out := range outputs {
-		out.handOver(job, call.ID)
+		out.handOver(rec.relayArgs, call.ID)
 	}
 	signals.Stop()
 	return exit.Mimic()

@@ -14,7 +14,7 @@ const (
 	// Lines wait this long, or until there are this many bytes of them, so that a
 	// quick call takes the log's lock only twice.
 	flushAfter = 20 * time.Millisecond
-	flushBytes = 128 << 10
+	flushBytes = 256 << 10
 
 	definitionWait = 250 * time.Millisecond
 	payloadHead    = 4 << 10 // holds the event and the tool
@@ -30,6 +30,7 @@ type recorder struct {
 	carry  map[capture.StreamName][]byte // the start of a character whose end has not come
 	closed bool
 
+	relayArgs  []string
 	define     func(stdin []byte) *capture.Definition
 	defineOnce sync.Once
 	defined    chan struct{}
@@ -40,10 +41,11 @@ func newRecorder(log io.Writer, call *capture.Call) *recorder {
 }
 
 func startRecording(job Job, call *capture.Call) *recorder {
-	r := newRecorder(job.Log, call)
-	r.define = job.Define
+	r := newRecorder(io.Discard, call)
 	r.do(func() {
-		call.Context = observe(job)
+		to := job.Open()
+		r.w, r.define, r.relayArgs = capture.NewWriter(to.Log), to.Define, to.RelayArgs
+		call.Context = observe(job, to.Project)
 		r.w.Start(call)
 	})
 	return r
@@ -72,11 +74,13 @@ func (r *recorder) do(step func()) {
 // flush ignores failure: the log notes its own losses, and later lines may get through.
 func (r *recorder) flush() { _ = r.w.Flush() }
 
-// input puts stdin on disk at once. The hook may hang, and then be killed along with us.
-func (r *recorder) input(data []byte) {
+// input puts stdin on disk before the hook has the last of it: the hook may hang,
+// and then be killed along with us. While more is coming, lines are collected.
+func (r *recorder) input(data []byte, more bool) {
 	r.do(func() {
-		r.chunk(capture.Stdin, data)
-		r.flush()
+		if r.chunk(capture.Stdin, data); !more {
+			r.flush()
+		}
 	})
 	r.findDefinition(data)
 }
@@ -87,14 +91,18 @@ func (r *recorder) output(name capture.StreamName, data []byte) {
 
 func (r *recorder) chunk(name capture.StreamName, data []byte) {
 	stream := r.call.Stream(name)
-	offset := stream.Size - int64(len(r.carry[name]))
-	room := max(0, capture.StreamLimit-stream.Size)
-	if stream.Size += int64(len(data)); room == 0 {
+	offset := stream.Size
+	if stream.Size += int64(len(data)); offset >= capture.StreamLimit {
 		return
 	}
-	data = data[:min(int64(len(data)), room)]
+	data = data[:min(int64(len(data)), capture.StreamLimit-offset)]
 	if carried := r.carry[name]; len(carried) > 0 {
-		data = append(carried, data...)
+		// The character gets a line of its own, which saves copying the rest.
+		start := offset - int64(len(carried))
+		for len(data) > 0 && !utf8.FullRune(carried) {
+			carried, data, offset = append(carried, data[0]), data[1:], offset+1
+		}
+		r.w.Chunk(r.call, name, start, carried)
 	}
 	whole := len(data)
 	if stream.Size < capture.StreamLimit {
@@ -107,9 +115,11 @@ func (r *recorder) chunk(name capture.StreamName, data []byte) {
 // wholeCharacters returns how much of data to write now. Text that a long read
 // has cut in mid-character would otherwise be stored as base64.
 func wholeCharacters(data []byte) int {
-	for cut := len(data) - 1; cut > len(data)-utf8.UTFMax && cut > 1<<10; cut-- {
+	const sample = 256
+	for cut := len(data) - 1; cut > len(data)-utf8.UTFMax && cut > sample; cut-- {
 		if utf8.RuneStart(data[cut]) {
-			if !utf8.FullRune(data[cut:]) && utf8.Valid(data[:cut]) {
+			// Binary data is written at once. The sample may itself start in mid-character.
+			if !utf8.FullRune(data[cut:]) && len(bytes.ToValidUTF8(data[cut-sample:cut], nil)) > sample-utf8.UTFMax {
 				return cut
 			}
 			break

@@ -28,7 +28,7 @@ type relayTask struct {
 
 // startRelay starts a process that copies from one file to another. For stdin it
 // first copies the file called before.
-func startRelay(job Job, task relayTask, from, to, before *os.File) {
+func startRelay(relayArgs []string, task relayTask, from, to, before *os.File) {
 	plain := []string{"/bin/cat", "/dev/fd/2", "-"}
 	if before == nil {
 		null, err := os.Open(os.DevNull)
@@ -38,13 +38,13 @@ func startRelay(job Job, task relayTask, from, to, before *os.File) {
 		before, plain = null, plain[:1]
 	}
 	// It leaves the project's folder, which Windows could not delete meanwhile.
-	spec := proc.Spec{Dir: string(os.PathSeparator), Env: job.Env, Files: [3]*os.File{from, to, before}, Bond: proc.Detached}
+	spec := proc.Spec{Dir: string(os.PathSeparator), Env: os.Environ(), Files: [3]*os.File{from, to, before}, Bond: proc.Detached}
 	self, err := proc.Self()
-	if err == nil {
-		spec.Args = slices.Concat([]string{self}, job.RelayArgs, []string{string(task.stream), task.id, strconv.FormatInt(task.offset, 10)})
+	if err == nil && relayArgs != nil {
+		spec.Args = slices.Concat([]string{self}, relayArgs, []string{string(task.stream), task.id, strconv.FormatInt(task.offset, 10)})
 		_, err = proc.Start(spec)
 	}
-	if err != nil {
+	if err != nil || relayArgs == nil {
 		// Our own file is gone. The bytes still get through, unrecorded.
 		spec.Args = plain
 		_, _ = proc.Start(spec)
