@@ -38,6 +38,9 @@ type ruleCase struct {
 	Env          []string
 	Text, Before string // the tool's command, and what precedes the payload
 	Continuing   bool
+	Padding      int  // lengthens the payload
+	StdinOpen    bool // the agent does not end stdin
+	Stopped      bool // by SIGTERM, once the hook has made the file "started"
 
 	// Windows describes a call on Japanese Windows, written as an export.
 	Windows *struct {
@@ -74,7 +77,7 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 		}
 	}
 	payload := c.Before + fmt.Sprintf(`{"session_id":"s","hook_event_name":%q,"stop_hook_active":%t,"tool_name":"Bash","tool_input":{"command":%q}}`,
-		c.Event, c.Continuing, cmp.Or(c.Text, "ls")) + "\n"
+		c.Event, c.Continuing, cmp.Or(c.Text, "ls")+strings.Repeat(" ", c.Padding)) + "\n"
 	if c.Windows != nil {
 		return []string{c.export(t, box, h, payload)}
 	}
@@ -134,9 +137,24 @@ func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload stri
 	} else {
 		cmd.Stderr = new(bytes.Buffer)
 	}
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if c.StdinOpen {
+		cmd.Stdin = nil
+		stdin, err := cmd.StdinPipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprint(stdin, payload)
+	}
+	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
+	for deadline := time.Now().Add(time.Minute); c.Stopped; time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(filepath.Join(cmd.Dir, "started")); err == nil || time.Now().After(deadline) {
+			_ = cmd.Process.Signal(syscall.SIGTERM) // the finding shows whether it arrived
+			break
+		}
+	}
+	_ = cmd.Wait() // these hooks fail on purpose
 }
 
 func (c ruleCase) export(t *testing.T, box *sandbox.Box, h *host.Host, payload string) string {

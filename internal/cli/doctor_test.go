@@ -91,6 +91,21 @@ func TestDoctorReadsALooseFile(t *testing.T) {
 	}
 }
 
+func TestDoctorFindsAPluginsCopyOfAHook(t *testing.T) {
+	t.Parallel()
+	box := sandbox.New(t)
+	for _, name := range []string{"guard.sh", "plugin/guard.sh"} {
+		box.Write(name, "#!/bin/sh\nexit 0\n")
+	}
+	box.Write("plugin/hooks/hooks.json", doctorSettings("Bash", `"command": "\"${CLAUDE_PLUGIN_ROOT}/guard.sh\""`))
+	box.Write(".claude/settings.json", doctorSettings("Bash|Edit", `"command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"`))
+	box.Write(filepath.Join(box.Home, ".claude", "plugins", "installed_plugins.json"),
+		fmt.Sprintf(`{"version": 2, "plugins": {"guard@market": [{"scope": "user", "installPath": %q}]}}`, filepath.Join(box.Project, "plugin")))
+	box.Hookcap("doctor").Want(t, 0, "Nothing found")
+	box.Write(".claude/settings.local.json", `{"enabledPlugins": {"guard@market": true}}`)
+	box.Hookcap("doctor").Want(t, 1, "duplicate-hook", "(plugin)", "settings.json:2 (project)")
+}
+
 func TestDoctorSaysWhyAHookDoesNotFire(t *testing.T) {
 	t.Parallel()
 	box := sandbox.New(t)

@@ -63,10 +63,14 @@ func (r *run) aboutScript(wording pattern) (st step, line string, found bool) {
 	}
 	for _, c := range r.lines() {
 		for _, st := range r.steps {
-			if st.script == nil || c.speaker != "" && baseName(c.speaker) == baseName(st.script.value) {
+			if st.script == nil {
+				continue
+			}
+			name := baseName(st.script.value)
+			if speaker, _, _ := strings.Cut(c.line, ": "); baseName(speaker) == name && !strings.Contains(speaker, " ") || baseName(c.speaker) == name {
 				continue // a script that speaks is there
 			}
-			if name := baseName(st.script.value); name != "" && namesFile(c.text, name) && wording.in(c.text) {
+			if name != "" && namesFile(c.text, name) && wording.in(c.text) {
 				return st, c.line, true
 			}
 		}
@@ -74,8 +78,7 @@ func (r *run) aboutScript(wording pattern) (st step, line string, found bool) {
 	return st, "", false
 }
 
-// namesFile reports whether a message is about a file. One that starts with the
-// file's name and goes on to another subject is that program's own.
+// namesFile reports whether a message is about a file, and does not only mention it on the way.
 func namesFile(text, name string) bool {
 	before, after, found := strings.Cut(text, name)
 	if !found || after != "" && !strings.ContainsAny(after[:1], `'":  `+"`)") && after[0] < 0x80 {
@@ -87,6 +90,9 @@ func namesFile(text, name string) bool {
 // missingScript returns the step whose script could not be found.
 func (r *run) missingScript() (st step, line string, found bool) {
 	st, line, found = r.aboutScript(notFound)
+	if found && r.exited(2) && len(r.steps) == 1 && !st.missingIs2() {
+		return st, "", false // the status is the script's own
+	}
 	return st, line, found && (r.endedBadly() || st.optional || len(r.steps) > 1)
 }
 

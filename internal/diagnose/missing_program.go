@@ -28,7 +28,7 @@ func (m missingProgram) checkCall(r *run) []Finding {
 				name = shellNotFound.group(c.text)
 			}
 			if name != "" && (!r.exited(2) || r.own(c)) {
-				f := r.fault(clip(name)+" is not on the hook's PATH, so the check never ran", m.fix(name), said(c.line))
+				f := r.fault(clip(name)+" is not on the hook's PATH, so that step of the hook never ran", m.fix(name), said(c.line))
 				if r.path != "" {
 					f.Evidence = append(f.Evidence, "PATH: "+clip(r.path))
 				}
@@ -38,7 +38,7 @@ func (m missingProgram) checkCall(r *run) []Finding {
 	}
 	// The hook may have thrown the message away.
 	if name, src, at := m.find(&r.subject); name != "" && !r.exited(2) {
-		return one(src.at(at, r.fault(clip(name)+" is not on the hook's PATH, so the check never ran", m.fix(name))))
+		return one(src.at(at, r.fault(clip(name)+" is not on the hook's PATH, so that step of the hook never ran", m.fix(name))))
 	}
 	if st, line, found := r.missingScript(); found && st.direct() {
 		return one(r.fault("the interpreter in the #! line of "+baseName(st.script.value)+" was not found", `correct the #! line, as in "#!/usr/bin/env python3", and end it with LF alone`, said(line)))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -121,14 +122,24 @@ func (s *source) shellTree() *syntax.File {
 	return s.tree
 }
 
-// shellSteps returns the programs that shell source starts.
+// shellSteps returns the programs that shell source starts: for each, its first certain step and its first optional one.
 func (s *source) shellSteps() []step {
 	return s.steps.get(func() []step {
 		w := walker{text: s.text, vars: func(string) (string, bool) { return "", false }}
 		if tree := s.shellTree(); tree != nil {
 			w.statements(tree.Stmts, false)
 		}
-		return w.steps
+		type use struct {
+			program  string
+			optional bool
+		}
+		seen := map[use]bool{}
+		return slices.DeleteFunc(w.steps, func(st step) bool {
+			key := use{st.program.value, st.optional}
+			repeated := seen[key]
+			seen[key] = true
+			return repeated
+		})
 	})
 }
 
