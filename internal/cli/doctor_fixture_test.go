@@ -130,9 +130,9 @@ func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload stri
 		if err != nil {
 			t.Fatal(err)
 		}
-		theirs := os.NewFile(uintptr(pair[0]), "stderr")
+		theirs, ours := os.NewFile(uintptr(pair[0]), "stderr"), os.NewFile(uintptr(pair[1]), "stderr")
 		defer theirs.Close()
-		defer syscall.Close(pair[1])
+		defer ours.Close()
 		cmd.Stderr = theirs
 	} else {
 		cmd.Stderr = new(bytes.Buffer)
@@ -143,7 +143,9 @@ func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload stri
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprint(stdin, payload)
+		if _, err := fmt.Fprint(stdin, payload); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

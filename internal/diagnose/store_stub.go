@@ -7,8 +7,9 @@ type storeStub struct{}
 
 const (
 	storeMessage pattern = `(?i)Python was not found|Microsoft Store|WindowsApps[\\/]python\S*: Permission denied`
-	storeFix             = "py -3 SCRIPT, or the full path of python.exe\nor switch off the python aliases in Settings > Apps > App execution aliases"
 )
+
+const storeFix = "py -3 SCRIPT, or the full path of python.exe\nor switch off the python aliases in Settings > Apps > App execution aliases"
 
 func (storeStub) checkCall(r *run) []Finding {
 	if !r.windows() || !r.endedBadly() {

@@ -9,8 +9,9 @@ const (
 	wslMessage pattern = `(?i)Windows Subsystem for Linux|Linux 用 Windows サブシステム|Linux 的 Windows 子系统|Linux용 Windows 하위|\bWSL\b.*(?:ERROR|execvpe)|Wsl/\w+|WSL_E_`
 	// Git Bash calls itself /usr/bin/bash.
 	wslNoSuchFile pattern = `^/bin/bash: (?:line \d+: )?[A-Za-z]:.*No such file`
-	wslFix                = `name Git Bash in full, in place of bash: "C:/Program Files/Git/bin/bash.exe"`
 )
+
+const wslFix = `name Git Bash in full, in place of bash: "C:/Program Files/Git/bin/bash.exe"`
 
 func (wslBash) checkCall(r *run) []Finding {
 	if !r.windows() || !r.endedBadly() {
