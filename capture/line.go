@@ -173,7 +173,7 @@ func (l *line) unmarshal(raw []byte) (err error) {
 // describeSyntax keeps the line's own content, of any size, out of the message.
 func describeSyntax(err error) error {
 	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("its JSON is damaged at byte %d (%.60s)", bad.ByteOffset, bad.Err)
+		return fmt.Errorf("its JSON is damaged at byte %d (%.60s)", bad.ByteOffset, bad.Err.Error())
 	}
 	if bad, ok := errors.AsType[*json.SemanticError](err); ok {
 		return fmt.Errorf("its field %.40q has the wrong type", bad.JSONPointer.LastToken())

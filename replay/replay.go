@@ -71,7 +71,7 @@ func Run(ctx context.Context, recorded *capture.Call, target Target) (*capture.C
 	})
 	if err != nil {
 		call.Result.Status, call.Result.Error = capture.NotStarted, err.Error()
-		return call, nil //nolint:nilerr // it is the call's result
+		return call, nil // it is the call's result
 	}
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 

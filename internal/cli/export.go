@@ -96,7 +96,7 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command, args []string) error {
 		return o.chosen.errNone()
 	}
 	say := o.output.messages(a)
-	defer say.Flush() //nolint:errcheck // Main reports it for stdout, and stderr has nowhere to
+	defer say.Flush() // Main reports it for stdout, and stderr has nowhere to
 	if o.noRedact {
 		if err := o.write(a, say, chosen); err != nil {
 			return err

@@ -94,7 +94,7 @@ func (o *outputFile) write(a *app, content []byte) error {
 	// atomic.WriteFile would keep the mode of the file that is there.
 	temp, err := os.CreateTemp(filepath.Dir(path), ".hookcap-*")
 	if err == nil {
-		defer os.Remove(temp.Name()) //nolint:errcheck // it is gone once it has replaced the file
+		defer os.Remove(temp.Name()) // it is gone once it has replaced the file
 		_, err = temp.Write(content)
 		if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
 			err = atomic.ReplaceFile(temp.Name(), path)

@@ -40,7 +40,7 @@ cannot be recorded the hook still runs. "hookcap on" sets this up for you.`,
 		Example: `  echo '{"hook_event_name":"Stop"}' | hookcap wrap -- python3 stop.py
   hookcap wrap --log log.bin -c 'jq -r .tool_name >> tools.txt' < payload.json`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(*cobra.Command, []string) error {
 			return errors.New(`"wrap" must be the first argument`)
 		},
 	}

@@ -36,7 +36,7 @@ func withoutDotNet(pattern string) (string, error) {
 		switch c := pattern[i]; {
 		case c == '\\' && i+1 < len(pattern):
 			// These are plain letters to JavaScript.
-			if i++; !strings.Contains("AGPZaepz", pattern[i:i+1]) {
+			if i++; strings.IndexByte("AGPZaepz", pattern[i]) < 0 {
 				out.WriteByte('\\')
 			}
 		case c == '[' && inClass:

@@ -136,7 +136,7 @@ func (e *examination) tryOn(ctx context.Context, trap Trap, base *run) (cell, er
 	defer stage.clear()
 	trials, err := trap.set(stage)
 	if err != nil {
-		return cell{trap: trap, mark: unchecked, why: err.Error()}, nil //nolint:nilerr // it is the cell's result
+		return cell{trap: trap, mark: unchecked, why: err.Error()}, nil // it is the cell's result
 	}
 	worst, void := cell{trap: trap}, 0
 	for _, t := range trials {

@@ -74,12 +74,8 @@ func (e *examination) run(ctx context.Context, in input, s setup) (*run, error) 
 	if err != nil {
 		return nil, err
 	}
-	r.Context.Project, r.Context.Env = e.project, map[string]string{}
-	for _, entry := range job.Target.Env {
-		if name, value, _ := strings.Cut(entry, "="); environ.Recorded(name) {
-			r.Context.Env[name] = value
-		}
-	}
+	r.Context.Project = e.project
+	r.Context.Env, _ = environ.Split(job.Target.Env)
 	r.verdict = verdict.Of(r.Call)
 	return r, nil
 }

@@ -144,7 +144,7 @@ func Peek(f *os.File, p []byte) (int, error) {
 // pipe, where Go would end the process.
 func Write(f *os.File, p []byte) error {
 	for fd := int(f.Fd()); len(p) > 0; {
-		switch n, err := syscall.Write(fd, p); err { //nolint:errorlint // a bare errno
+		switch n, err := syscall.Write(fd, p); err {
 		case nil:
 			p = p[n:]
 		case syscall.EAGAIN:

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -74,7 +75,7 @@ func Binary(t testing.TB) string {
 			built.path += ".exe"
 		}
 		build := exec.Command("go", "build", "-o", built.path, "./cmd/hookcap")
-		build.Dir, build.Env = repo, append(startEnv, "CGO_ENABLED=0")
+		build.Dir, build.Env = repo, append(slices.Clone(startEnv), "CGO_ENABLED=0")
 		if out, err := build.CombinedOutput(); err != nil {
 			built.err = fmt.Errorf("%w\n%s", err, out)
 		}

@@ -58,8 +58,8 @@ func TestClaudeAgreesOnInstalledPlugins(t *testing.T) {
 		userFile: stop(mark("twice")), projectFile: stop(mark("twice")),
 
 		"~/m/.claude-plugin/marketplace.json": `{"name":"m","owner":{"name":"x"},"plugins":[{"name":"a","source":"./a"},
-			{"name":"b","source":"./b","hooks":` + events("Stop", mark("entry")) + `},{"name":"c","source":"./c"}]}`,
-		"~/m/a/.claude-plugin/plugin.json": `{"name":"a","hooks":["./more.json",` + events("Stop", mark("inline")) + `]}`,
+			{"name":"b","source":"./b","hooks":` + stopEvent(mark("entry")) + `},{"name":"c","source":"./c"}]}`,
+		"~/m/a/.claude-plugin/plugin.json": `{"name":"a","hooks":["./more.json",` + stopEvent(mark("inline")) + `]}`,
 		"~/m/a/hooks/hooks.json":           stop(mark("twice")),
 		"~/m/a/more.json":                  stop(mark("more")),
 		"~/m/b/.claude-plugin/plugin.json": `{"name":"b"}`,

@@ -26,8 +26,8 @@ func CodexFlagsPath() string {
 // codexUserDir resolves links in CODEX_HOME, as Codex does before it makes keys of paths.
 func codexUserDir() string {
 	dir := userDir("CODEX_HOME", ".codex")
-	if real, err := filepath.EvalSymlinks(dir); err == nil && os.Getenv("CODEX_HOME") != "" {
-		return real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil && os.Getenv("CODEX_HOME") != "" {
+		return resolved
 	}
 	return dir
 }

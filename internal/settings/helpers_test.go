@@ -49,14 +49,14 @@ func project(b *sandbox.Box, dir string) home.Project {
 	return home.Project{Dir: filepath.Join(b.Project, dir), Root: b.Project}
 }
 
-// events returns the content of "hooks" with one hook.
-func events(event, command string) string {
-	return fmt.Sprintf(`{%q:[{"hooks":[{"type":"command","command":%q}]}]}`, event, command)
+// stopEvent returns the content of "hooks" with one Stop hook.
+func stopEvent(command string) string {
+	return fmt.Sprintf(`{"Stop":[{"hooks":[{"type":"command","command":%q}]}]}`, command)
 }
 
 // stop returns a file with one Stop hook, and any more members.
 func stop(command string, more ...string) string {
-	return "{" + strings.Join(append(more, `"hooks":`+events("Stop", command)), ",") + "}"
+	return "{" + strings.Join(append(more, `"hooks":`+stopEvent(command)), ",") + "}"
 }
 
 // wantHooks compares each hook's "scope command" and, if it is off, ": reason".

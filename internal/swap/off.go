@@ -158,7 +158,7 @@ func settingsFolders(project home.Project) []string {
 		return found // a folder below with its own settings is another project
 	}
 	queue := []string{project.Root}
-	for i := 0; i < min(len(queue), searchLimit); i++ {
+	for i := 0; i < len(queue) && i < searchLimit; i++ { // the queue grows
 		if i > 0 && exists(filepath.Join(queue[i], ".git")) {
 			continue
 		}

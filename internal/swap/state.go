@@ -49,7 +49,7 @@ func readState(dir string) (state, error) {
 	path := filepath.Join(dir, stateName)
 	content, _ := os.ReadFile(path)
 	if json.Unmarshal(content, &s) != nil {
-		return state{}, nil
+		return state{}, nil //nolint:nilerr // the settings alone are enough to undo a swap
 	}
 	if s.Version > stateVersion {
 		return state{}, fmt.Errorf("%s is from a later hookcap (format %d); use that release", path, s.Version)

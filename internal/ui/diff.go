@@ -53,7 +53,8 @@ func diffPart(text []byte, at int) string {
 	if line := at - strings.LastIndexByte(string(text[start:at]), '\n') - 1 - start; line > diffWidth/2 {
 		start = at - diffWidth/4
 	}
-	for ; start > 0 && start < at && !utf8.RuneStart(text[start]); start++ {
+	for start > 0 && start < at && !utf8.RuneStart(text[start]) {
+		start++
 	}
 	if start > 0 {
 		mark = "..."

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,13 +9,6 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/host"
 )
-
-// A Key is shared by the calls that answered one occurrence of an event.
-type Key [sha256.Size]byte
-
-// KeyOf returns a call's key. A host sends each hook of an occurrence the same
-// bytes. Events without an id can repeat them, which [Together] tells apart.
-func KeyOf(call *capture.Call) Key { return sha256.Sum256(call.Stdin.Data) }
 
 // window bounds how far apart a host starts the hooks of one occurrence.
 const window = 2 * time.Second

@@ -169,7 +169,7 @@ func TestTogether(t *testing.T) {
 		return &capture.Call{Time: time.Unix(second, 0), Command: capture.Command{Text: command}, Stdin: stream(string(host.Claude.Sample(event, "", "/p")))}
 	}
 	stop := at("Stop", "a", 0)
-	if other := at("Stop", "b", 1); verdict.KeyOf(stop) != verdict.KeyOf(other) || !verdict.Together(stop, other) {
+	if other := at("Stop", "b", 1); !verdict.Together(stop, other) {
 		t.Error("two hooks of one Stop are apart")
 	}
 	if verdict.Together(stop, at("Stop", "a", 1)) || verdict.Together(stop, at("Stop", "b", 60)) || verdict.Together(stop, at("Setup", "b", 0)) {

@@ -84,7 +84,7 @@ type Run struct {
 
 // Finish removes the session's files and reports how far the emulation reached.
 func (s *Session) Finish(run Run) Report {
-	defer os.RemoveAll(s.dir) //nolint:errcheck // a hook's background child may still hold a file
+	defer os.RemoveAll(s.dir) // a hook's background child may still hold a file
 	return judge(s.page, run, readNotes(s.dir))
 }
 

@@ -131,7 +131,7 @@ func isolatingFlag(command string) string {
 			i := strings.IndexAny(word, "IEScmWX")
 			switch {
 			case i < 0:
-			case strings.Contains("IES", word[i:i+1]):
+			case strings.IndexByte("IES", word[i]) >= 0:
 				return "-" + word[i:i+1]
 			case word[i] == 'c' || word[i] == 'm':
 				inOptions = false
