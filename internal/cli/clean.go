@@ -9,8 +9,6 @@ import (
 	"hookcap/logs"
 )
 
-func init() { commands = append(commands, newCleanCommand) }
-
 func newCleanCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "clean",

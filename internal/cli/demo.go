@@ -8,8 +8,6 @@ import (
 	"hookcap/internal/demo"
 )
 
-func init() { commands = append(commands, newDemoCommand) }
-
 func newDemoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",

@@ -14,8 +14,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newDoctorCommand) }
-
 func newDoctorCommand(a *app) *cobra.Command {
 	d := doctor{app: a}
 	cmd := &cobra.Command{

@@ -16,8 +16,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newExportCommand) }
-
 type exportOptions struct {
 	chosen           selection
 	hooks            running

@@ -13,8 +13,6 @@ import (
 	"hookcap/internal/verdict"
 )
 
-func init() { commands = append(commands, newListCommand) }
-
 func newListCommand(a *app) *cobra.Command {
 	var (
 		chosen                  selection

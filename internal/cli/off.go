@@ -9,8 +9,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newOffCommand) }
-
 func newOffCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "off",

@@ -16,8 +16,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newOnCommand) }
-
 func newOnCommand(a *app) *cobra.Command {
 	var options swap.Options
 	cmd := &cobra.Command{

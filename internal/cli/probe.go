@@ -13,8 +13,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newProbeCommand) }
-
 type probeOptions struct {
 	chosen selection
 	hooks  running

@@ -11,8 +11,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newReplayCommand) }
-
 type replayOptions struct {
 	chosen                      selection
 	hooks                       running

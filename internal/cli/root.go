@@ -36,9 +36,6 @@ type app struct {
 	errs *ui.Printer // notes about the run; see notef
 }
 
-// commands builds each sub-command.
-var commands []func(*app) *cobra.Command
-
 // Main runs the command line and returns the exit status.
 func Main(args []string) (status int) {
 	// Go ends a crash with status 2. This makes it SIGABRT, where recover cannot help.
@@ -58,6 +55,20 @@ func Main(args []string) (status int) {
 	// Reading a log makes much garbage and keeps little: a few more megabytes halve the collector's work.
 	debug.SetGCPercent(200)
 	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
+	root := newRootCommand(a)
+	root.SetArgs(args)
+	err := root.ExecuteContext(context.Background())
+	if flushErr := a.out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	if exit, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(exit)
+	}
+	a.notef("%v", err)
+	return exitFailure
+}
+
+func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hookcap",
 		Short: "Record, explain and replay the hooks of coding agents",
@@ -73,24 +84,24 @@ wrap and run pass on the status of the program that they start.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, build := range commands {
-		root.AddCommand(build(a))
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
 	}
+	group("Capture", newOnCommand(a), newOffCommand(a), newStatusCommand(a), newRunCommand(a), newWrapCommand(), newCleanCommand(a))
+	group("Understand", newListCommand(a), newShowCommand(a), newDoctorCommand(a), newReplayCommand(a), newProbeCommand(a))
+	group("Report a bug", newShrinkCommand(a), newExportCommand(a))
+	root.AddCommand(newDemoCommand(a))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	// Its check for a start from Explorer lists all processes, and exits by itself.
 	cobra.MousetrapHelpText = ""
-	root.SetArgs(args)
-	err := root.ExecuteContext(context.Background())
-	if flushErr := a.out.Flush(); flushErr != nil {
-		err = flushErr
-	}
-	if exit, ok := errors.AsType[exitStatus](err); ok || err == nil {
-		return int(exit)
-	}
-	a.notef("%v", err)
-	return exitFailure
+	return root
 }
 
 // notef tells the user something on stderr, after the output so far.

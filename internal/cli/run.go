@@ -10,8 +10,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newRunCommand) }
-
 func newRunCommand(a *app) *cobra.Command {
 	var hostName string
 	cmd := &cobra.Command{

@@ -11,8 +11,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newShowCommand) }
-
 func newShowCommand(a *app) *cobra.Command {
 	var (
 		chosen selection

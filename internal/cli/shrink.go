@@ -17,8 +17,6 @@ import (
 	"hookcap/internal/ui"
 )
 
-func init() { commands = append(commands, newShrinkCommand) }
-
 type shrinkOptions struct {
 	chosen  selection
 	hooks   running

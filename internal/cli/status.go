@@ -14,8 +14,6 @@ import (
 	"hookcap/logs"
 )
 
-func init() { commands = append(commands, newStatusCommand) }
-
 func newStatusCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

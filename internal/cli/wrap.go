@@ -26,10 +26,8 @@ import (
 	"hookcap/logs"
 )
 
-func init() { commands = append(commands, newWrapCommand) }
-
 // newWrapCommand gives wrap its help and completion. Main runs it without cobra.
-func newWrapCommand(*app) *cobra.Command {
+func newWrapCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wrap [flags] (-c TEXT | -- PROGRAM [ARG...])",
 		Short: "Run one hook and record the call",
