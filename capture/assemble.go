@@ -83,12 +83,12 @@ func (c *openCall) apply(l *line) {
 		s.Size = max(s.Size, c.expected[i])
 	case l.Type == updateLine && !c.ended:
 		l.update(&c.Call)
-	case l.Type == endLine:
+	case l.Type == endLine && !c.ended:
 		c.ended = true
 		l.end(&c.Call)
 	case l.Type == releaseLine:
 		s := c.Stream(l.Stream)
-		c.released[i], s.Size = true, max(s.Size, l.Size)
+		c.released[i], s.Size, s.Held = true, max(s.Size, l.Size), l.Held
 	}
 }
 

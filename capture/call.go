@@ -86,6 +86,9 @@ type Definition struct {
 // StreamLimit is the number of bytes kept of each stream. More is only counted.
 const StreamLimit = 32 << 20
 
+// HeldAfter is how long Claude Code waits for more output from a hook that has exited.
+const HeldAfter = 500 * time.Millisecond
+
 // A Stream is what passed over stdin, stdout or stderr.
 type Stream struct {
 	Data []byte
@@ -93,8 +96,9 @@ type Stream struct {
 	// stream was cut at the recording limit or the log has lost part of it.
 	Size int64
 	Kind StreamKind
-	// Held reports that a background child still had the stream open when the
-	// hook exited.
+	// Held reports that a background child kept the stream open after the hook had
+	// exited. An output counts only if it then fell silent for [HeldAfter] without
+	// ending, or was still open when recording stopped.
 	Held bool
 }
 

@@ -26,7 +26,7 @@ func TestFormat1(t *testing.T) {
 	}
 	const want = `"cat >/dev/null; " | exited 2   unread 0 | "" "refused\n" held false
 "printf '\x95\\%s'" | exited 0   unread 91 | "\x95\\%s" "" held false
-"cat >/dev/null; " | exited 0   unread 0 | "late\n" "" held true
+"cat >/dev/null; " | exited 0   unread 0 | "late\n" "" held false
 "sleep 0.1; kill " | signaled 0 SIGSEGV  unread 91 | "" "" held false
 "no-such-hook" | not-started 0   unread 91 | "" "" held false
 "sleep 0.2; trap " | unfinished 0  SIGTERM unread 0 | "" "" held false

@@ -67,6 +67,7 @@ type line struct {
 	Text   string     `json:"text"`
 	Base64 []byte     `json:"base64"`
 	Size   int64      `json:"size"`
+	Held   bool       `json:"held"`
 
 	Duration    int64  `json:"duration_us"`
 	StdinSize   int64  `json:"stdin_size"`

@@ -172,9 +172,12 @@ func (w *Writer) End(c *Call) {
 	e.Send()
 }
 
-// Release writes that no more of a held output stream will be recorded.
+// Release writes that no more will be recorded of an output that End called held,
+// with its final Size and Held.
 func (w *Writer) Release(c *Call, stream StreamName) {
-	w.line(c, releaseLine).Str("stream", string(stream)).Int64("size", c.Stream(stream).Size).Send()
+	e := w.line(c, releaseLine).Str("stream", string(stream)).Int64("size", c.Stream(stream).Size)
+	flag(e, "held", c.Stream(stream).Held)
+	e.Send()
 }
 
 func (w *Writer) progress(c *Call, kind lineType) *zerolog.Event {

@@ -14,7 +14,8 @@ import (
 // A collector reads a hook's stdout and stderr into a call.
 type collector struct {
 	links   []*proc.Link
-	reads   atomic.Int64
+	total   atomic.Int64
+	silent  atomic.Bool
 	stopped atomic.Bool
 	done    chan struct{}
 }
@@ -38,24 +39,29 @@ func (c *collector) read(link *proc.Link, into *capture.Stream) {
 		n, err := link.Read(buf)
 		into.Data = append(into.Data, buf[:min(n, capture.StreamLimit-len(into.Data))]...)
 		into.Size += int64(n)
-		c.reads.Add(1)
+		c.total.Add(int64(n))
 		if err != nil || stopped {
-			into.Held = err == nil || errors.Is(err, proc.ErrIdle)
+			into.Held = c.silent.Load() || err == nil || errors.Is(err, proc.ErrIdle)
 			return
 		}
 	}
 }
 
 // finish waits for both streams to end, or for a background child to fall silent.
-func (c *collector) finish(ctx context.Context) {
+// One that broke its silence in the recording is given the time to do so again.
+func (c *collector) finish(ctx context.Context, recorded *capture.Call) {
 	for deadline := time.Now().Add(lateLimit); ctx.Err() == nil && time.Now().Before(deadline); {
-		reads := c.reads.Load()
+		before := c.total.Load()
 		select {
 		case <-c.done:
 			return
-		case <-time.After(lateQuiet):
+		case <-time.After(capture.HeldAfter):
 		}
-		if c.reads.Load() == reads {
+		if c.total.Load() != before {
+			continue
+		}
+		c.silent.Store(true)
+		if !recorded.Stdout.Held && !recorded.Stderr.Held || before >= recorded.Stdout.Size+recorded.Stderr.Size {
 			break
 		}
 	}

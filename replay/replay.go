@@ -27,11 +27,8 @@ type Target struct {
 }
 
 const (
-	// As Claude Code does: SIGKILL follows SIGTERM, and a background child's
-	// output is read until it falls silent.
-	killDelay = 1400 * time.Millisecond
-	lateQuiet = 500 * time.Millisecond
-	lateLimit = 3 * time.Second
+	killDelay = 1400 * time.Millisecond // from SIGTERM to SIGKILL, as in Claude Code
+	lateLimit = 3 * time.Second         // for a background child's output, as when recording
 )
 
 // Run feeds the recorded stdin to the target, and returns the new call. It has the
@@ -81,7 +78,7 @@ func Run(ctx context.Context, recorded *capture.Call, target Target) (*capture.C
 	await(ctx, hook, cmp.Or(target.Timeout, time.Minute), call)
 	links[0].Stop()
 	call.Result.StdinUnread = int64(len(call.Stdin.Data) - <-delivered + links[0].Unread())
-	outputs.finish(ctx)
+	outputs.finish(ctx, recorded)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -95,3 +95,11 @@ func TestCutStdinIsRefused(t *testing.T) {
 		t.Errorf("err = %v", err)
 	}
 }
+
+func TestLateOutputThatWasRecordedIsWaitedFor(t *testing.T) {
+	c := recorded("", capture.Pipe)
+	c.Stdout = capture.Stream{Data: []byte("late\n"), Size: 5, Held: true}
+	if got := run(t, c, script(`(sleep 1; echo late) &`)); replay.Compare(c, got).Any() || !got.Stdout.Held {
+		t.Errorf("%+v", got.Stdout)
+	}
+}

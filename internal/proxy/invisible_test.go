@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/proc"
@@ -102,11 +103,13 @@ func TestFirstLineArrivesAtOnce(t *testing.T) {
 func TestBackgroundChildKeepsItsStreams(t *testing.T) {
 	for name, stdin := range map[string][]byte{"small input": []byte(payload), "input still to be delivered": noise(6, 6<<20)} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			eachKind(t, func(t *testing.T, a *agent) {
 				run := func(argv []string) outcome {
 					a.reset()
 					s := a.start(argv).send(stdin)
 					status := s.status() // the child waits for goOn, so this hangs if the proxy waits for the child
+					time.Sleep(2 * capture.HeldAfter)
 					a.goOn()
 					o := s.output()
 					o.Status = status

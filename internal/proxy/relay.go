@@ -70,9 +70,17 @@ func Relay(log io.Writer, args []string) error {
 	}
 	call.Stream(name).Size = offset
 	rec := newRecorder(log, call)
+	// A child that is about to redirect its output, or to end, holds nothing up.
+	silence := time.AfterFunc(capture.HeldAfter, func() { rec.held(name) })
 	release := func() { rec.close(func() { rec.w.Release(call, name) }) }
-	time.AfterFunc(LateOutputLimit, release)
-	copyToStdout(os.Stdin, func(data []byte) { rec.output(name, data) })
+	time.AfterFunc(LateOutputLimit, func() {
+		rec.held(name)
+		release()
+	})
+	copyToStdout(os.Stdin, func(data []byte) {
+		silence.Reset(capture.HeldAfter)
+		rec.output(name, data)
+	})
 	release()
 	return nil
 }

@@ -213,3 +213,12 @@ func TestHookThatCallsWrapItselfIsRecordedOnce(t *testing.T) {
 		t.Errorf("listed:\n%s", listed)
 	}
 }
+
+// The shell exits before its child has got as far as redirecting.
+func TestChildThatLetsGoSoonIsNotHolding(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	a.start(a.wrappedText(`(sleep 0.02; exec sleep 1 >/dev/null 2>&1) &`)).send(nil).finish()
+	if c := a.onlyCall(); c.Stdout.Held || c.Stderr.Held {
+		t.Errorf("held: stdout %v, stderr %v", c.Stdout.Held, c.Stderr.Held)
+	}
+}
