@@ -40,17 +40,21 @@ func appendQuoted(dst, text []byte) (quoted []byte, valid bool) {
 func plainPrefix(text []byte) int {
 	i := 0
 	for i < len(text) {
-		b := text[i]
-		if b < utf8.RuneSelf {
+		if i+8 <= len(text) {
+			switch word := binary.LittleEndian.Uint64(text[i:]); {
+			case twoCJK(word):
+				i += 6
+				continue
+			case plainASCII(word):
+				i += 8
+				continue
+			}
+		}
+		if b := text[i]; b < utf8.RuneSelf {
 			if b < ' ' || b == '"' || b == '\\' {
 				break
 			}
 			i++
-			continue
-		}
-		// After these lead bytes, which start nearly all CJK text, any two continuation bytes will do.
-		if b > 0xe0 && b != 0xed && b < 0xf0 && i+2 < len(text) && binary.LittleEndian.Uint16(text[i+1:])&0xc0c0 == 0x8080 {
-			i += 3
 			continue
 		}
 		_, size := utf8.DecodeRune(text[i:])
@@ -60,4 +64,18 @@ func plainPrefix(text []byte) int {
 		i += size
 	}
 	return i
+}
+
+// twoCJK reports whether a word starts with two three-byte characters. It leaves
+// out the lead bytes E0 and ED, which not every continuation may follow.
+func twoCJK(word uint64) bool {
+	const awkwardLeads = 1<<0x0 | 1<<0xd
+	return word&0xc0c0f0_c0c0f0 == 0x8080e0_8080e0 && (1<<(word&0xf)|1<<(word>>24&0xf))&awkwardLeads == 0
+}
+
+// plainASCII reports whether all eight bytes are ASCII that needs no escape. A byte
+// that is too low, or that the XOR makes zero, borrows and so sets its top bit.
+func plainASCII(word uint64) bool {
+	const ones = 0x0101010101010101
+	return (word|(word-ones*' ')|((word^ones*'"')-ones)|((word^ones*'\\')-ones))&(ones*0x80) == 0
 }

@@ -18,8 +18,8 @@ import (
 const FormatVersion = 1
 
 const (
-	chunkSize = 32 << 10  // bytes of a stream on one line
-	bulkLines = 384 << 10 // room for the lines of a long stream between flushes
+	chunkSize = 16 << 10  // bytes of a stream on one line
+	bulkLines = 160 << 10 // room for the lines of a long stream between flushes
 )
 
 // A Writer writes calls in the log format. It collects whole lines and hands
@@ -133,7 +133,7 @@ func (w *Writer) Define(c *Call) {
 
 // Chunk writes the bytes found at an offset of one of c's streams.
 func (w *Writer) Chunk(c *Call, stream StreamName, offset int64, data []byte) {
-	if len(data) > chunkSize && w.lines.Cap() < bulkLines {
+	if len(data) >= chunkSize && w.lines.Cap() < bulkLines {
 		w.lines.Grow(bulkLines) // growing by steps would touch twice the memory
 	}
 	for len(data) > 0 {

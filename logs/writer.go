@@ -38,10 +38,10 @@ type Writer struct {
 	MaxSize  int // of one file, in MiB
 	MaxFiles int // the newest included
 
-	appended bool           // the newest file has existed
-	waited   int            // batches left in the waiting folder
-	dropped  bool           // a loss has been noted
-	late     <-chan attempt // a write that ran out of time, and is still going on
+	left    int64          // the newest file's size after our last write
+	waited  int            // batches left in the waiting folder
+	dropped bool           // a loss has been noted
+	late    <-chan attempt // a write that ran out of time, and is still going on
 }
 
 // An attempt is the result of a write, with the state that it leaves.
@@ -165,9 +165,9 @@ func (w *Writer) append(lines []byte) error {
 }
 
 func (w *Writer) appendToOneFile(batch []byte, maxSize int) error {
-	size, torn, err := inspect(w.Path)
+	size, torn, err := w.inspect()
 	if errors.Is(err, fs.ErrNotExist) {
-		if parts, _ := rotatedParts(w.Path); w.appended && len(parts) == 0 {
+		if parts, _ := rotatedParts(w.Path); w.left > 0 && len(parts) == 0 {
 			w.noteDrop(deleted)
 		}
 	} else if err != nil {
@@ -188,14 +188,16 @@ func (w *Writer) appendToOneFile(batch []byte, maxSize int) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	if w.appended = true; rotates {
+	if w.left = size + int64(len(batch)); rotates {
+		w.left = int64(len(batch))
 		w.prune()
 	}
 	return nil
 }
 
-// inspect returns a file's size, and whether its last line lacks an end.
-func inspect(path string) (size int64, torn bool, err error) {
+// inspect returns the newest file's size, and whether its last line lacks an end.
+func (w *Writer) inspect() (size int64, torn bool, err error) {
+	path := w.Path
 	// lumberjack would rename away anything that it cannot append to.
 	info, err := os.Stat(path)
 	if err != nil {
@@ -203,6 +205,9 @@ func inspect(path string) (size int64, torn bool, err error) {
 	}
 	if !info.Mode().IsRegular() {
 		return 0, false, fmt.Errorf("%s is not a regular file", path)
+	}
+	if w.left > 0 && info.Size() == w.left && info.Mode().Perm()&0o200 != 0 {
+		return w.left, false, nil // nobody has written since
 	}
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {

@@ -133,7 +133,7 @@ func TempFile() (*os.File, error) {
 // Signals keeps Ctrl-C from ending this process before its child.
 type Signals struct{ incoming chan os.Signal }
 
-// CatchSignals starts to collect signals.
+// CatchSignals starts to collect signals. Call it before starting the child.
 func CatchSignals() *Signals {
 	s := &Signals{make(chan os.Signal, 16)}
 	signal.Notify(s.incoming, os.Interrupt)

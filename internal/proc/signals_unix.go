@@ -10,9 +10,11 @@ import (
 	"time"
 )
 
-// witnessAfter is long enough that most hooks never pay for a witness, and far
-// shorter than any timeout.
-const witnessAfter = 50 * time.Millisecond
+// The quickest hooks end before they have paid for these. Both are far shorter than any timeout.
+const (
+	rareSignalsAfter = 4 * time.Millisecond
+	witnessAfter     = 50 * time.Millisecond
+)
 
 // Signals passes the signals sent to this process on to a child in the same group.
 //
@@ -28,23 +30,30 @@ type Signals struct {
 	stopped bool
 }
 
-// CatchSignals starts to collect signals.
+// CatchSignals starts to collect signals. Call it before starting the child.
 func CatchSignals() *Signals {
 	s := &Signals{incoming: make(chan os.Signal, 16)}
-	for _, sig := range []syscall.Signal{
-		syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
-		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM,
-	} {
-		// The child inherits an ignored signal only while we leave it ignored.
+	// Each signal costs two thread switches, so the child waits only for the one
+	// that hosts and "kill 0" send.
+	s.catch(syscall.SIGTERM)
+	return s
+}
+
+func (s *Signals) catch(signals ...syscall.Signal) {
+	for _, sig := range signals {
+		// What the child inherits as ignored, we ignore too.
 		if !signal.Ignored(sig) {
 			signal.Notify(s.incoming, sig)
 		}
 	}
-	return s
 }
 
 // PassTo sends each signal to child, then reports its name. It does not return.
 func (s *Signals) PassTo(child *Process, report func(name string)) {
+	s.catch(syscall.SIGINT, syscall.SIGHUP)
+	time.AfterFunc(rareSignalsAfter, func() {
+		s.catch(syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
+	})
 	time.AfterFunc(witnessAfter, s.callWitness)
 	for incoming := range s.incoming {
 		sig, _ := incoming.(syscall.Signal)

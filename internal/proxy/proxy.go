@@ -45,6 +45,7 @@ func Run(job Job) int {
 	if err != nil {
 		return RunBare(job.Command.Args, job.Env)
 	}
+	signals := proc.CatchSignals()
 	call.Time = time.Now()
 	hook, err := proc.Start(proc.Spec{
 		Args: job.Command.Args, Env: job.Env,
@@ -52,8 +53,7 @@ func Run(job Job) int {
 	})
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
-	// From here on the hook's own start-up hides our work. It cannot have got far without its input.
-	signals := proc.CatchSignals()
+	// From here on the hook's own start-up hides our work.
 	rec := startRecording(job, call)
 	in := startInput(links[0], rec)
 	if err != nil {

@@ -14,7 +14,7 @@ const (
 	// Lines wait this long, or until there are this many bytes of them, so that a
 	// quick call takes the log's lock only twice.
 	flushAfter = 20 * time.Millisecond
-	flushBytes = 256 << 10
+	flushBytes = 120 << 10
 
 	definitionWait = 250 * time.Millisecond
 	payloadHead    = 4 << 10 // holds the event and the tool
@@ -23,12 +23,14 @@ const (
 // A recorder writes one call to the log, from any goroutine. Nothing that goes
 // wrong in it reaches its caller.
 type recorder struct {
-	mu     sync.Mutex
-	call   *capture.Call
-	w      *capture.Writer
-	timer  *time.Timer
-	carry  map[capture.StreamName][]byte // the start of a character whose end has not come
-	closed bool
+	mu        sync.Mutex
+	call      *capture.Call
+	w         *capture.Writer
+	spare     *capture.Writer // is being flushed until spareFree is closed
+	spareFree chan struct{}
+	timer     *time.Timer
+	carry     map[capture.StreamName][]byte // the start of a character whose end has not come
+	closed    bool
 
 	relayArgs  []string
 	define     func(stdin []byte) *capture.Definition
@@ -37,14 +39,17 @@ type recorder struct {
 }
 
 func newRecorder(log io.Writer, call *capture.Call) *recorder {
-	return &recorder{call: call, w: capture.NewWriter(log), carry: map[capture.StreamName][]byte{}, defined: make(chan struct{})}
+	r := &recorder{call: call, carry: map[capture.StreamName][]byte{}, defined: make(chan struct{})}
+	r.w, r.spare = capture.NewWriter(log), capture.NewWriter(log)
+	return r
 }
 
 func startRecording(job Job, call *capture.Call) *recorder {
 	r := newRecorder(io.Discard, call)
 	r.do(func() {
 		to := job.Open()
-		r.w, r.define, r.relayArgs = capture.NewWriter(to.Log), to.Define, to.RelayArgs
+		r.w, r.spare = capture.NewWriter(to.Log), capture.NewWriter(to.Log)
+		r.define, r.relayArgs = to.Define, to.RelayArgs
 		call.Context = observe(job, to.Project)
 		r.w.Start(call)
 	})
@@ -64,15 +69,37 @@ func (r *recorder) do(step func()) {
 		return
 	}
 	if step(); r.w.Buffered() >= flushBytes {
-		r.flush()
+		r.flushBehind()
 	}
 	if r.w.Buffered() > 0 && r.timer == nil {
 		r.timer = time.AfterFunc(flushAfter, func() { r.do(func() { r.timer = nil; r.flush() }) })
 	}
 }
 
-// flush ignores failure: the log notes its own losses, and later lines may get through.
-func (r *recorder) flush() { _ = r.w.Flush() }
+// flush returns once all lines so far are in the log. It ignores failure: the log
+// notes its own losses, and later lines may get through.
+func (r *recorder) flush() {
+	r.awaitSpare()
+	_ = r.w.Flush()
+}
+
+// flushBehind lets the next lines of a long stream be prepared while these are written.
+func (r *recorder) flushBehind() {
+	r.awaitSpare()
+	full, free := r.w, make(chan struct{})
+	r.w, r.spare, r.spareFree = r.spare, full, free
+	go func() {
+		defer close(free)
+		defer func() { _ = recover() }()
+		_ = full.Flush()
+	}()
+}
+
+func (r *recorder) awaitSpare() {
+	if r.spareFree != nil {
+		<-r.spareFree
+	}
+}
 
 // input puts stdin on disk before the hook has the last of it: the hook may hang,
 // and then be killed along with us. While more is coming, lines are collected.

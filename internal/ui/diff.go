@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 const (
@@ -27,8 +27,9 @@ func (p *Printer) Diff(indent, oldLabel, newLabel string, oldText, newText []byt
 	if first > diffLead || max(len(oldText), len(newText)) > diffBytes {
 		p.Linef("%s(%s and %s; they first differ at byte %d)", indent, Size(int64(len(oldText))), Size(int64(len(newText))), first)
 	}
-	lines := strings.Split(strings.TrimSuffix(udiff.Unified("", "", diffPart(oldText, first), diffPart(newText, first)), "\n"), "\n")
-	lines = lines[min(len(lines), 3):] // its own labels, and the first hunk's line numbers
+	unified := diff.Diff("old", []byte(diffPart(oldText, first)), "new", []byte(diffPart(newText, first)))
+	lines := strings.Split(strings.TrimSuffix(string(unified), "\n"), "\n")
+	lines = lines[min(len(lines), 4):] // its own labels, and the first hunk's line numbers
 	for _, line := range lines[:min(len(lines), diffLines)] {
 		style := Plain
 		switch {
