@@ -16,14 +16,26 @@ import (
 
 const hookText = "cat >/dev/null"
 
-// capturing returns a project with one hook and capture on, and its shell prefix.
-func capturing(b *testing.B) (box *sandbox.Box, prefix string) {
+// capturing returns a project with one hook and capture on, the binary, and the shell prefix.
+func capturing(b *testing.B) (box *sandbox.Box, hookcap, prefix string) {
 	b.Helper()
 	box = sandbox.New(b)
 	box.Env = append(box.Env, "CLAUDE_PROJECT_DIR="+box.Project)
 	box.Write(".claude/settings.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"`+hookText+`"}]}]}}`)
-	box.Hookcap("on").Want(b, 0)
-	return box, host.Field([]byte(box.Read(".claude/settings.local.json")), "env."+host.Claude.PrefixVar)
+	hookcap = install(b, box, sandbox.Binary(b))
+	box.Run(box.Command(hookcap, "on")).Want(b, 0)
+	return box, hookcap, host.Field([]byte(box.Read(".claude/settings.local.json")), "env."+host.Claude.PrefixVar)
+}
+
+// install copies a program as unpacking an archive does. The linker's own output
+// is cached in small pages, and starts measurably slower.
+func install(b *testing.B, box *sandbox.Box, program string) string {
+	b.Helper()
+	path := box.Write(filepath.Join(box.Home, "bin", filepath.Base(program)), box.Read(program))
+	if err := os.Chmod(path, 0o700); err != nil {
+		b.Fatal(err)
+	}
+	return path
 }
 
 func japanesePayload(size int) []byte {
@@ -32,20 +44,21 @@ func japanesePayload(size int) []byte {
 }
 
 func BenchmarkCall(b *testing.B) {
-	box, prefix := capturing(b)
+	box, hookcap, prefix := capturing(b)
 	floor := filepath.Join(box.Home, "floor")
 	build := exec.Command("go", "build", "-o", floor, "./testdata/floor")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
+	floor = install(b, box, floor)
 	hook, here := []string{"/bin/sh", "-c", hookText}, sandbox.Repo(b, "internal", "bench", "testdata")
 	for _, size := range []int{1 << 10, 1 << 20} {
 		stdin := japanesePayload(size)
 		race(b, box, fmt.Sprintf("One call with %d KiB of Japanese text", size>>10), "floor", 301,
 			runner{"bare hook", hook, stdin},
 			runner{"floor", slices.Concat([]string{floor}, hook), stdin},
-			runner{"hookcap wrap", []string{sandbox.Binary(b), "wrap", "-c", hookText}, stdin},
+			runner{"hookcap wrap", []string{hookcap, "wrap", "-c", hookText}, stdin},
 			runner{"prefix shim", []string{"/bin/sh", "-c", shell.Prefixed(prefix, hookText)}, stdin},
 			runner{"bash with tee", slices.Concat([]string{"/bin/bash", filepath.Join(here, "tee.sh")}, hook), stdin},
 			runner{"Python wrapper", slices.Concat([]string{sandbox.Need(b, "python3"), filepath.Join(here, "wrapper.py")}, hook), stdin})
@@ -56,7 +69,7 @@ func BenchmarkCall(b *testing.B) {
 }
 
 func BenchmarkBashTool(b *testing.B) {
-	box, prefix := capturing(b)
+	box, _, prefix := capturing(b)
 	command := "true && pwd -P >| " + filepath.Join(box.Home, "claude-1-cwd")
 	race(b, box, "A Bash tool call", "capture off", 301,
 		runner{"capture off", []string{"/bin/bash", "-c", command}, nil},

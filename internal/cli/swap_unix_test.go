@@ -205,15 +205,3 @@ func TestOnAsksAtATerminal(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkBashToolCall(b *testing.B) {
-	box := sandbox.New(b)
-	box.Hookcap("on").Want(b, 0)
-	for name, prefix := range map[string]string{"bare": "", "shim": swapPrefix(box)} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				swapThrough(box, "/bin/bash", prefix, "true"+swapToolTail)
-			}
-		})
-	}
-}
