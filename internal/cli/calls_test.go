@@ -255,3 +255,17 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	box.Hookcap("completion", "bash").Want(t, 0, "__start_hookcap")
 	box.Hookcap("__complete", "list", "--event", "").Want(t, 0, "PreToolUse")
 }
+
+// The files in testdata/format1 are never rewritten: every release must open them.
+func TestFormat1Export(t *testing.T) {
+	box, export := sandbox.New(t), sandbox.Repo(t, "testdata", "format1", "export.log")
+	var got []string
+	for _, row := range listCalls(t, box, export) {
+		got = append(got, fmt.Sprint(row.Tool, " ", *row.ExitCode, " ", row.Verdict.Effect))
+	}
+	if want := "Bash 0 proceed, Write 1 proceed, Bash 2 block"; strings.Join(got, ", ") != want {
+		t.Errorf("listed %q, want %q", got, want)
+	}
+	box.Hookcap("doctor", export).Want(t, 1, "hook-crash", "KeyError: 'command'")
+	box.Hookcap("show", export, "--codepage", "cp932").Want(t, 0, "redacted", "the backslash is swallowed")
+}
