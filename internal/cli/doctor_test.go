@@ -15,9 +15,9 @@ import (
 	"hookcap/internal/sandbox"
 )
 
-func doctorFindings(t *testing.T, box *sandbox.Box, status int, args ...string) []diagnose.Finding {
+func doctorFindings(t *testing.T, box *sandbox.Box, args ...string) []diagnose.Finding {
 	t.Helper()
-	return sandbox.Rows[diagnose.Finding](t, box.Hookcap(append([]string{"doctor", "--json"}, args...)...).Want(t, status).Stdout)
+	return sandbox.Rows[diagnose.Finding](t, box.Hookcap(append([]string{"doctor", "--json"}, args...)...).Want(t, 1).Stdout)
 }
 
 // doctorSettings returns settings with a PreToolUse group for each pair of a matcher and an entry's fields.
@@ -44,7 +44,7 @@ func TestDoctorCuresTheLockoutOfTheRealClient(t *testing.T) {
 	if worksAfterCd() {
 		t.Fatal("the tool was not locked out")
 	}
-	found := doctorFindings(t, box, 1)
+	found := doctorFindings(t, box)
 	if len(found) != 1 || found[0].Rule != "relative-path" || found[0].Call == "" || found[0].Line != 2 || !strings.Contains(found[0].Message, "blocked by accident") {
 		t.Fatalf("findings: %+v", found)
 	}
@@ -59,10 +59,10 @@ func TestDoctorCountsRepeats(t *testing.T) {
 	t.Parallel()
 	box := sandbox.New(t)
 	ruleCase{Command: "echo denied >&2; exit 1", Runs: 3}.build(t, box)
-	if found := doctorFindings(t, box, 1); len(found) != 1 || found[0].Count != 3 {
+	if found := doctorFindings(t, box); len(found) != 1 || found[0].Count != 3 {
 		t.Errorf("findings: %+v", found)
 	}
-	if found := doctorFindings(t, box, 1, "--last", "2"); len(found) != 1 || found[0].Count != 2 {
+	if found := doctorFindings(t, box, "--last", "2"); len(found) != 1 || found[0].Count != 2 {
 		t.Errorf("findings of the last two: %+v", found)
 	}
 	box.Hookcap("doctor", "--id", "zz").Want(t, 125)
@@ -86,7 +86,7 @@ func TestDoctorReadsALooseFile(t *testing.T) {
 	box.Write("plugin/hooks/hooks.json", doctorSettings("Bash", `"command": "sh \"${CLAUDE_PLUGIN_ROOT}/h.sh\""`))
 	box.Hookcap("doctor", "plugin/hooks/hooks.json").Want(t, 1, "script-missing")
 	box.Write("settings.json", "{\n  \"hooks\": {]\n}")
-	if found := doctorFindings(t, box, 1, "settings.json"); len(found) != 1 || found[0].Line != 2 || found[0].Column != 13 {
+	if found := doctorFindings(t, box, "settings.json"); len(found) != 1 || found[0].Line != 2 || found[0].Column != 13 {
 		t.Errorf("findings: %+v", found)
 	}
 }
@@ -157,7 +157,7 @@ func TestDoctorSurvivesOddScripts(t *testing.T) {
 		pairs = append(pairs, "Bash", `"command": "bash \"$CLAUDE_PROJECT_DIR/`+name+`.sh\""`)
 	}
 	box.Write(".claude/settings.json", doctorSettings(append(pairs, "Bash", `"command": "sh /dev/zero"`)...))
-	if found := doctorFindings(t, box, 1); len(found) != 1 || found[0].Rule != "script-encoding" {
+	if found := doctorFindings(t, box); len(found) != 1 || found[0].Rule != "script-encoding" {
 		t.Errorf("findings: %+v", found)
 	}
 }

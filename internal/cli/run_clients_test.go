@@ -3,7 +3,9 @@
 package cli_test
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"hookcap/capture"
 	"hookcap/internal/agenttest"
 	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
@@ -168,4 +171,23 @@ func TestRunClaude(t *testing.T) {
 		// Both launches are recorded, each once.
 		runBothWays(t, client, b, agenttest.Session{}, []string{"guard"}, runGuard, runGuard)
 	})
+}
+
+// runCalls returns the calls in the Box's only log.
+func runCalls(t *testing.T, b *sandbox.Box) []*capture.Call {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(b.Home, "hookcap", "projects", "*", "log.bin"))
+	if len(paths) != 1 {
+		t.Fatalf("logs: %q", paths)
+	}
+	var calls []*capture.Call
+	for r := capture.NewReader(strings.NewReader(b.Read(paths[0]))); ; {
+		call, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return calls
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		calls = append(calls, call)
+	}
 }

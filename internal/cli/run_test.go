@@ -3,9 +3,7 @@
 package cli_test
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,32 +14,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"hookcap/capture"
 	"hookcap/internal/sandbox"
 	"hookcap/internal/trust"
 )
 
 // runEcho stands in for an agent: it prints its arguments, one a line.
 const runEcho = "#!/bin/sh\nprintf '%s\\n' \"$@\"\n"
-
-// runCalls returns the calls in the Box's only log.
-func runCalls(t *testing.T, b *sandbox.Box) []*capture.Call {
-	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(b.Home, "hookcap", "projects", "*", "log.bin"))
-	if len(paths) != 1 {
-		t.Fatalf("logs: %q", paths)
-	}
-	var calls []*capture.Call
-	for r := capture.NewReader(strings.NewReader(b.Read(paths[0]))); ; {
-		call, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return calls
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		calls = append(calls, call)
-	}
-}
 
 // runTrust returns the lines of config.toml that trust a PreToolUse hook with no matcher.
 func runTrust(file string, group int, command string) string {

@@ -23,7 +23,7 @@ func (accidentalBlock) checkCall(r *run) []Finding {
 	}
 	lines := r.lines()
 	last := lines[len(lines)-1]
-	line := ""
+	var line string
 	switch {
 	case toolError.in(lines[0].line) && (toolError.in(last.line) || strings.Contains(r.stderr, "\ngoroutine ")):
 		line = lines[0].line

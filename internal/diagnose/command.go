@@ -248,7 +248,7 @@ func powerShellCommand(text string, vars lookup) command {
 	}
 	for _, at := range powerShellToken.regexp().FindAllStringIndex(text[:min(len(text), maxShellText)], -1) {
 		w := word{raw: text[at[0]:at[1]], start: at[0], end: at[1]}
-		if strings.Contains(";|\n&&", w.raw) {
+		if slices.Contains([]string{";", "|", "\n", "&&"}, w.raw) {
 			endStatement()
 			continue
 		}

@@ -5,9 +5,7 @@ import "strings"
 // storeStub finds a python that is only Windows' shortcut to the Microsoft Store.
 type storeStub struct{}
 
-const (
-	storeMessage pattern = `(?i)Python was not found|Microsoft Store|WindowsApps[\\/]python\S*: Permission denied`
-)
+const storeMessage pattern = `(?i)Python was not found|Microsoft Store|WindowsApps[\\/]python\S*: Permission denied`
 
 const storeFix = "py -3 SCRIPT, or the full path of python.exe\nor switch off the python aliases in Settings > Apps > App execution aliases"
 

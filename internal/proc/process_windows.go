@@ -110,7 +110,7 @@ func Alive(pid int) bool {
 	if err != nil {
 		return false
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	event, _ := windows.WaitForSingleObject(handle, 0)
 	return event != windows.WAIT_OBJECT_0
 }
