@@ -208,7 +208,12 @@ func TestLockHeldForGoodIsReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer lock.Close()
-	if _, err := w.Write(bytes.Repeat([]byte(line(0, 1<<20)), 65)); err == nil {
+	write(t, w, "waits\n")
+	// A batch's name ends in its size.
+	if err := os.WriteFile(filepath.Join(w.Path+".waiting", "1-1-1-999999999"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := w.Write([]byte("too much\n")); err == nil {
 		t.Error("more than the waiting folder's limit was taken")
 	}
 	if drops := logs.Drops(w.Path); len(drops) != 1 || !strings.Contains(drops[0].Reason, "lock") {

@@ -16,8 +16,8 @@ import (
 // it writes its own. If it dies between copying and deleting, a batch is repeated.
 
 const (
-	maxWaitingBytes   = 64 << 20
-	maxWaitingBatches = 4096
+	maxWaitingBytes   = 256 << 20
+	maxWaitingBatches = 8192
 	unfinishedSuffix  = ".tmp"
 )
 

@@ -27,8 +27,11 @@ const (
 )
 
 const (
+	// A writer waits for the lock until the log has stopped growing for lockWait,
+	// and no longer than busyWait.
 	lockWait   = 100 * time.Millisecond
-	stallAfter = 2 * time.Second
+	busyWait   = time.Second
+	stallAfter = 2 * time.Second // for one step of a write
 )
 
 // A Writer appends to a set. It holds nothing open between writes. Any number
@@ -39,7 +42,9 @@ type Writer struct {
 	MaxFiles int // the newest included
 
 	left    int64          // the newest file's size after our last write
+	whole   bool           // that write ended in a newline
 	waited  int            // batches left in the waiting folder
+	stuckAt int64          // the newest file's size when the lock was last found held
 	dropped bool           // a loss has been noted
 	late    <-chan attempt // a write that ran out of time, and is still going on
 }
@@ -50,7 +55,7 @@ type attempt struct {
 	err   error
 }
 
-// Write appends whole lines. It returns within about two seconds whatever the
+// Write appends whole lines. It returns within a few seconds whatever the
 // disk or other processes do. A failure is also noted for [Drops].
 func (w *Writer) Write(lines []byte) (int, error) {
 	if w.late != nil {
@@ -63,12 +68,12 @@ func (w *Writer) Write(lines []byte) (int, error) {
 	}
 	// The write may outlive this call, so it gets its own copy of the state.
 	state, result := *w, make(chan attempt, 1)
-	go func() {
-		err := state.guardedWrite(lines)
-		result <- attempt{state, err}
-	}()
 	timer := time.NewTimer(stallAfter)
 	defer timer.Stop()
+	go func() {
+		err := state.guardedWrite(lines, func() { timer.Reset(stallAfter) })
+		result <- attempt{state, err}
+	}()
 	select {
 	case done := <-result:
 		if *w = done.state; done.err != nil {
@@ -85,7 +90,8 @@ func (w *Writer) Write(lines []byte) (int, error) {
 var errStalled = errors.New("the disk does not answer")
 
 // guardedWrite turns a panic into an error, as no caller can recover one here.
-func (w *Writer) guardedWrite(lines []byte) (err error) {
+// It calls stepped after each step that may take long.
+func (w *Writer) guardedWrite(lines []byte, stepped func()) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("writing the log: %v", p)
@@ -94,12 +100,8 @@ func (w *Writer) guardedWrite(lines []byte) (err error) {
 			w.noteDrop(causeOf(err))
 		}
 	}()
-	patience := lockWait
-	if w.waited > 0 {
-		patience = 0 // one wait is enough
-	}
-	lock, err := acquire(w.Path, patience)
-	if errors.Is(err, errLockHeld) {
+	lock, err := w.lock()
+	if stepped(); errors.Is(err, errLockHeld) {
 		w.waited++
 		return leaveWaiting(w.Path, w.waited, lines)
 	}
@@ -108,7 +110,7 @@ func (w *Writer) guardedWrite(lines []byte) (err error) {
 	}
 	defer lock.Close()
 	all, err := w.adoptWaiting()
-	if err != nil {
+	if stepped(); err != nil {
 		return err
 	}
 	if !all && w.waited > 0 {
@@ -123,6 +125,24 @@ func (w *Writer) guardedWrite(lines []byte) (err error) {
 var errLockHeld = errors.New("another process holds the log's lock")
 
 func lockPath(path string) string { return path + ".lock" }
+
+// lock waits for writers that are getting on, and only once for one that is stuck.
+func (w *Writer) lock() (*flock.Flock, error) {
+	for patience, deadline := time.Duration(0), time.Now().Add(busyWait); ; patience = lockWait {
+		lock, err := acquire(w.Path, patience)
+		if !errors.Is(err, errLockHeld) {
+			return lock, err
+		}
+		size := int64(-1)
+		if info, err := os.Stat(w.Path); err == nil {
+			size = info.Size()
+		}
+		stuck := size == w.stuckAt && (patience > 0 || w.waited > 0)
+		if w.stuckAt = size; stuck || time.Now().After(deadline) {
+			return nil, errLockHeld
+		}
+	}
+}
 
 // acquire takes the set's lock, creating the folder if need be.
 func acquire(path string, patience time.Duration) (*flock.Flock, error) {
@@ -188,6 +208,7 @@ func (w *Writer) appendToOneFile(batch []byte, maxSize int) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
+	w.whole = batch[len(batch)-1] == '\n'
 	if w.left = size + int64(len(batch)); rotates {
 		w.left = int64(len(batch))
 		w.prune()
@@ -206,7 +227,7 @@ func (w *Writer) inspect() (size int64, torn bool, err error) {
 	if !info.Mode().IsRegular() {
 		return 0, false, fmt.Errorf("%s is not a regular file", path)
 	}
-	if w.left > 0 && info.Size() == w.left && info.Mode().Perm()&0o200 != 0 {
+	if w.whole && info.Size() == w.left && info.Mode().Perm()&0o200 != 0 {
 		return w.left, false, nil // nobody has written since
 	}
 	f, err := os.OpenFile(path, os.O_RDWR, 0)

@@ -159,3 +159,22 @@ func logSize(path string) int64 {
 	}
 	return 0
 }
+
+func TestParallelLargePayloadsLoseNothing(t *testing.T) {
+	a := newAgent(t, capture.Pipe)
+	stdin, argv := bytes.Repeat([]byte("日本語"), 200_000), a.wrapped(hook(t, "digest"))
+	var all sync.WaitGroup
+	for range writers {
+		all.Go(func() { a.start(argv).send(stdin).finish() })
+	}
+	all.Wait()
+	whole := 0
+	for _, c := range a.calls() {
+		if c.Result.Status == capture.Exited && bytes.Equal(c.Stdin.Data, stdin) {
+			whole++
+		}
+	}
+	if whole != writers {
+		t.Errorf("%d of %d calls are whole; drops: %v", whole, writers, logs.Drops(a.log))
+	}
+}

@@ -76,7 +76,7 @@ func TestStoppedProcessHoldingTheLock(t *testing.T) {
 	a.Hookcap("status").Want(t, 0, "held the log's lock")
 
 	// Only when the waiting folder is full is anything lost.
-	a.Write(filepath.Join(a.log+".waiting", "1-1-1-99999999"), "")
+	a.Write(filepath.Join(a.log+".waiting", "1-1-1-999999999"), "")
 	a.Write("runs", "")
 	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
 	a.Hookcap("status").Want(t, 0, "dropped because another process held the log's lock")
