@@ -4,6 +4,7 @@
 package proc
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -61,7 +62,7 @@ func (s Spec) program() (string, error) {
 	if filepath.Base(name) != name {
 		return resolve(s.Dir, name)
 	}
-	for _, dir := range filepath.SplitList(environ.Get(s.Env, "PATH")) {
+	for _, dir := range filepath.SplitList(cmp.Or(environ.Get(s.Env, "PATH"), "/usr/bin:/bin")) {
 		if !filepath.IsAbs(dir) {
 			dir, _ = filepath.Abs(filepath.Join(s.Dir, dir))
 		}

@@ -10,11 +10,9 @@ import (
 	"time"
 )
 
-// The quickest hooks end before they have paid for these. Both are far shorter than any timeout.
-const (
-	rareSignalsAfter = 4 * time.Millisecond
-	witnessAfter     = 50 * time.Millisecond
-)
+// witnessAfter is long enough that most hooks never pay for a witness, and far
+// shorter than any timeout.
+const witnessAfter = 50 * time.Millisecond
 
 // Signals passes the signals sent to this process on to a child in the same group.
 //
@@ -30,35 +28,32 @@ type Signals struct {
 	stopped bool
 }
 
-// CatchSignals starts to collect signals. Call it before starting the child.
+// CatchSignals starts to collect signals. Call it before starting the child, whose
+// first act may be to signal its own group.
 func CatchSignals() *Signals {
 	s := &Signals{incoming: make(chan os.Signal, 16)}
-	// Each signal costs two thread switches, so the child waits only for the one
-	// that hosts and "kill 0" send.
-	s.catch(syscall.SIGTERM)
-	return s
-}
-
-func (s *Signals) catch(signals ...syscall.Signal) {
-	for _, sig := range signals {
-		// What the child inherits as ignored, we ignore too.
+	for _, sig := range []syscall.Signal{
+		syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT,
+		syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM,
+	} {
+		// The child inherits an ignored signal only while we leave it ignored.
 		if !signal.Ignored(sig) {
 			signal.Notify(s.incoming, sig)
 		}
 	}
+	return s
 }
 
 // PassTo sends each signal to child, then reports its name. It does not return.
 func (s *Signals) PassTo(child *Process, report func(name string)) {
-	s.catch(syscall.SIGINT, syscall.SIGHUP)
-	time.AfterFunc(rareSignalsAfter, func() {
-		s.catch(syscall.SIGQUIT, syscall.SIGABRT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
-	})
 	time.AfterFunc(witnessAfter, s.callWitness)
 	for incoming := range s.incoming {
 		sig, _ := incoming.(syscall.Signal)
 		if !s.dismissWitness() {
 			child.signal(sig)
+		} else if group, _ := syscall.Getpgid(child.pid); group == child.pid {
+			// Programs such as timeout start a group. Without us that would be the one signalled.
+			_ = syscall.Kill(-group, sig)
 		}
 		report(signalName(sig))
 		s.callWitness()

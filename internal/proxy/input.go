@@ -77,12 +77,12 @@ func (in *input) readOnce(buf []byte) (n int, more bool) {
 	}
 	n, err := os.Stdin.Read(buf)
 	if n > 0 {
-		in.rec.input(buf[:n], n == len(buf))
+		in.rec.input(buf[:n], n == largeRead)
 		in.backlog.push(buf[:n])
 	}
 	if err != nil {
-		in.backlog.close()
 		in.rec.inputClosed()
+		in.backlog.close()
 		close(in.ended)
 		return n, false
 	}

@@ -6,10 +6,12 @@
 package proxy
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"hookcap/capture"
@@ -51,6 +53,10 @@ func Run(job Job) int {
 		Args: job.Command.Args, Env: job.Env,
 		Files: [3]*os.File{links[0].Far, links[1].Far, links[2].Far},
 	})
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.EAGAIN) {
+		// Our own files or threads took the last of what the hook is allowed.
+		return RunBare(job.Command.Args, job.Env)
+	}
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
 	// From here on the hook's own start-up hides our work.

@@ -23,14 +23,15 @@ const (
 // A recorder writes one call to the log, from any goroutine. Nothing that goes
 // wrong in it reaches its caller.
 type recorder struct {
-	mu        sync.Mutex
-	call      *capture.Call
-	w         *capture.Writer
-	spare     *capture.Writer // is being flushed until spareFree is closed
-	spareFree chan struct{}
-	timer     *time.Timer
-	carry     map[capture.StreamName][]byte // the start of a character whose end has not come
-	closed    bool
+	mu             sync.Mutex
+	call           *capture.Call
+	w              *capture.Writer
+	spare          *capture.Writer // is being flushed until spareFree is closed
+	spareFree      chan struct{}
+	timer          *time.Timer
+	carry          map[capture.StreamName][]byte // the start of a character whose end has not come
+	inputUnwritten bool
+	closed         bool
 
 	relayArgs  []string
 	define     func(stdin []byte) *capture.Definition
@@ -105,7 +106,8 @@ func (r *recorder) awaitSpare() {
 // and then be killed along with us. While more is coming, lines are collected.
 func (r *recorder) input(data []byte, more bool) {
 	r.do(func() {
-		if r.chunk(capture.Stdin, data); !more {
+		r.chunk(capture.Stdin, data)
+		if r.inputUnwritten = more; !more {
 			r.flush()
 		}
 	})
@@ -168,7 +170,9 @@ func (r *recorder) inputClosed() {
 		if len(r.carry[capture.Stdin]) > 0 {
 			r.writeCarried()
 		}
-		r.update()
+		if r.update(); r.inputUnwritten {
+			r.flush()
+		}
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/environ"
 	"hookcap/internal/sandbox"
 )
 
@@ -122,9 +123,12 @@ func TestTimeoutLeavesTheWholeStdin(t *testing.T) {
 }
 
 func TestInputIsOnDiskBeforeTheHookHasIt(t *testing.T) {
-	a := newAgent(t, capture.Socket)
-	a.start(a.wrappedText(`read -r line; kill -KILL 0`)).send([]byte(payload)).finish()
-	a.wantRecorded([]byte(payload), outcome{})
+	// A read that fills its buffer may or may not be the last.
+	for _, size := range []int{100, 8 << 10, 72 << 10, 1 << 20} {
+		a, stdin := newAgent(t, capture.Socket), noise(14, size)
+		a.start(a.wrappedText(`cat >/dev/null; kill -KILL 0`)).send(stdin).finish()
+		a.wantRecorded(stdin, outcome{})
+	}
 }
 
 func TestIgnoredSignalStaysIgnored(t *testing.T) {
@@ -221,4 +225,35 @@ func TestChildThatLetsGoSoonIsNotHolding(t *testing.T) {
 	if c := a.onlyCall(); c.Stdout.Held || c.Stderr.Held {
 		t.Errorf("held: stdout %v, stderr %v", c.Stdout.Held, c.Stderr.Held)
 	}
+}
+
+func TestHookThatSignalsItsGroupAtOnce(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	for _, signal := range []string{"TERM", "INT", "HUP", "QUIT", "ABRT", "USR1"} {
+		for range 3 {
+			got := a.start(a.wrappedText(`trap "" ` + signal + `; kill -` + signal + ` 0; exit 2`)).send(nil).finish()
+			a.wantSame(outcome{Status: "exit status 2"}, got)
+		}
+	}
+}
+
+func TestGroupSignalReachesAHookThatStartedItsOwnGroup(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	s := a.start(a.wrapped([]string{sandbox.Need(t, "timeout"), "60", "sh", "-c", "sleep 0.5; echo ready; sleep 20; echo survived"})).send(nil)
+	readLine(s.stdout)
+	_ = syscall.Kill(-s.Process.Pid, syscall.SIGTERM)
+	if got := s.finish(); got.Stdout != "" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestScarceSurroundings(t *testing.T) {
+	for files := 12; files <= 24; files++ { // with fewer, Go itself cannot start
+		a := newAgent(t, capture.Socket)
+		argv := append([]string{"/bin/sh", "-c", fmt.Sprintf(`ulimit -n %d; exec "$@"`, files), "sh"}, a.wrapped([]string{"cat"})...)
+		a.wantSame(outcome{"exit status 0", payload, ""}, a.start(argv).send([]byte(payload)).finish())
+	}
+	a := newAgent(t, capture.Socket)
+	a.Env = environ.Unset(a.Env, "PATH")
+	a.wantSame(outcome{"exit status 0", payload, ""}, a.start(a.wrapped([]string{"cat"})).send([]byte(payload)).finish())
 }
