@@ -24,6 +24,7 @@ type assembler struct {
 	open        map[string]*openCall
 	queue       []*openCall // in the order of their first lines
 	queuedBytes int         // of the complete calls in the queue
+	parked      []*openCall // oldest first; some may have ended since
 	count       int
 	clock       time.Time // the latest start seen
 
@@ -113,6 +114,12 @@ func (a *assembler) wasReturned(id string) bool {
 
 // next returns the oldest call if it is ready, or nil.
 func (a *assembler) next() *Call {
+	for len(a.parked) > 0 && (a.parked[0].complete || a.overdue(a.parked[0])) {
+		if c := a.parked[0]; !c.complete {
+			a.finish(c)
+		}
+		a.parked[0], a.parked = nil, a.parked[1:]
+	}
 	for len(a.queue) > 0 {
 		c := a.queue[0]
 		if !c.complete && len(a.queue) <= maxQueuedCalls && a.queuedBytes <= maxQueuedBytes {
@@ -125,7 +132,7 @@ func (a *assembler) next() *Call {
 			a.queuedBytes -= c.bytes()
 			return &c.Call
 		}
-		c.parked = true
+		c.parked, a.parked = true, append(a.parked, c)
 	}
 	return nil
 }

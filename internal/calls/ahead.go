@@ -25,15 +25,15 @@ type decoded struct {
 }
 
 func readAhead(r *capture.Reader) *lookahead {
-	l := &lookahead{batches: make(chan []decoded, 2), quit: make(chan struct{})}
+	l := &lookahead{batches: make(chan []decoded, 1), quit: make(chan struct{})}
 	go func() {
 		defer close(l.batches)
 		for last := false; !last; {
 			var batch []decoded
-			for size := 0; !last && len(batch) < batchCalls && size < batchBytes; {
+			for total := 0; !last && len(batch) < batchCalls && total < batchBytes; {
 				c, err := r.Next()
 				if batch = append(batch, decoded{c, err}); err == nil {
-					size += len(c.Stdin.Data) + len(c.Stdout.Data) + len(c.Stderr.Data)
+					total += size(c)
 				} else {
 					last = !errors.As(err, new(*capture.LineError))
 				}

@@ -21,7 +21,7 @@ const (
 	// The hooks of one event start together, so their calls are near each other.
 	groupWindow = 16
 	startSpread = 5 * time.Second
-	bulkyStdin  = 256 << 10
+	bulkyCall   = 256 << 10 // is passed on as soon as another event's call follows
 )
 
 // Together reports whether two calls are different hooks' answers to one occurrence
@@ -65,7 +65,8 @@ func (g *grouper) add(c *capture.Call) error {
 		g.first = m.group
 	}
 	g.window = append(g.window, m)
-	for len(g.window) > groupWindow || len(g.window[0].call.Stdin.Data) > bulkyStdin && g.window[0].group != m.group {
+	bulkyStranger := func(other member) bool { return size(other.call) > bulkyCall && other.group != m.group }
+	for len(g.window) > groupWindow || slices.ContainsFunc(g.window, bulkyStranger) {
 		if err := g.pop(); err != nil {
 			return err
 		}
@@ -93,3 +94,5 @@ func (g *grouper) pop() error {
 	}
 	return g.emit(Entry{Call: m.call, Group: *m.group})
 }
+
+func size(c *capture.Call) int { return len(c.Stdin.Data) + len(c.Stdout.Data) + len(c.Stderr.Data) }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"hookcap/capture"
@@ -70,11 +71,16 @@ func (s *Source) last(p pass, f Filter) (selected []Entry, err error) {
 	return selected, err
 }
 
+// keepLast adds e to the latest n entries. A call that never ended can come long after its time.
 func keepLast(entries []Entry, e Entry, n int) []Entry {
-	if len(entries) == n {
+	at := len(entries)
+	for at > 0 && e.Result.Status == capture.Unfinished && e.Time.Before(entries[at-1].Time) {
+		at--
+	}
+	if entries = slices.Insert(entries, at, e); len(entries) > n {
 		entries[0], entries = Entry{}, entries[1:]
 	}
-	return append(entries, e)
+	return entries
 }
 
 func (s *Source) withID(f Filter) ([]Entry, error) {

@@ -269,3 +269,17 @@ func TestFormat1Export(t *testing.T) {
 	box.Hookcap("doctor", export).Want(t, 1, "hook-crash", "KeyError: 'command'")
 	box.Hookcap("show", export, "--codepage", "cp932").Want(t, 0, "redacted", "the backslash is swallowed")
 }
+
+func TestKilledCallDoesNotHideLaterOnes(t *testing.T) {
+	box := sandbox.New(t)
+	log, _, _ := strings.Cut(logText(t, madeCall("killed", time.Minute, "guard.py", "", 0)), "\n")
+	for n := range 5 {
+		c := madeCall(fmt.Sprint("n", n), 0, "guard.py", toolPayload("Bash", fmt.Sprint(n)), 0)
+		c.Stdout = streamOf(strings.Repeat("x", 5<<20))
+		log += "\n" + logText(t, c)
+	}
+	file := box.Write("calls.log", log)
+	if last, all := listedIDs(listCalls(t, box, file, "--last", "1")), listedIDs(listCalls(t, box, file, "--last", "9")); last != "n4" || all != "killed n0 n1 n2 n3 n4" {
+		t.Errorf("the last is %q, of %q", last, all)
+	}
+}
