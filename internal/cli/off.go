@@ -30,8 +30,8 @@ is lost. Captures are kept: "hookcap clean" deletes them.`,
 				a.out.Linef("Restored %s", ui.Line(settingsPath(project, path)))
 				a.noteIfReadOnce(project, path)
 			}
-			for _, path := range done.Kept {
-				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it.", ui.Line(path))
+			for _, kept := range done.Kept {
+				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it, such as %s.", ui.Line(kept.Path), ui.Line(kept.Project))
 			}
 			switch {
 			case err != nil:

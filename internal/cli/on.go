@@ -122,6 +122,8 @@ func (a *app) warnOfEdits(ctx context.Context, project home.Project, result swap
 		name := settingsPath(project, path)
 		if swap.Tracked(ctx, path) {
 			a.notef("warning: git tracks %s; run `hookcap off` before you commit it", name)
+		} else if swap.Unignored(ctx, path) {
+			a.notef("warning: git does not ignore %s; committed before `hookcap off`, it would break the agent in other checkouts", name)
 		}
 		i := slices.IndexFunc(result.Hooks, func(h swap.Hook) bool { return h.File.Path == path })
 		if i >= 0 && result.Hooks[i].Shared {

@@ -205,3 +205,41 @@ func TestOnAsksAtATerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestShimKeepsGoVariablesFromHookcap(t *testing.T) {
+	box := sandbox.New(t)
+	box.Hookcap("on").Want(t, 0)
+	hook := box.Command(swapPrefix(box), `echo "$GOMEMLIMIT $GODEBUG"`)
+	hook.Env, hook.Stdin = append(hook.Env, "GOMEMLIMIT=2 GB", "GODEBUG=inittrace=1"), strings.NewReader(toolPayload("Bash", "1"))
+	if got := box.Run(hook); got != (sandbox.Result{Stdout: "2 GB inittrace=1\n"}) || len(listCalls(t, box)) != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestOnWarnsOfSettingsThatGitWouldAdd(t *testing.T) {
+	box := sandbox.New(t)
+	box.Run(box.Command(sandbox.Need(t, "git"), "init", "-q")).Want(t, 0)
+	box.Hookcap("on").Want(t, 0, "git does not ignore .claude/settings.local.json")
+	box.Hookcap("off").Want(t, 0)
+	box.Write(".gitignore", "settings.local.json\n")
+	if got := box.Hookcap("on").Want(t, 0); strings.Contains(got.Stderr, "git") {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestDeletedProjectDoesNotKeepSharedSettingsRewritten(t *testing.T) {
+	box := sandbox.New(t)
+	const original = `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"true","args":[]}]}]}}`
+	user := box.Write(filepath.Join(box.Home, ".claude", "settings.json"), original)
+	other := box.For(t)
+	other.Project = filepath.Dir(box.Write(filepath.Join(box.Home, "other", "file"), ""))
+	other.Hookcap("on", "--in-place").Want(t, 0)
+	box.Hookcap("on", "--in-place").Want(t, 0)
+	box.Hookcap("off").Want(t, 0, "stays rewritten", other.Project)
+	if err := os.RemoveAll(other.Project); err != nil {
+		t.Fatal(err)
+	}
+	if box.Hookcap("off").Want(t, 0); box.Read(user) != original {
+		t.Errorf("the user's settings are now %s", box.Read(user))
+	}
+}

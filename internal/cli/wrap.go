@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"hookcap/capture"
+	"hookcap/internal/environ"
 	"hookcap/internal/home"
 	"hookcap/internal/host"
 	"hookcap/internal/proxy"
@@ -52,6 +53,7 @@ type wrapOptions struct {
 	text      string
 	shell     string
 	prefix    string
+	setenv    []string
 	base64    bool
 	hooksOnly bool
 	relay     bool
@@ -66,6 +68,7 @@ func (o *wrapOptions) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&o.shell, "shell", "", "the hook's own shell field, `NAME`: bash or powershell")
 	flags.BoolVar(&o.base64, "base64", false, "TEXT is base64url, which no shell alters")
 	flags.StringVar(&o.prefix, "prefix", "", "start TEXT through `PROGRAM`, as the host's shell prefix does")
+	flags.StringArrayVar(&o.setenv, "setenv", nil, "give the hook, and not hookcap, the variable `NAME=VALUE`")
 	flags.BoolVar(&o.hooksOnly, "hooks-only", false, "record only if stdin is a hook's payload")
 	flags.BoolVar(&o.relay, "relay", false, "")
 	flags.Lookup("relay").Hidden = true
@@ -106,6 +109,11 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	env := os.Environ()
+	for _, variable := range o.setenv {
+		name, value, _ := strings.Cut(variable, "=")
+		env = environ.Set(env, name, value)
+	}
 	projectDir := os.Getenv(h.ProjectDirVar)
 	project := sync.OnceValues(func() (home.Project, error) { return home.Find(cmp.Or(projectDir, ".")) })
 	define := func(stdin []byte) *capture.Definition {
@@ -117,7 +125,7 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 	}
 	if o.hooksOnly {
 		if recordsItself(command.Text) || !proxy.IsHookCall(func() bool { return define(nil) != nil }) {
-			return proxy.RunBare(command.Args, os.Environ()), nil
+			return proxy.RunBare(command.Args, env), nil
 		}
 	}
 	open := func() proxy.Recording {
@@ -136,7 +144,7 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 			"--max-files", strconv.Itoa(o.log.MaxFiles), "--relay",
 		}}
 	}
-	return proxy.Run(proxy.Job{Host: h, Command: command, Env: os.Environ(), Open: open}), nil
+	return proxy.Run(proxy.Job{Host: h, Command: command, Env: env, Open: open}), nil
 }
 
 func (o *wrapOptions) command(h *host.Host, program []string, shellForm bool) (capture.Command, error) {

@@ -19,8 +19,11 @@ import (
 type Undone struct {
 	WasOn    bool
 	Restored []string // the files that changed
-	Kept     []string // shared files that stay wrapped, for another project's sake
+	Kept     []Kept
 }
+
+// A Kept file is a shared one that stays wrapped, for another project's sake.
+type Kept struct{ Path, Project string }
 
 // Off turns capture off in all of a project's folders. A file that cannot be
 // restored does not stop the others from being. If a running agent must load one edit
@@ -52,8 +55,8 @@ func Off(ctx context.Context, project home.Project, wait func()) (Undone, error)
 	var started []record
 	for i := range saved.Files {
 		r := &saved.Files[i]
-		if slices.Contains(others, r.Path) {
-			done.Kept = append(done.Kept, r.Path)
+		if other, shared := others[r.Path]; shared {
+			done.Kept = append(done.Kept, Kept{r.Path, other})
 			continue
 		}
 		if r.notePrefix(project, running) {

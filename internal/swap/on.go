@@ -94,6 +94,7 @@ func (s *survey) refusal() error {
 // apply makes the edits, one a file, and returns the files that changed.
 func (s *survey) apply(saved *state, options Options, earlier string) (edited []string, err error) {
 	marker := filepath.Join(s.Project.State, markerName)
+	saved.Root = s.Project.Root
 	targets, prefixFiles := s.planEntries(saved, options), s.prefixFiles()
 	for _, path := range prefixFiles {
 		saved.record(path)
@@ -232,4 +233,12 @@ func Tracked(ctx context.Context, path string) bool {
 	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--error-unmatch", "--", filepath.Base(path))
 	git.Dir = filepath.Dir(path)
 	return git.Run() == nil
+}
+
+// Unignored reports whether a file is in a repository, and "git add ." would take it.
+func Unignored(ctx context.Context, path string) bool {
+	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", "./"+filepath.Base(path))
+	git.Dir = filepath.Dir(path)
+	exit, ran := errors.AsType[*exec.ExitError](git.Run())
+	return ran && exit.ExitCode() == 1
 }

@@ -129,7 +129,10 @@ case $1 in *'pwd -P >| '*-cwd | *'pwd -P >| '*"-cwd'") ` + tool + ` ;; esac
 case ${AI_AGENT-} in claude-code_*_agent) ` + tool + ` ;; esac
 
 if ` + ready + `; then
-	exec ` + binary + " " + wrap + ` -c "$1"
+	# These are meant for the hook. They could make hookcap print, or exit 2 before it starts.
+	set -- "$1" ${GOMEMLIMIT+"--setenv=GOMEMLIMIT=$GOMEMLIMIT"} ${GODEBUG+"--setenv=GODEBUG=$GODEBUG"}
+	unset GOMEMLIMIT GODEBUG
+	exec ` + binary + " " + wrap + ` -c "$@"
 fi
 ` + plain + "\n"
 }

@@ -29,6 +29,7 @@ const (
 // lost or damaged reads as an empty one.
 type state struct {
 	Version int      `json:"version"`
+	Root    string   `json:"root,omitzero"`   // the project's folder
 	Binary  string   `json:"binary,omitzero"` // the hookcap that the shim starts
 	Files   []record `json:"files"`
 }
@@ -85,9 +86,10 @@ func (r record) undoFor(content []byte) (undo, bool) {
 	return undoOf(r.Shim), set && r.Interim != nil && *r.Interim == prefix
 }
 
-// sharedWithOthers returns the files that other projects keep wrapped.
-func sharedWithOthers(project home.Project) []string {
-	var paths []string
+// sharedWithOthers returns the files that other projects keep wrapped, with the
+// folder of one such project. A project that has been deleted or moved has no say.
+func sharedWithOthers(project home.Project) map[string]string {
+	paths := map[string]string{}
 	parent := filepath.Dir(project.State)
 	others, _ := os.ReadDir(parent)
 	for _, other := range others {
@@ -97,8 +99,8 @@ func sharedWithOthers(project home.Project) []string {
 		}
 		s, _ := readState(dir)
 		for _, r := range s.Files {
-			if r.Shared {
-				paths = append(paths, r.Path)
+			if r.Shared && exists(s.Root) {
+				paths[r.Path] = s.Root
 			}
 		}
 	}
