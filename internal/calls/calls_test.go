@@ -29,6 +29,7 @@ func TestPayloadFiles(t *testing.T) {
 		a:                                       {a},
 		a + "\n":                                {a + "\n"},
 		"\ufeff" + a + " \r\n\r\n" + b + "\r\n": {a + "\n", b + "\n"},
+		a + "\r" + b + "\r":                     {a, b},
 		a + b:                                   {a, b},
 		"---\n" + a + "\n\n---\n" + b + "\n---\n": {a + "\n", b + "\n"},
 		a + "---\n" + b + "---\n":                 {a, b},

@@ -12,18 +12,25 @@ const damageListed = 5
 
 // damage is what a pass has met that is not a whole call.
 type damage struct {
-	calls, headless int
-	count           int
-	first           []*capture.LineError
-	newer           *capture.LineError
+	calls, headless, gapped int
+	lines                   int
+	first                   []*capture.LineError
+	newer                   *capture.LineError
 }
 
 func (d *damage) add(bad *capture.LineError) {
-	if d.count++; len(d.first) < damageListed {
+	if d.lines++; len(d.first) < damageListed {
 		d.first = append(d.first, bad)
 	}
 	if errors.Is(bad, capture.ErrNewerFormat) {
 		d.newer = bad
+	}
+}
+
+func (d *damage) count(c *capture.Call) {
+	gap := func(s capture.Stream) bool { return int64(len(s.Data)) < min(s.Size, capture.StreamLimit) }
+	if d.calls++; c.StartLost || c.Result.Status != capture.Unfinished && (gap(c.Stdin) || gap(c.Stdout) || gap(c.Stderr)) {
+		d.gapped++
 	}
 }
 
@@ -33,7 +40,7 @@ func (s *Source) report(d *damage, p pass) error {
 	switch {
 	case p.partial:
 		return nil // line numbers would be wrong, and a longer pass may follow
-	case d.calls > 0 || d.count == 0:
+	case d.calls > 0 || d.lines == 0:
 	case d.newer != nil:
 		return fmt.Errorf("%s cannot be read: %w; upgrade hookcap", s.Path, d.newer.Err)
 	case errors.Is(d.first[0], capture.ErrNotCapture) && !s.Own:
@@ -44,8 +51,11 @@ func (s *Source) report(d *damage, p pass) error {
 	for _, bad := range d.first {
 		s.Warn(fmt.Sprintf("%s: skipped %v", s.Path, bad))
 	}
-	if more := d.count - len(d.first); more > 0 {
+	if more := d.lines - len(d.first); more > 0 {
 		s.Warn(fmt.Sprintf("%s: skipped %s", s.Path, ui.Count(more, "more damaged line")))
+	}
+	if d.gapped > 0 {
+		s.Warn(fmt.Sprintf("%s: lines are missing from %s, whose verdicts may be wrong; hookcap show says which", s.Path, ui.Count(d.gapped, "call")))
 	}
 	if d.headless > 0 {
 		s.Warn(fmt.Sprintf("left out %s whose start has been rotated away or deleted", ui.Count(d.headless, "call")))

@@ -78,7 +78,7 @@ func sections(data []byte) [][]byte {
 func splitSection(section []byte) [][]byte {
 	var payloads [][]byte
 	for {
-		if section = bytes.TrimLeft(section, "\ufeff \t\n"); len(section) == 0 {
+		if section = bytes.TrimLeft(section, "\ufeff \t\r\n"); len(section) == 0 {
 			return payloads
 		}
 		dec := jsontext.NewDecoder(bytes.NewBuffer(section), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))

@@ -205,7 +205,7 @@ func (s *Source) scan(p pass, f Filter, visit func(Entry) error) error {
 			// Its start has been rotated away, or lies before the part being read.
 			seen.headless++
 		default:
-			seen.calls++
+			seen.count(c)
 			err = groups.add(c)
 		}
 		if err != nil {

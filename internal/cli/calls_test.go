@@ -203,7 +203,11 @@ func TestDamagedFileStillOpens(t *testing.T) {
 	for i := range 3 {
 		file := box.Write("report.log", strings.Join(lines[:i], "")+strings.Join(lines[i+1:], ""))
 		box.Hookcap("show", "--id", "aa1", file).Want(t, 0, []string{"first line is missing", "the capture holds 0 bytes", "unfinished"}[i])
+		box.Hookcap("list", file).Want(t, 0, []string{"lines are missing from 1 call", "lines are missing from 1 call", "timed out"}[i])
 	}
+	mute := madeCall("a", 0, "guard.py", toolPayload("Bash", "1"), 0)
+	mute.Stdout.Size = 90
+	box.Hookcap("list", box.Write("report.log", logText(t, mute))).Want(t, 0, "output cut")
 	if ids := listedIDs(sandbox.Rows[listed](t, box.Feed(log, "list", "--json", "--last", "1", "-").Stdout)); ids != "b2" {
 		t.Errorf("from stdin: %q", ids)
 	}

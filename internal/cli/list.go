@@ -152,6 +152,9 @@ func verdictStyle(v verdict.Verdict) ui.Style {
 
 // clock gives the date only for calls that are not today's.
 func clock(t time.Time) string {
+	if t.IsZero() {
+		return "-" // the call's first line is lost
+	}
 	t, now := t.Local(), time.Now()
 	if t.YearDay() == now.YearDay() && t.Year() == now.Year() {
 		return t.Format(time.TimeOnly)

@@ -88,7 +88,7 @@ func when(condition bool, text string) string {
 
 func (v callView) facts(own verdict.Verdict) {
 	about, x, r := calls.About(v.Call), v.Context, v.Result
-	v.fact("call", v.ID, v.Time.Local().Format(time.DateTime), when(v.Redacted, "redacted"), when(v.StartLost, "its first line is missing"))
+	v.fact("call", v.ID, when(!v.StartLost, v.Time.Local().Format(time.DateTime)), when(v.Redacted, "redacted"), when(v.StartLost, "its first line is missing"))
 	v.fact("event", about.Event, about.Tool)
 	v.fact("command", v.Command.String())
 	if h := v.Hook; h != nil {

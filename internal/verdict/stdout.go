@@ -48,15 +48,15 @@ func (j *judge) trim(text string) string {
 // readStdout classes stdout and reports its problems.
 func (j *judge) readStdout() output {
 	stream := &j.call.Stdout
-	if len(stream.Data) == 0 || j.event.Plain == host.PlainUnread {
+	if len(stream.Data) == 0 && stream.Whole() || j.event.Plain == host.PlainUnread {
 		return output{}
 	}
 	raw := string(stream.Data)
 	text := j.trim(strings.ToValidUTF8(raw, "\uFFFD"))
 	switch {
-	case text == "":
+	case text == "" && stream.Whole():
 		return output{}
-	case !stream.Whole() && text[0] == '{':
+	case !stream.Whole() && (text == "" || text[0] == '{'):
 		j.label, j.cause = "output cut", "printed more than the capture holds, so any decision in it is not known"
 		j.report(Problem{
 			Kind: Truncated, Fix: "replay the call to see the whole output",
