@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,10 +20,10 @@ type replayReport struct {
 	out    *ui.Printer
 	asJSON bool
 
-	same, differ, unchecked int
-	notPython               int             // of the unchecked
-	group                   []rerun.Answer  // the latest answers to one occurrence of an event
-	explained               map[string]bool // what has been said once and is not repeated
+	same, differ, unchecked, ran int
+	excused                      int             // of the unchecked
+	group                        []rerun.Answer  // the latest answers to one occurrence of an event
+	explained                    map[string]bool // what has been said once and is not repeated
 }
 
 // A replayRow is an answer in --json output.
@@ -31,6 +32,7 @@ type replayRow struct {
 	Same      bool             `json:"same"`
 	ExitCode  *int             `json:"exit_code"`
 	Verdict   *verdict.Verdict `json:"verdict"`
+	Compared  bool             `json:"compared"`
 	Command   string           `json:"command"`
 	CodePage  string           `json:"codepage,omitempty"`
 	Emulation emulate.Status   `json:"emulation,omitempty"`
@@ -39,7 +41,7 @@ type replayRow struct {
 	Unchecked string           `json:"unchecked,omitempty"`
 }
 
-func (r *replayReport) total() int { return r.same + r.differ + r.unchecked }
+func (r *replayReport) total() int { return r.same + r.differ + r.unchecked + r.ran }
 
 func (r *replayReport) plan(jobs []rerun.Job) error {
 	type plannedRow struct {
@@ -63,18 +65,19 @@ func (r *replayReport) add(a rerun.Answer) error {
 	switch {
 	case a.Unchecked != "":
 		label, style = "UNCHECKED", ui.Yellow
-		if r.unchecked++; a.Got.Emulation.Status == emulate.NotLoaded && !strings.Contains(a.Job.Target.Command.String(), "py") {
-			r.notPython++
+		if r.unchecked++; a.Excusable {
+			r.excused++
 		}
 	case a.Differing > 0:
 		label, style = "DIFFERS", ui.Red
 		if r.differ++; a.Differing < a.Runs {
 			label = "FLAKY"
 		}
+	case a.Want == nil:
+		label, style = "ran", verdictStyle(calls.Verdict(a.Got.Call))
+		r.ran++
 	default:
-		if r.same++; a.Want == nil {
-			label = "ran"
-		}
+		r.same++
 	}
 	if r.asJSON {
 		if err := r.out.JSON(newReplayRow(a)); err != nil {
@@ -95,11 +98,11 @@ func (r *replayReport) add(a rerun.Answer) error {
 
 func newReplayRow(a rerun.Answer) replayRow {
 	row := replayRow{
-		ID: a.Job.Call.ID, Same: a.Same(), Command: a.Job.Target.Command.String(),
+		ID: a.Job.Call.ID, Same: a.Same(), Compared: a.Want != nil && a.Unchecked == "", Command: a.Job.Target.Command.String(),
 		Emulation: a.Got.Emulation.Status, Runs: a.Runs, Differing: a.Differing, Unchecked: a.Unchecked,
 	}
 	if a.Got.Call != nil {
-		row.ExitCode, row.Verdict = exitCodeOf(a.Got.Call), new(verdict.Of(a.Got.Call))
+		row.ExitCode, row.Verdict = exitCodeOf(a.Got.Call), new(calls.Verdict(a.Got.Call))
 	}
 	if a.Got.Page != (codepage.Page{}) {
 		row.CodePage = a.Got.Page.String()
@@ -108,7 +111,7 @@ func newReplayRow(a rerun.Answer) replayRow {
 }
 
 func outcomeOf(c *capture.Call) string {
-	ending, outcome := calls.Ending(c), verdict.Of(c).Outcome
+	ending, outcome := calls.Ending(c), calls.Verdict(c).Outcome
 	if strings.HasPrefix(outcome, ending) {
 		return outcome
 	}
@@ -134,6 +137,9 @@ func (r *replayReport) once(topic string) bool {
 func (r *replayReport) details(a rerun.Answer) {
 	if a.Unchecked != "" && r.once(a.Job.Target.Command.String()+a.Unchecked) {
 		r.detailf("%s", a.Unchecked)
+		if a.Got.Call != nil && a.Got.Result.ExitCode != 0 && len(a.Got.Stderr.Data) > 0 {
+			r.detailf("%s", lastLine(a.Got.Stderr.Data))
+		}
 	}
 	if a.Loose != "" && r.once(a.Loose) {
 		r.detailf("%s, so exit status, verdict and error type are compared, not the output", a.Loose)
@@ -148,6 +154,7 @@ func (r *replayReport) details(a rerun.Answer) {
 		}
 	}
 	if a.Differing == 0 {
+		r.caution(a)
 		return
 	}
 	if a.Runs > 1 {
@@ -170,8 +177,7 @@ func (r *replayReport) details(a rerun.Answer) {
 	}
 	if a.Page != (codepage.Page{}) && strings.HasPrefix(rerun.SignatureOf(got).Error, "JSON") && a.Difference.Result {
 		// The picture below says more than the frames of Python's JSON parser.
-		stderr := strings.TrimSpace(string(got.Stderr.Data))
-		r.detailf("%s", ui.Cut(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200))
+		r.detailf("%s", lastLine(got.Stderr.Data))
 	} else if a.Difference.Stderr {
 		r.out.Diff(detailIndent, "stderr, "+before, "stderr, "+after, want.Stderr.Data, got.Stderr.Data)
 	}
@@ -180,12 +186,27 @@ func (r *replayReport) details(a rerun.Answer) {
 	}
 }
 
+func lastLine(output []byte) string {
+	output = bytes.TrimSpace(output)
+	return ui.Cut(string(output[bytes.LastIndexByte(output, '\n')+1:]), 200)
+}
+
+// caution warns of a hook that read a damaged payload, though these payloads did not change its answer.
+func (r *replayReport) caution(a rerun.Answer) {
+	if a.Same() && a.Page != (codepage.Page{}) && a.Got.Emulation.Decoded &&
+		codepage.Analyze(a.Page, a.Job.Call.Stdin.Data).Kind >= codepage.EscapeLost && r.once("decoded "+a.Job.Target.Command.String()) {
+		r.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
+		r.detailf("fix: %s", codepage.Input.Fix())
+	}
+}
+
 // blame draws the bytes that made a run under a code page differ.
 func (r *replayReport) blame(a rerun.Answer) {
 	damage := codepage.Analyze(a.Page, a.Job.Call.Stdin.Data)
-	if damage.Kind < codepage.EscapeLost {
-		for _, output := range [][]byte{a.Got.Stdout.Data, a.Got.Stderr.Data} {
-			if out, legacy := codepage.AnalyzeOutput(a.Page, output); legacy && out.Kind >= damage.Kind {
+	// Unless the hook has read a badly damaged payload as text, look for the fault on the way out.
+	if !a.Got.Emulation.Decoded || damage.Kind < codepage.EscapeLost {
+		for _, output := range [][]byte{a.Got.Stderr.Data, a.Got.Stdout.Data} {
+			if out, legacy := codepage.AnalyzeOutput(a.Page, output); legacy && (damage.Direction == codepage.Input || out.Kind >= damage.Kind) {
 				damage = out
 			}
 		}
@@ -229,6 +250,11 @@ func (r *replayReport) finish() error {
 	if !r.asJSON {
 		r.closeGroup()
 		totals := fmt.Sprintf("%s: %d same, %d different", ui.Count(r.total(), "call"), r.same, r.differ)
+		if r.ran == r.total() {
+			totals = ui.Count(r.ran, "call") + " ran; a bare payload has no recorded result to compare with"
+		} else if r.ran > 0 {
+			totals += fmt.Sprintf(", %d with nothing to compare", r.ran)
+		}
 		if r.unchecked > 0 {
 			totals += fmt.Sprintf(", %d not checked", r.unchecked)
 		}
@@ -237,8 +263,7 @@ func (r *replayReport) finish() error {
 	switch {
 	case r.differ > 0:
 		return errFindings
-	case r.unchecked > r.notPython || r.same == 0:
-		// Hooks in other languages do not keep a project's Python hooks from passing.
+	case r.unchecked > r.excused || r.same+r.ran == 0:
 		return exitStatus(exitFailure)
 	}
 	return nil

@@ -143,7 +143,7 @@ func TestBarePayloadsGoToTheProjectsHooks(t *testing.T) {
 		{"type":"command","command":"sh","args":["-c","cat > ${CLAUDE_PROJECT_DIR}/got; exit 2"]},
 		{"type":"command","command":"true"},
 		{"type":"command","command":"touch wrong","if":"Bash(git *)"}]}]}}`)
-	box.Hookcap("replay", file).Want(t, 0, "2 calls", "these 2 hooks together: blocked")
+	box.Hookcap("replay", file).Want(t, 0, "2 calls ran", "these 2 hooks together: blocked")
 	if got := box.Read("got"); got != toolPayload("Bash", "1") {
 		t.Errorf("the hook got %q", got)
 	}
@@ -206,4 +206,30 @@ func TestDemo(t *testing.T) {
 	sandbox.Need(t, "python3")
 	box.Env = path
 	box.Hookcap("demo").Want(t, 0, "DIFFERS", "it holds")
+}
+
+func TestNoFalsePassUnderACodePage(t *testing.T) {
+	t.Parallel()
+	box := sandbox.New(t)
+	sandbox.Need(t, "python3")
+	const read = "import json, sys; event = json.loads(sys.stdin.buffer.read()); "
+	for _, test := range []struct {
+		python []string
+		code   int
+		says   string
+	}{
+		{[]string{"mistyped.py"}, 125, "can't open file"},
+		{[]string{"-c", "import no_such_module"}, 125, "fails under UTF-8 as well"},
+		{[]string{"-c", read + "event['tool_input']['command']"}, 0, "not checked"}, // a guard for Bash alone
+		{[]string{"-c", read + "open(event['transcript_path']).read()"}, 1, "UnicodeDecodeError"},
+		{[]string{"-c", read + "open(event['transcript_path'], encoding='utf-8').read()"}, 0, "0 different"},
+		{[]string{"-c", "import json, sys\ntry: json.load(sys.stdin)\nexcept Exception: pass"}, 0, "caution: the hook read this payload as cp932"},
+	} {
+		got := box.Hookcap(append([]string{"replay", "--reproducers", "--codepage", "932", "--", "python3"}, test.python...)...).Want(t, test.code, test.says)
+		if strings.Contains(got.Stdout, "caution") != strings.HasPrefix(test.says, "caution") {
+			t.Errorf("%s:\n%s", test.python, got.Stdout)
+		}
+	}
+	deny := read + `print(json.dumps({"decision": "block", "reason": "危険な表"}, ensure_ascii=False))`
+	box.Hookcap("replay", "--reproducers", "--id", "cp932-quote", "--", "python3", "-c", deny).Want(t, 1, "The hook writes cp932", "sys.stdout.reconfigure")
 }

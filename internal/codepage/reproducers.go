@@ -67,7 +67,10 @@ func Reproducers() []Reproducer {
 	return all
 }
 
+// SampleTranscript is the transcript that every reproducer names. There is no such file.
+const SampleTranscript = "/home/dev/.claude/projects/-home-dev-project/00000000-0000-4000-8000-000000000932.jsonl"
+
 const envelope = `{"session_id":"00000000-0000-4000-8000-000000000932",` +
-	`"transcript_path":"/home/dev/.claude/projects/-home-dev-project/00000000-0000-4000-8000-000000000932.jsonl",` +
+	`"transcript_path":"` + SampleTranscript + `",` +
 	`"cwd":"/home/dev/project","prompt_id":"00000000-0000-4000-8000-000000000001","permission_mode":"default",` +
 	`"effort":{"level":"medium"},"hook_event_name":"PreToolUse","tool_name":"%s","tool_input":%s,"tool_use_id":"toolu_%04d"}` + "\n"

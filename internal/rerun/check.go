@@ -3,6 +3,7 @@ package rerun
 import (
 	"context"
 	"runtime"
+	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/calls"
@@ -37,6 +38,8 @@ type Answer struct {
 	Loose string
 	// Unchecked says why the question could not be answered, if so.
 	Unchecked string
+	// Excusable reports that the question may not apply, so other answers can still make a pass.
+	Excusable bool
 }
 
 // Same reports whether the hook is known to have behaved as it should.
@@ -55,7 +58,16 @@ func (j Job) Check(ctx context.Context, q Question) (Answer, error) {
 }
 
 func (a *Answer) fill(ctx context.Context, repeat int) error {
-	j, run := a.Job, a.Job.Run
+	j := a.Job
+	if calls.PayloadOnly(j.Call) {
+		withFile, remove, err := j.withTranscript()
+		if err != nil {
+			return err
+		}
+		defer remove()
+		j = withFile
+	}
+	run := j.Run
 	underPage := a.Page != codepage.Page{}
 	switch {
 	case underPage:
@@ -81,7 +93,7 @@ func (a *Answer) fill(ctx context.Context, repeat int) error {
 			a.Want = a.Got.Call
 		}
 		difference := a.compare(got)
-		if underPage && a.Loose == "" && difference.Any() && !difference.Result && a.variesAnyway(ctx) {
+		if underPage && a.Loose == "" && difference.Any() && !difference.Result && j.differsFrom(ctx, a.Want) {
 			a.Loose = "the hook's output varies from run to run"
 			difference = a.compare(got)
 		}
@@ -98,14 +110,24 @@ func (a *Answer) fill(ctx context.Context, repeat int) error {
 		a.Unchecked = "the hook cannot be started: " + a.Got.Result.Error
 	case underPage && !a.Got.Faithful():
 		a.Unchecked = a.Got.Emulation.Reason
+		a.Excusable = a.Got.Emulation.Status == emulate.NotLoaded && !strings.Contains(j.Target.Command.String(), "py")
+	case underPage && failsAnyway(a.Want):
+		// It may be a hook for another tool.
+		a.Unchecked, a.Excusable = "the hook fails under UTF-8 as well, so this payload shows nothing", true
 	}
 	return nil
 }
 
-// variesAnyway keeps a timestamp in the output from being blamed on the code page.
-func (a *Answer) variesAnyway(ctx context.Context) bool {
-	again, err := a.Job.RunUTF8(ctx)
-	return err == nil && replay.Compare(a.Want, again.Call).Any()
+// differsFrom runs the job under UTF-8 again, so that a timestamp in its output is not blamed on the code page.
+func (j Job) differsFrom(ctx context.Context, earlier *capture.Call) bool {
+	again, err := j.RunUTF8(ctx)
+	return err == nil && replay.Compare(earlier, again.Call).Any()
+}
+
+// failsAnyway reports a run under UTF-8 that never got as far as a decision.
+func failsAnyway(c *capture.Call) bool {
+	neverRead := c.Result.StdinUnread == c.Stdin.Size
+	return calls.Verdict(c).Failed || neverRead && c.Result.ExitCode != 0 && SignatureOf(c).Error != ""
 }
 
 func (a *Answer) compare(got Run) replay.Difference {

@@ -85,7 +85,9 @@ type Run struct {
 // Finish removes the session's files and reports how far the emulation reached.
 func (s *Session) Finish(run Run) Report {
 	defer os.RemoveAll(s.dir) // a hook's background child may still hold a file
-	return judge(s.page, run, readNotes(s.dir))
+	n := readNotes(s.dir)
+	status, reason := judge(s.page, run, n)
+	return Report{Status: status, Reason: reason, Decoded: n.decoded}
 }
 
 // Baseline returns env for the run to compare an emulated one with: in it Python

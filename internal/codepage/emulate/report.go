@@ -28,6 +28,8 @@ type Report struct {
 	// Reason is a clause for a person, safe to print. Where the report is not
 	// conclusive it ends with what to do.
 	Reason string
+	// Decoded reports that the hook read sys.stdin as text in the page.
+	Decoded bool
 }
 
 // Conclusive reports whether a run that showed no difference counts as a pass.
@@ -35,10 +37,11 @@ func (r Report) Conclusive() bool { return r.Status == Applied || r.Status == Cu
 
 // notes are what the emulated processes of one run wrote down.
 type notes struct {
-	loaded  []string        // the mode of each
-	readers []string        // the mode of each that read its stdin
-	started []string        // command lines that they started
-	fed     []feed          // those of them that they gave input to
+	loaded  []string // the mode of each
+	readers []string // the mode of each that read its stdin
+	started []string // command lines that they started
+	fed     []feed   // those of them that they gave input to
+	decoded bool
 	drained map[string]bool // feeds that an emulated process read
 }
 
@@ -67,6 +70,8 @@ func readNotes(dir string) notes {
 				n.loaded = append(n.loaded, detail)
 			case "read":
 				n.readers, n.drained[subject] = append(n.readers, detail), true
+			case "decoded":
+				n.decoded = true
 			case "started":
 				n.started = append(n.started, detail)
 			case "fed":
@@ -77,39 +82,39 @@ func readNotes(dir string) notes {
 	return n
 }
 
-func judge(page codepage.Page, run Run, n notes) Report {
+func judge(page codepage.Page, run Run, n notes) (status Status, reason string) {
 	unreached := Partial
 	if len(n.loaded) == 0 {
 		unreached = NotLoaded
 	}
 	for _, command := range append(n.started, strings.Join(run.Args, " ")) {
 		if flag := isolatingFlag(command); flag != "" {
-			return Report{unreached, "python " + flag + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag}
+			return unreached, "python " + flag + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag
 		}
 	}
 	if len(n.loaded) == 0 {
-		return Report{NotLoaded, "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one; try it on Windows"}
+		return NotLoaded, "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one; try it on Windows"
 	}
 	for _, f := range n.fed {
 		if !n.drained[f.id] {
-			return Report{Partial, "the hook passes input to " + shown(f.command) + ", which was not emulated; try that program on its own"}
+			return Partial, "the hook passes input to " + shown(f.command) + ", which was not emulated; try that program on its own"
 		}
 	}
 
 	modes := n.readers
 	if len(modes) == 0 {
 		if !run.InputIgnored {
-			return Report{Partial, "Python ran, but did not read the payload from stdin; try the program that does on its own"}
+			return Partial, "Python ran, but did not read the payload from stdin; try the program that does on its own"
 		}
 		modes = n.loaded
 	}
 	switch {
 	case slices.Contains(modes, modeDefaultUTF8):
-		return Report{DefaultUTF8, "this Python is 3.15 or later, which defaults to UTF-8; set PYTHONUTF8=0 to see what an older one does"}
+		return DefaultUTF8, "this Python is 3.15 or later, which defaults to UTF-8; set PYTHONUTF8=0 to see what an older one does"
 	case slices.Contains(modes, modePage):
-		return Report{Applied, "Python ran with " + page.String() + " as its default encoding"}
+		return Applied, "Python ran with " + page.String() + " as its default encoding"
 	}
-	return Report{Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"}
+	return Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"
 }
 
 func shown(command string) string { return "`" + ui.Cut(ui.Line(command), 60) + "`" }

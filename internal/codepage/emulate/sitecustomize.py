@@ -74,6 +74,18 @@ def emulate_streams(mode, saw_input):
         def readinto(self, buffer):
             return saw_input(super().readinto(buffer))
 
+    class Text(io.TextIOWrapper):
+        def decoded(self, text):
+            if text and self.encoding == PAGE:
+                note("decoded", "-")
+            return text
+
+        def read(self, size=-1):
+            return self.decoded(super().read(size))
+
+        def readline(self, size=-1):
+            return self.decoded(super().readline(size))
+
     encoding, _, errors = os.environ.get("PYTHONIOENCODING", "").partition(":")
     errors = errors or ("strict" if encoding else "surrogateescape")
     encoding = encoding or (PAGE if mode == "page" else "utf-8")
@@ -82,7 +94,7 @@ def emulate_streams(mode, saw_input):
     if sys.stdin and not sys.stdin.isatty():
         raw = Stdin(0, closefd=False)
         raw.name = "<stdin>"
-        sys.stdin = sys.__stdin__ = io.TextIOWrapper(io.BufferedReader(raw), encoding, errors)
+        sys.stdin = sys.__stdin__ = Text(io.BufferedReader(raw), encoding, errors)
         sys.stdin.mode = "r"
     for stream, handler in (sys.stdout, errors), (sys.stderr, "backslashreplace"):
         if stream and not stream.isatty():
