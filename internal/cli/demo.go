@@ -12,9 +12,9 @@ func newDemoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Watch the whole loop in a scratch folder",
-		Long: `Watch the whole loop in a scratch folder: on, some tool calls, off, list, replay,
-and a guard that fails only under cp932. It needs no agent, account or network, and
-reads and changes none of your settings.`,
+		Long: `Watch the whole loop in a scratch folder: on, some tool calls, off, list,
+replay, and a guard that fails only under cp932. It needs no agent, account or
+network, and reads and changes none of your settings.`,
 		Example: "  hookcap demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

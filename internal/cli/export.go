@@ -30,18 +30,20 @@ func newExportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [FILE] -o OUT [-- PROGRAM [ARG...]]",
 		Short: "Write calls to a file that is safe to attach to a bug report",
-		Long: `Write the chosen calls to a file for a bug report, with their private text masked.
-The filler is damaged by code pages just as the text was, so such bugs still reproduce.
-An OUT that ends in .md gets a summary to paste into an issue. GitHub accepts .log files.
+		Long: `Write the chosen calls to a file for a bug report, with their private text
+masked. The filler is damaged by code pages just as the text was, so such bugs
+still reproduce. An OUT that ends in .md gets a summary to paste into an issue.
+GitHub accepts .log files.
 
-Export checks that verdicts and findings survive the masking. A guard's keyword does not
-survive it: --keep spares one, and --verify runs the hook to find out what it needs.
-Lengths, layout, and event and tool names stay visible, so read the file before you share it.
+Export checks that verdicts and findings survive the masking. A guard's keyword
+does not survive it: --keep spares one, and --verify runs the hook to find out
+what it needs. Lengths, layout, and event and tool names stay visible, so read
+the file before you share it.
 
 Exit status: 0 written, 1 written but masking changed the bug, 125 not written.`,
 		Example: `  hookcap export --id b27e -o report.log
   hookcap export --failed --last 1 -o issue.md
-  hookcap export --id b27e -o report.log --keep 'rm -rf' --verify --codepage cp932
+  hookcap export -o report.log --keep 'rm -rf' --verify --codepage cp932
   hookcap export -o report.log --keep tool_input.command --keep hook.stderr`,
 		RunE: func(cmd *cobra.Command, args []string) error { return o.run(a, cmd, args) },
 	}

@@ -15,9 +15,9 @@ func newOffCommand(a *app) *cobra.Command {
 		Short: "Stop capturing, and restore the settings",
 		Long: `Stop capturing, and take hookcap's edits out of the settings.
 
-A file comes back byte for byte, unless someone else has edited it since; then their
-edits stay. It works from any folder of the project, and after hookcap's own folder
-is lost. Captures are kept: "hookcap clean" deletes them.`,
+A file comes back byte for byte, unless someone else has edited it since; then
+their edits stay. It works from any folder of the project, and after hookcap's
+own folder is lost. Captures are kept: "hookcap clean" deletes them.`,
 		Example: "  hookcap off",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

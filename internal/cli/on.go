@@ -21,13 +21,16 @@ func newOnCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "on",
 		Short: "Start capturing this project's Claude Code hooks",
-		Long: `Start capturing this project's Claude Code hooks. A running agent need not restart.
+		Long: `Start capturing this project's Claude Code hooks. A running agent need not
+restart.
 
-Only .claude/settings.local.json is edited. That covers the shell-form hooks of every
-scope on Linux and macOS. Exec-form and PowerShell hooks, and all hooks on Windows,
-are rewritten where they stand, which in any other file takes --in-place or a yes.
+Only .claude/settings.local.json is edited. That covers the shell-form hooks of
+every scope on Linux and macOS. Exec-form and PowerShell hooks, and all hooks
+on Windows, are rewritten where they stand, which in any other file takes
+--in-place or a yes.
 
-Run it again after adding such a hook or moving hookcap. "hookcap off" undoes it.`,
+Run it again after adding such a hook or moving hookcap. "hookcap off" undoes
+it.`,
 		Example: "  hookcap on\n  hookcap on --in-place",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

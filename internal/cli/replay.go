@@ -27,9 +27,10 @@ func newReplayCommand(a *app) *cobra.Command {
 		Long: `Feed captured payloads to their hooks again, and compare with what was recorded.
 With --codepage, compare a run under UTF-8 with a run as on that Windows.
 
-FILE defaults to this project's log. It may also be an export, a bare JSON payload,
-JSON Lines of payloads, or payloads between "---" lines. Payloads go to the
-project's hooks, unless a PROGRAM is named. Hooks really run, side effects included.
+FILE defaults to this project's log. It may also be an export, a bare JSON
+payload, JSON Lines of payloads, or payloads between "---" lines. Payloads go
+to the project's hooks, unless a PROGRAM is named. Hooks really run, side
+effects included.
 
 Exit status: 0 all the same, 1 differences, 125 something could not be checked.`,
 		Example: `  hookcap replay

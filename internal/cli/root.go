@@ -74,8 +74,8 @@ func newRootCommand(a *app) *cobra.Command {
 		Short: "Record, explain and replay the hooks of coding agents",
 		Long: `Record, explain and replay the hooks of coding agents (Claude Code, Codex).
 
-Exit status: 0 nothing to report, 1 differences or findings, 125 could not do the job.
-wrap and run pass on the status of the program that they start.`,
+Exit status: 0 nothing to report, 1 differences or findings, 125 could not do
+the job. wrap and run pass on the status of the program that they start.`,
 		Example: `  hookcap demo      # watch the whole loop in a scratch folder
   hookcap on        # start capturing in this project
   hookcap list      # see what the hooks did
@@ -99,6 +99,7 @@ wrap and run pass on the status of the program that they start.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	root.SetUsageFunc(fitUsage(root.UsageFunc()))
 	// Its check for a start from Explorer lists all processes, and exits by itself.
 	cobra.MousetrapHelpText = ""
 	return root

@@ -18,9 +18,9 @@ func newRunCommand(a *app) *cobra.Command {
 		Long: `Launch claude or codex, by name or by path, with its hooks captured for that
 launch only. No settings file is edited, and there is nothing to undo.
 
-Every argument after AGENT goes to the agent, and the exit status is the agent's.
-Under Codex, a hook that is not trusted and enabled stays off. Each hook that will
-not be captured is named before the agent starts.`,
+Every argument after AGENT goes to the agent, and the exit status is the
+agent's. Under Codex, a hook that is not trusted and enabled stays off. Each
+hook that will not be captured is named before the agent starts.`,
 		Example: `  hookcap run claude
   hookcap run codex exec "run the tests"
   hookcap run --host codex ./my-launcher`,

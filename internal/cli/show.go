@@ -21,8 +21,8 @@ func newShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show [FILE]",
 		Short: "Show one call in full, with its verdict and findings",
-		Long: `Show one call in full: what the agent did about it, what is wrong with it, and its
-three streams. By default that is the last call that passes the filters.`,
+		Long: `Show one call in full: what the agent did about it, what is wrong with it, and
+its three streams. By default that is the last call that passes the filters.`,
 		Example: `  hookcap show --id b27e
   hookcap show --failed
   hookcap show --codepage cp932

@@ -31,13 +31,13 @@ func newShrinkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "shrink [FILE] --id ID -o OUT [-- PROGRAM [ARG...]]",
 		Short: "Find the smallest payload that fails the same way",
-		Long: `Find the smallest payload on which a hook fails the same way, and save a run on it
-as a capture. The same way means the same status, verdict and error; with a code page,
-it also means that the hook still does otherwise under UTF-8.
+		Long: `Find the smallest payload on which a hook fails the same way, and save a run on
+it as a capture. The same way means the same status, verdict and error; with a
+code page, it also means that the hook still does otherwise under UTF-8.
 
-The hook really runs, side effects included, on payloads with parts cut out: a path
-or a command in them can be another than the one that was captured.
-At Ctrl-C or a limit, the best so far is saved. The result is not redacted.`,
+The hook really runs, side effects included, on payloads with parts cut out: a
+path or a command in them can be another than the one that was captured. At
+Ctrl-C or a limit, the best so far is saved. The result is not redacted.`,
 		Example: `  hookcap shrink --id b27e -o small.log
   hookcap shrink --id b27e --codepage cp932 -o small.log
   hookcap shrink payload.json -o small.log -- python3 guard.py`,

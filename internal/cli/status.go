@@ -19,8 +19,9 @@ func newStatusCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show which hooks are captured, and where the log is",
-		Long: `Show whether capture is on, each Claude Code hook with its source and whether it is
-captured, the log's path and size, and any captures that were dropped, with the cause.`,
+		Long: `Show whether capture is on, each Claude Code hook with its source and whether
+it is captured, the log's path and size, and any captures that were dropped,
+with the cause.`,
 		Example: "  hookcap status\n  hookcap status --json | jq '.hooks[] | select(.captured | not)'",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
