@@ -83,3 +83,10 @@ func TestHookName(t *testing.T) {
 		}
 	}
 }
+
+func TestUnclosedBracketsAreNotParsedOnceForEachLine(t *testing.T) {
+	const lines = 100_000
+	if parses := len(split(t, strings.Repeat(`{"prompt":[`+"\n", lines))); parses > lines/100 {
+		t.Errorf("%d payloads from %d lines", parses, lines)
+	}
+}

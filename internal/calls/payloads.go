@@ -2,6 +2,7 @@ package calls
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"io"
@@ -14,7 +15,10 @@ import (
 	"hookcap/internal/host"
 )
 
-const maxPayloadFile = 256 << 20
+const (
+	maxPayloadFile = 256 << 20
+	maxBacktrack   = 256
+)
 
 // FromPayload returns a call that holds a payload and no run of any hook, as its
 // host would send it on this machine.
@@ -85,9 +89,16 @@ func splitSection(section []byte) [][]byte {
 		err := dec.SkipValue()
 		end := int(dec.InputOffset())
 		if err != nil || section[0] != '{' {
-			// It reaches to the next line that starts another.
-			if end = bytes.Index(section, []byte("\n{")); end < 0 {
-				end = len(bytes.TrimRight(section, " \t\n"))
+			// It reaches to the next line that starts another. Going back no further than
+			// this keeps a file of unclosed brackets from being parsed once for each line.
+			from := 0
+			if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+				from = max(0, int(bad.ByteOffset)-maxBacktrack)
+			}
+			if end = bytes.Index(section[from:], []byte("\n{")); end < 0 {
+				end = max(1, len(bytes.TrimRight(section, " \t\n")))
+			} else {
+				end += from
 			}
 		}
 		payload := section[:end:end]
