@@ -72,7 +72,7 @@ func (r *Redactor) Call(c *capture.Call) *capture.Call {
 	}
 	out.Stdin = r.maskStream(c.Stdin, page, scan(fieldStdin))
 	out.Stdout = r.maskStream(c.Stdout, page, scan(fieldStdout))
-	out.Stderr = r.maskStream(c.Stderr, page, func(s sheet) { r.text(s, fieldStderr, messageStyle, r.keeps(fieldStderr)) })
+	out.Stderr = r.maskStream(c.Stderr, page, func(s sheet) { r.text(s, fieldStderr, stderrStyle, r.keeps(fieldStderr)) })
 	restoreLocalized(out.Stderr.Data, c.Stderr.Data, page)
 
 	if h := c.Hook; h != nil {

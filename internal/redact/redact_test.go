@@ -174,3 +174,18 @@ func BenchmarkCall(b *testing.B) {
 		maskStdin(payload)
 	}
 }
+
+func TestOnlyRealErrorTypesAreKept(t *testing.T) {
+	for text, keptOnStderr := range map[string]bool{
+		"FalconError happens for customer Tanaka": false,
+		"notes\nFalconError\n":                    false,
+		"FalconError: no":                         true,
+		"    raise e\r\nacme.FalconError\r\n":     true,
+		"FalconError [ERR_X]: no":                 true,
+	} {
+		c := redact.New().Call(&capture.Call{Stdout: stream(text), Stderr: stream(text)})
+		if strings.Contains(string(c.Stdout.Data), "Falcon") || strings.Contains(string(c.Stderr.Data), "Falcon") != keptOnStderr {
+			t.Errorf("%q became %q on stdout and %q on stderr", text, c.Stdout.Data, c.Stderr.Data)
+		}
+	}
+}

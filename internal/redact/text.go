@@ -11,7 +11,10 @@ type style struct {
 	rest        mark   // for all that is not kept
 	punctuation string // kept, as white space always is
 	wording     kind   // the phrases that are kept
+	errorTypes  bool   // the names of exceptions are kept
 }
+
+const messagePunctuation = `/\.:-~"'(){}[]<>=^,` + "`"
 
 var (
 	proseStyle   = style{rest: prose}
@@ -19,7 +22,8 @@ var (
 	keyStyle     = style{rest: key}
 	pathStyle    = style{rest: name, punctuation: `/\.:;-~`, wording: paths}
 	commandStyle = style{rest: name, punctuation: "/\\.:;-~\"'`$%(){}[]|&<>=*?!#,", wording: paths | commands}
-	messageStyle = style{rest: prose, punctuation: `/\.:-~"'(){}[]<>=^,`, wording: paths | commands | messages}
+	messageStyle = style{rest: prose, punctuation: messagePunctuation, wording: paths | commands | messages}
+	stderrStyle  = style{rest: prose, punctuation: messagePunctuation, wording: paths | commands | messages, errorTypes: true}
 )
 
 // styleOf returns the style of a JSON member's value.
@@ -54,7 +58,7 @@ func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
 		}
 	}
 	if st.wording != 0 {
-		r.spareWording(s, st.wording)
+		r.spareWording(s, st)
 	}
 	if st.wording&messages != 0 && utf8.RuneCount(s.src) < len(s.src) {
 		for _, text := range vocabulary().localized {
@@ -80,7 +84,8 @@ func colourSize(text []byte) int {
 }
 
 // spareWording keeps the phrases that are the same on everybody's machine.
-func (r *Redactor) spareWording(s sheet, kinds kind) {
+func (r *Redactor) spareWording(s sheet, st style) {
+	kinds := st.wording
 	var previous []byte
 	for from, to := range s.words {
 		word, parent := s.src[from:to], previous
@@ -93,7 +98,7 @@ func (r *Redactor) spareWording(s sheet, kinds kind) {
 		case kinds&messages == 0:
 		case s.isQuoted(from, to) && vocabulary().isKey(string(word)): // as in a KeyError
 			s.part(from, to).mark(spared)
-		case s.isErrorType(from, to):
+		case st.errorTypes && s.isErrorType(from, to):
 			r.spare(s.part(from, to))
 			r.noteKept("error types")
 		case inPath || r.hasAlias(word):
@@ -113,13 +118,13 @@ func (r *Redactor) hasAlias(word []byte) bool {
 	return ok
 }
 
-// isErrorType reports whether a word is the name of an exception, where
-// interpreters print it: at the start of a line, after its module if it has one.
+// isErrorType reports whether a word is the name of an exception, where interpreters
+// print it: at the start of a line, after its module if it has one, and either before
+// its message or alone below a traceback.
 func (s sheet) isErrorType(from, to int) bool {
 	const longest = 80
 	word := s.src[from:to]
-	if !bytes.HasSuffix(word, []byte("Error")) && !bytes.HasSuffix(word, []byte("Exception")) ||
-		to < len(s.src) && strings.IndexByte(": \r\n\x1b", s.src[to]) < 0 {
+	if !bytes.HasSuffix(word, []byte("Error")) && !bytes.HasSuffix(word, []byte("Exception")) {
 		return false
 	}
 	for s.inWord(from-1) || from > 0 && s.src[from-1] == '.' {
@@ -127,7 +132,18 @@ func (s sheet) isErrorType(from, to int) bool {
 			return false
 		}
 	}
-	return len(word) <= longest && (from == 0 || s.src[from-1] == '\n' || s.marks[from-1] == fixed)
+	if len(word) > longest || from > 0 && s.src[from-1] != '\n' && s.marks[from-1] != fixed {
+		return false
+	}
+	rest := s.src[to:]
+	rest = rest[colourSize(rest):]
+	if len(rest) == 0 || rest[0] == '\r' || rest[0] == '\n' {
+		before := s.src[:max(0, bytes.LastIndexByte(s.src[:from], '\n'))]
+		if bytes.HasPrefix(before[bytes.LastIndexByte(before, '\n')+1:], []byte("  ")) {
+			return true
+		}
+	}
+	return bytes.HasPrefix(rest, []byte(":")) || bytes.HasPrefix(rest, []byte(" [ERR_")) || string(word) == "Error" || string(word) == "Exception"
 }
 
 // sparePhrase keeps each phrase of the vocabulary whose first word starts at from.
