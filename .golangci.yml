@@ -80,13 +80,12 @@ linters:
             - hookcap/internal/version
             - hookcap/internal/wrapped
           deny: *upward
-        project:
-          files: ["!$test", "**/internal/{calls,swap}/*"]
+        rules:
+          files: ["!$test", "**/internal/diagnose/*"]
           list-mode: lax
           deny:
-            - {pkg: hookcap/internal/calls}
-            - {pkg: hookcap/internal/swap}
-            - &diagnose {pkg: hookcap/internal/diagnose}
+            - &calls {pkg: hookcap/internal/calls}
+            - &swap {pkg: hookcap/internal/swap}
             - &launch {pkg: hookcap/internal/launch}
             - &rerun {pkg: hookcap/internal/rerun}
             - &demo {pkg: hookcap/internal/demo}
@@ -94,10 +93,14 @@ linters:
             - &report {pkg: hookcap/internal/report}
             - &repro {pkg: hookcap/internal/repro}
             - &cli {pkg: hookcap/internal/cli}
-        engines:
-          files: ["!$test", "**/internal/{diagnose,launch,rerun}/*"]
+        project:
+          files: ["!$test", "**/internal/{calls,swap}/*"]
           list-mode: lax
-          deny: [*diagnose, *launch, *rerun, *demo, *probe, *report, *repro, *cli]
+          deny: [*calls, *swap, *launch, *rerun, *demo, *probe, *report, *repro, *cli]
+        engines:
+          files: ["!$test", "**/internal/{launch,rerun}/*"]
+          list-mode: lax
+          deny: [*launch, *rerun, *demo, *probe, *report, *repro, *cli]
         features:
           files: ["!$test", "**/internal/{demo,probe,report,repro}/*"]
           list-mode: lax

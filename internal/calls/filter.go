@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
@@ -49,11 +50,18 @@ func About(c *capture.Call) host.Payload {
 }
 
 // Verdict returns what the host made of a call, which may be a bare payload.
+// It counts a block by accident as a failure, which the host cannot.
 func Verdict(c *capture.Call) verdict.Verdict {
 	if PayloadOnly(c) {
 		return verdict.Verdict{Effect: verdict.Proceed, Outcome: "payload only", Summary: "This is a payload that no hook has run on."}
 	}
-	return verdict.Of(c)
+	v := verdict.Of(c)
+	if v.Effect == verdict.Block && !v.Failed && diagnose.Accident(c) {
+		consequence, _, _ := strings.Cut(v.Summary, ": the hook ")
+		v.Failed, v.Failure, v.Outcome = true, "accidental-block", v.Outcome+" by accident"
+		v.Summary = consequence + " by accident: the hook exited 2 because a program in it failed, not to refuse."
+	}
+	return v
 }
 
 // ParseSince reads a length of time before now, or a date or time in the local zone.

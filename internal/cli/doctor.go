@@ -26,10 +26,10 @@ It runs nothing, and exits 1 if it finds a warning or an error.
 FILE may be a capture, or one settings or plugin hooks file. Of a capture from
 elsewhere only the calls are examined: no path that it names is opened.
 
-With --event or --tool it first lists each configured hook, and whether it fires.`,
+With --event or --tool it first lists each hook, and whether it fires.`,
 		Example: `  hookcap doctor
   hookcap doctor --event PreToolUse --tool Bash
-  hookcap doctor bug-report.jsonl
+  hookcap doctor bug-report.log
   hookcap doctor my-plugin/hooks/hooks.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := d.examine(cmd, args); err != nil {

@@ -32,6 +32,8 @@ type ruleCase struct {
 	Files                   map[string]string
 	Trust                   string // "project", "hook", or the way in which the hook's trust is off
 
+	Says string // a part of what doctor prints
+
 	// Runs is how often the hook is really run, through hookcap wrap.
 	Runs         int
 	Dir          string
@@ -81,14 +83,15 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	if c.Windows != nil {
 		return []string{c.export(t, box, h, payload)}
 	}
-	c.configure(box, h)
+	c.configure(t, box, h)
 	for range c.Runs {
 		c.run(t, box, h, payload)
 	}
 	return nil
 }
 
-func (c ruleCase) configure(box *sandbox.Box, h *host.Host) {
+func (c ruleCase) configure(t *testing.T, box *sandbox.Box, h *host.Host) {
+	t.Helper()
 	if c.Settings == "" {
 		entry := strings.TrimSuffix(fmt.Sprintf(`"type": "command", "command": %q, %s`, c.Command, c.Entry), ", ")
 		c.Settings = fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [{%s}]}]}}`, c.Event, c.Matcher, entry)
@@ -108,6 +111,12 @@ func (c ruleCase) configure(box *sandbox.Box, h *host.Host) {
 		hook.Handler.Command = new("false")
 	case "moved":
 		hook.Group++
+	case "link":
+		link := filepath.Join(box.Home, "link")
+		if err := os.Symlink(box.Project, link); err != nil {
+			t.Fatal(err)
+		}
+		hook.Source = filepath.Join(link, ".codex", "hooks.json")
 	case "case":
 		hook.Source = strings.ToUpper(hook.Source)
 	}

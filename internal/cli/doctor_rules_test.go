@@ -78,6 +78,9 @@ func checkBadCase(t *testing.T, id string, c ruleCase) string {
 	if printed.Want(t, status); !found {
 		t.Fatalf("no %s finding in:\n%s", id, printed.Stdout)
 	}
+	if !strings.Contains(printed.Stdout, c.Says) {
+		t.Errorf("no %q in:\n%s", c.Says, printed.Stdout)
+	}
 	example := regexp.MustCompile(`(?ms)^\w+\[` + id + `\].*?^  fix: .*?\n$`).FindString(printed.Stdout)
 	example = regexp.MustCompile(`\b[0-9a-f]{16}\b`).ReplaceAllString(example, "3f9a1c")
 	example = regexp.MustCompile(`(?m)^  (?:try|hook): .*\n|\S*/(python3: )`).ReplaceAllString(example, "$1")

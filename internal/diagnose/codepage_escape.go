@@ -77,7 +77,7 @@ func (c codepageEscape) silent(r *run) []Finding {
 	}
 	for _, st := range r.steps {
 		src := r.sourceOf(st)
-		if r.languageOf(st) != python || src != nil && setsStdinUTF8.in(src.text) {
+		if r.languageOf(st) != python || src != nil && setsStdinUTF8(src) {
 			continue
 		}
 		damage := codepage.Analyze(page, r.call.Stdin.Data)

@@ -51,7 +51,7 @@ func (codepageStdin) checkHook(h *hook) []Finding {
 			continue
 		}
 		f := Finding{
-			Severity: Note, Fix: stdinFix(python), Try: "hookcap replay --reproducers",
+			Severity: Note, Fix: stdinFix(python), Try: "hookcap replay --reproducers", Evidence: halfFixes(src),
 			Message: "on Japanese or Chinese Windows this hook will misread some payloads: before 3.15, Python decodes sys.stdin in the code page",
 		}
 		ansi, _ := proc.CodePages()

@@ -1,8 +1,10 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // What the rules share for reading stderr: the wordings of shells and interpreters,
@@ -15,6 +17,14 @@ const (
 	notFound pattern = `(?i)no such file|not found|can(?:'t|not| not) (?:open|find)|could not (?:open|find)|does not exist|` +
 		`not recognized|failed to spawn|ENOENT|見つかりません|存在しません|ディレクトリはありません|認識され|` +
 		`找不到|未找到|不是内部或外部命令|不是內部或外部命令|无法将|無法辨識|没有那个文件|不存在|찾을 수 없|인식되지|아닙니다|nicht gefunden|introuvable|Aucun fichier`
+
+	// launchFailure is how the interpreters that do not give their own name start a message about their script.
+	launchFailure pattern = `^(?:Error(?: \[\w+\])?: Cannot find module|Can't open perl script|Could not open input file|` +
+		`error: (?:Failed to spawn|(?:Module|Script|File) not found)|'[^']+' (?:is not recognized|は、|不是))`
+
+	// unopenedScript is all that an interpreter prints before it exits 2 for want of a script. Its group is the path.
+	unopenedScript pattern = `^(?:[^\n]*(?i:python|pypy)[\w.]*: can't open file '([^\n]+)': \[Errno 2\][^\n]*|Can't open perl script "([^\n]+)": [^\n]*|` +
+		`(?:\S*/)?(?:da)?sh: 0: (?:cannot|Can't) open ([^\n:]+)(?:: No such file[^\n]*)?|error: Failed to spawn: .([^\n]+).\n\s*Caused by: No such file[^\n]*)\s*$`
 
 	crashTrace pattern = `(?m)^Traceback \(most|^\s+File ".+", line \d+|^\s+at .+:\d+:\d+\)?$|^goroutine \d+ \[|^thread '.+panicked at|` +
 		`^\S+:\d+:in |^\w*(?:Error|Exception): |PHP Fatal error|CategoryInfo|^\s*Line \||Unhandled [eE]xception| at \S+ line \d+\.$`
@@ -38,6 +48,10 @@ func (r *run) lines() []complaint {
 		for line := range strings.Lines(r.complaints()) {
 			c := complaint{line: strings.TrimSpace(line)}
 			c.text = c.line
+			if strings.Count(c.line, ":") < 2 { // too few for a shell's prefix, which is slow to rule out
+				all = append(all, c)
+				continue
+			}
 			if at := shellPrefix.regexp().FindStringSubmatch(c.line); at != nil {
 				c.speaker, c.text = at[1], c.line[len(at[0]):]
 			}
@@ -50,27 +64,25 @@ func (r *run) lines() []complaint {
 // own reports whether the hook's own shell or script is speaking. A hook that blocks
 // on purpose often passes on the errors of the code that it checked.
 func (r *run) own(c complaint) bool {
-	name := baseName(c.speaker)
-	return listed("sh bash dash zsh", programName(name)) || slices.ContainsFunc(r.steps, func(st step) bool {
-		return st.script != nil && name != "" && baseName(st.script.value) == name
-	})
+	if !listed("sh bash dash zsh", programName(c.speaker)) {
+		return r.runsScript(c.speaker)
+	}
+	// An agent starts its shell by a path. One with a bare name may be a checker, as in bash -n.
+	return c.speaker != baseName(c.speaker) || c.speaker == r.shell || r.windows() || c.speaker == "zsh" ||
+		slices.ContainsFunc(r.steps, func(st step) bool { return st.program.value == c.speaker && (st.inline != "" || st.script != nil) })
 }
 
-// aboutScript returns the first step whose script a line of some wording names, and that line.
+// runsScript reports whether a path, as a message spells it, is that of a script in the command.
+func (r *run) runsScript(path string) bool {
+	name := baseName(path)
+	return name != "" && slices.ContainsFunc(r.steps, func(st step) bool { return st.script != nil && baseName(st.script.value) == name })
+}
+
+// aboutScript returns the first step whose script could not be started, for a reason of some wording, and the line that says so.
 func (r *run) aboutScript(wording pattern) (st step, line string, found bool) {
-	if r.complaints() == "" {
-		return st, "", false
-	}
 	for _, c := range r.lines() {
 		for _, st := range r.steps {
-			if st.script == nil {
-				continue
-			}
-			name := baseName(st.script.value)
-			if speaker, _, _ := strings.Cut(c.line, ": "); baseName(speaker) == name && !strings.Contains(speaker, " ") || baseName(c.speaker) == name {
-				continue // a script that speaks is there
-			}
-			if name != "" && namesFile(c.text, name) && wording.in(c.text) {
+			if st.script != nil && namesFile(c.text, baseName(st.script.value)) && r.fromLauncher(c, st) && wording.in(c.text) {
 				return st, c.line, true
 			}
 		}
@@ -78,13 +90,48 @@ func (r *run) aboutScript(wording pattern) (st step, line string, found bool) {
 	return st, "", false
 }
 
+// fromLauncher reports whether a line comes from what starts a step's script. The script
+// itself may use the same words, and its own name, in a refusal.
+func (r *run) fromLauncher(c complaint, st step) bool {
+	speaker, _, _ := strings.Cut(c.line, ": ")
+	speaker = cmp.Or(c.speaker, speaker)
+	if baseName(speaker) == baseName(st.script.value) {
+		return false // a script that speaks is there
+	}
+	_, interprets := interpreterNamed(speaker)
+	return interprets || listed("env nohup timeout", baseName(speaker)) || r.call.Result.Error != "" || launchFailure.in(c.line) ||
+		(r.form == powerShellForm || st.language == powerShell) && !r.exited(2) && containsAny(c.line, "'", "“") // in any language, it quotes the name
+}
+
 // namesFile reports whether a message is about a file, and does not only mention it on the way.
 func namesFile(text, name string) bool {
-	before, after, found := strings.Cut(text, name)
-	if !found || after != "" && !strings.ContainsAny(after[:1], `'":  `+"`)") && after[0] < 0x80 {
-		return false
+	const around = `'": ` + "`"
+	for from := 0; name != ""; {
+		at := strings.Index(text[from:], name)
+		if at < 0 {
+			break
+		}
+		before, after := text[:from+at], text[from+at+len(name):]
+		from += at + len(name)
+		starts := before == "" || before[len(before)-1] >= utf8.RuneSelf || strings.ContainsAny(before[len(before)-1:], around+`/\`)
+		ends := after == "" || after[0] >= utf8.RuneSelf || strings.ContainsAny(after[:1], around+")")
+		if starts && ends && (strings.Count(after, ": ") < 2 && !strings.HasPrefix(after, `", line`) || strings.Contains(before, ": ")) {
+			return true
+		}
 	}
-	return strings.Count(after, ": ") < 2 && !strings.HasPrefix(after, `", line`) || strings.Contains(before, ": ")
+	return false
+}
+
+// missingInnerScript returns the path of a script that an interpreter could not find, wherever
+// in the hook that was started, and the line that says so.
+func (r *run) missingInnerScript() (path, line string) {
+	if !r.exited(2) || !containsAny(r.stderr, " open ", "Failed to spawn") {
+		return "", ""
+	}
+	if path = unopenedScript.group(r.stderr); path == "" {
+		return "", ""
+	}
+	return strings.ReplaceAll(path, `\\`, `\`), r.lines()[0].line // Python doubles backslashes
 }
 
 // missingScript returns the step whose script could not be found.

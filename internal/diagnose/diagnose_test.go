@@ -8,8 +8,10 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/host"
+	"hookcap/internal/redact"
 	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/ui"
 )
 
 func TestEachRuleHasItsFileAndFixtures(t *testing.T) {
@@ -54,19 +56,89 @@ func TestWordings(t *testing.T) {
 		{"./h.sh", "/bin/sh: 1: ./h.sh: Permission denied", 126, "script-mode"},
 		{"./h.py", "/usr/bin/env: ‘python3\\r’: No such file or directory", 127, "script-crlf"},
 		{"python3 h.py", "usage: h.py x\nh.py: error: unrecognized arguments: y", 2, "accidental-block"},
+		{"bash -c 'perl h.pl'", `Can't open perl script "h.pl": No such file or directory`, 2, "relative-path"},
+		{"/p/run", "sh: 0: cannot open h.sh: No such file\n", 2, "relative-path"},
+		{"/p/run", "error: Failed to spawn: `h.py`\n  Caused by: No such file or directory (os error 2)\n", 2, "relative-path"},
+		{"/p/run", "/usr/bin/python3: can't open file '/p/h.py': [Errno 2] No such file or directory\n", 2, "script-missing"},
+		{"/p/h.sh", "/p/h.sh: line 2: syntax error near unexpected token `then'\n/p/h.sh: line 2: `if then'\n", 2, "wrong-shell"},
+		{"perl /p/h.pl", "Can't locate No/Such.pm in @INC at /p/h.pl line 1.\nBEGIN failed--compilation aborted at /p/h.pl line 1.\n", 2, "accidental-block"},
+		{"/p/h", "grep: unrecognized option '--x'\nUsage: grep [OPTION]...\nTry 'grep --help' for more information.\n", 2, "accidental-block"},
+		{"/p/h", "grep: Unmatched ( or \\(\n", 2, "accidental-block"},
+		{"/p/h", "jq: error: Could not open file /nope: No such file or directory\n", 2, "accidental-block"},
+		{"/p/h", "panic: oops\n\ngoroutine 1 [running]:\n", 2, "accidental-block"},
+		{"/p/h", `{"hookSpecificOutput":{"permissionDecision":"deny"}}`, 0, "output-shape"},
+		{"python3 h.py", "Blocked by h.py: ticket not found", 1, "exit-1-refusal"},
 		// Deliberate blocks that only sound like faults.
 		{"python3 h.py", "h.py: blocked, as the ticket was not found", 2, ""},
 		{"python3 h.py", "[h.py] config.yml does not exist", 2, ""},
 		{"./h.sh", "h.sh: permission denied by policy", 2, ""},
+		{"/p/h", "sed: permission denied by policy", 2, ""},
+		{"/p/h", "Fix the tests:\npython3: can't open file '/p/t.py': [Errno 2] No such file or directory", 2, ""},
+		{"/p/h", "BEGIN failed--compilation aborted at lib/New.pm line 1.", 2, ""},
 		{"bash h.sh", "tests failed:\nrun.sh: line 3: foo: command not found", 2, ""},
 	} {
+		call := failedCall(c.command, c.stderr, c.status)
+		for _, call := range []*capture.Call{call, redact.New().Call(call)} {
+			var got []string
+			for _, f := range Call(call) {
+				got = append(got, f.Rule)
+			}
+			if strings.Join(got, " ") != c.want || Accident(call) != (c.status == 2 && c.want != "") {
+				t.Errorf("%s with %q: got %v and accident %t, want %q", call.Command, call.Stderr.Data, got, Accident(call), c.want)
+			}
+		}
+	}
+}
+
+func TestPayloadReads(t *testing.T) {
+	for text, want := range map[string]string{
+		"const {toolInput, cwd: dir, tool_input = {}} = JSON.parse(fs.readFileSync(0))": "toolInput cwd tool_input",
+		"const d = JSON.parse(fs.readFileSync(0));\nconst {toolName} = d;":              "toolName",
+		"const {command} = JSON.parse(fs.readFileSync(0)).tool_input":                   "tool_input",
+		"const {rules} = JSON.parse(fs.readFileSync(path)); process.stdin":              "",
+	} {
 		var got []string
-		for _, f := range Call(failedCall(c.command, c.stderr, c.status)) {
-			got = append(got, f.Rule)
+		for _, read := range (&source{language: javaScript, text: text}).payloadReads() {
+			got = append(got, read.path)
 		}
-		if strings.Join(got, " ") != c.want {
-			t.Errorf("%s with %q: got %v, want %q", c.command, c.stderr, got, c.want)
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s reads %v, want %q", text, got, want)
 		}
+	}
+}
+
+func TestNoShapeIsJudgedWithoutAnEvent(t *testing.T) {
+	call := failedCall("guard", "", 0)
+	call.Stdin, call.Stdout.Data = capture.Stream{}, []byte(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}`)
+	call.Stdout.Size = int64(len(call.Stdout.Data))
+	if found := Call(call); found != nil {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestOnlyProseIsWrapped(t *testing.T) {
+	const long = "one two three four five six seven"
+	var out strings.Builder
+	p := ui.NewPrinter(&out)
+	p.Width = 24
+	Print(p, Finding{Rule: "r", Severity: Note, Message: long, Evidence: []string{long, "stderr: " + long}, Fix: long})
+	want := "note[r]: one two three\n    four five six seven\n  one two three four\n    five six seven\n  stderr: " + long + "\n  fix: " + long + "\n"
+	if err := p.Flush(); err != nil || out.String() != want {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
+
+func BenchmarkAccident(b *testing.B) {
+	for name, stderr := range map[string]string{
+		"refusal": "Blocked: rm -rf is not allowed in this project\n",
+		"lockout": "python3: can't open file '/p/src/.claude/hooks/h.py': [Errno 2] No such file or directory\n",
+	} {
+		call := failedCall("python3 .claude/hooks/h.py", stderr, 2)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Accident(call)
+			}
+		})
 	}
 }
 

@@ -11,15 +11,22 @@ import (
 
 const (
 	readsTextStdin pattern = `sys\.stdin(?:\.read(?:lines?)?\(|\s*[):,])|fileinput\.input\(|open\(0\)`
-	setsStdinUTF8  pattern = `(?i)\.reconfigure\([^)]*utf|sys\.stdin\s*=|stdin\.(?:buffer|detach)|InputEncoding|OpenStandardInput|PYTHONUTF8`
-	utf8Mode       pattern = `PYTHONUTF8\W+1|-X ?utf8(?:=1|[^=]|$)|(?i:PYTHONIOENCODING\W+utf)`
-	ioEncoding     pattern = `PYTHONIOENCODING\W+([\w-]+)`
+	takesStdinOver pattern = `sys\.stdin\s*=[^=]|stdin\.(?:buffer|detach)`
+	reconfigures   pattern = `(\w*)\)?\.reconfigure\([^)]*(?i:utf)`
+	// setsOwnVariable comes too late for the interpreter that runs it, unless that starts itself again.
+	setsOwnVariable pattern = `environ(?:\[|\.setdefault\()\W*PYTHON(?:UTF8|IOENCODING)`
+	restarts        pattern = `os\.exec|sys\.executable`
+	utf8Mode        pattern = `PYTHONUTF8\W+1|-X ?utf8(?:=1|[^=]|$)|(?i:PYTHONIOENCODING\W+utf)`
+	ioEncoding      pattern = `PYTHONIOENCODING\W+([\w-]+)`
 )
 
 // pythonPage returns the legacy page in which Python reads stdin on a machine whose
 // ANSI page is ansi, if there is one.
 func (s *subject) pythonPage(ansi int) (codepage.Page, bool) {
 	text := s.text + strings.Join(s.args, " ")
+	if strings.Contains(text, "environ") && !restarts.in(text) {
+		text = setsOwnVariable.regexp().ReplaceAllString(text, "")
+	}
 	name := ioEncoding.group(text)
 	if name == "" {
 		name, _ = s.vars("PYTHONIOENCODING")
@@ -46,10 +53,38 @@ func textRead(src *source) int {
 		return -1
 	}
 	at := src.find(readsTextStdin)
-	if at < 0 || setsStdinUTF8.in(src.text) {
+	if at < 0 || setsStdinUTF8(src) {
 		return -1
 	}
 	return at
+}
+
+// setsStdinUTF8 reports whether Python source sees to the encoding of its stdin.
+func setsStdinUTF8(src *source) bool {
+	if takesStdinOver.in(src.text) || utf8Mode.in(src.head) || utf8Mode.in(src.text) && restarts.in(src.text) {
+		return true
+	}
+	for _, found := range reconfigures.regexp().FindAllStringSubmatch(src.text, 20) {
+		streams := found[1]
+		if _, loop, inLoop := strings.Cut(src.text, "for "+streams+" in "); inLoop {
+			streams, _, _ = strings.Cut(loop, ":")
+		}
+		if strings.Contains(streams, "stdin") || !containsAny(streams, "stdout", "stderr") {
+			return true
+		}
+	}
+	return false
+}
+
+// halfFixes says why what the source already does about encodings is not enough.
+func halfFixes(src *source) (evidence []string) {
+	if reconfigures.in(src.text) {
+		evidence = append(evidence, "it reconfigures its output, which leaves stdin as it was")
+	}
+	if setsOwnVariable.in(src.text) {
+		evidence = append(evidence, "a variable that is set in os.environ comes too late: Python reads it when it starts")
+	}
+	return evidence
 }
 
 // withDamage adds the byte picture to a finding.

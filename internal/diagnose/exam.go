@@ -38,7 +38,7 @@ type sightings struct {
 	path      string          // the latest PATH
 	variables map[string]bool // that a hook has had
 	events    map[string]bool
-	fields    map[string]bool // that a payload has had, at the top
+	fields    map[string]bool // that a payload has had, at the top or in tool_input
 }
 
 // AddCall examines a call. With own, it is this machine's, as for OwnCall.
@@ -73,6 +73,10 @@ func (s *sightings) note(c *capture.Call) {
 		remember(s.events, host.Field(c.Stdin.Data, "hook_event_name"))
 		gjson.ParseBytes(c.Stdin.Data).ForEach(func(key, _ gjson.Result) bool {
 			remember(s.fields, key.Str)
+			return true
+		})
+		gjson.GetBytes(c.Stdin.Data, "tool_input").ForEach(func(key, _ gjson.Result) bool {
+			remember(s.fields, "tool_input."+key.Str)
 			return true
 		})
 	}

@@ -15,11 +15,14 @@ type fieldRead struct {
 }
 
 const (
-	// payloadVariable has, as its group, a variable that is given the parsed payload.
-	payloadVariable pattern = `(\w+)\s*=\s*(?:json\.loads?\(\s*sys\.stdin|JSON\.parse\([^\n;]*(?:stdin|readFileSync\(0))`
-	keyAccess               = `(?:\[["'](\w+)["']\]|\.get\(\s*["'](\w+)["'][^()]*\)|\??\.(\w+)\b\(?)`
-	jqPath          pattern = `^\s*\.(\w+(?:\.\w+)?)\s*(?:$|//|\|)`
-	holdsStdin      pattern = `(\w+)="?\$\(cat(?: -)?\)`
+	// parsesPayload ends at the bracket that opens the parser's arguments. Its group is what the result is given to.
+	parsesPayload pattern = `(?:(\w+|\{[^{}]*(?:\{\}[^{}]*)*\})\s*=\s*)?(?:json\.loads?|JSON\.parse)\(`
+	stdinArgument pattern = `^[^\n;]*(?:stdin|readFileSync\(0)`
+	keyChain      pattern = `^` + keyAccess + keyAccess + `?`
+	unpackedKey   pattern = `[{,]\s*(\w+)`
+	keyAccess             = `(?:\[["'](\w+)["']\]|\.get\(\s*["'](\w+)["'][^()]*\)|\??\.(\w+)\b\(?)`
+	jqPath        pattern = `^\s*\.(\w+(?:\.\w+)?)\s*(?:$|//|\|)`
+	holdsStdin    pattern = `(\w+)="?\$\(cat(?: -)?\)`
 )
 
 // payloadReads returns the reads that can be followed from stdin with certainty.
@@ -31,31 +34,83 @@ func (s *source) payloadReads() []fieldRead {
 		if !containsAny(s.text, "stdin", "readFileSync(0") {
 			return nil
 		}
-		name := payloadVariable.group(s.text)
-		// A name that is bound twice may hold something else.
-		if name == "" || len(regexp.MustCompile(`\b`+name+`\s*=[^=]|(?:for|as|def .*|function.*)\W`+name+`\b`).FindAllStringIndex(s.text, 2)) > 1 {
-			return nil
-		}
-		var reads []fieldRead
-		access := regexp.MustCompile(`(?:^|[^\w.])` + name + keyAccess + keyAccess + `?(\s*=[^=])?`)
-		for _, at := range access.FindAllStringSubmatchIndex(s.text, 200) {
-			first, second := s.key(at[2:8]), s.key(at[8:14])
-			if first == "tool_input" && second != "" {
-				first += "." + second
+		for _, at := range parsesPayload.regexp().FindAllStringSubmatchIndex(s.text, 50) {
+			end := closingBracket(s.text, at[1])
+			if argument := s.text[at[1]:end]; !stdinArgument.in(argument) || s.language == python && !strings.Contains(argument, "sys.stdin") {
+				continue
 			}
-			if assigned := at[14] >= 0; first != "" && !assigned {
-				reads = append(reads, fieldRead{first, at[0] + 1})
+			if chain := keyChain.regexp().FindStringSubmatchIndex(s.text[end:]); chain != nil {
+				if path := keyPath(s.text[end:], chain); path != "" {
+					return []fieldRead{{path, end}}
+				}
+				return nil
 			}
+			switch {
+			case at[2] < 0:
+				return nil
+			case s.text[at[2]] == '{':
+				return s.unpacked(at[2], at[3])
+			}
+			return s.readsOf(s.text[at[2]:at[3]])
 		}
-		return reads
+		return nil
 	})
 }
 
-// key returns the key in the three groups of a keyAccess; "" for none, or a method.
-func (s *source) key(groups []int) string {
+// closingBracket returns the offset after the bracket that closes the one before from.
+func closingBracket(text string, from int) int {
+	for depth := 1; from < len(text) && depth > 0; from++ {
+		switch text[from] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+	}
+	return from
+}
+
+// readsOf returns the reads from a variable that holds the parsed payload.
+func (s *source) readsOf(name string) []fieldRead {
+	// A name that is bound twice may hold something else.
+	if len(regexp.MustCompile(`\b`+name+`\s*=[^=]|(?:for|as|def .*|function.*)\W`+name+`\b`).FindAllStringIndex(s.text, 2)) > 1 {
+		return nil
+	}
+	var reads []fieldRead
+	access := regexp.MustCompile(`(?:^|[^\w.])` + name + keyAccess + keyAccess + `?(\s*=[^=])?`)
+	for _, at := range access.FindAllStringSubmatchIndex(s.text, 200) {
+		if path, assigned := keyPath(s.text, at), at[14] >= 0; path != "" && !assigned {
+			reads = append(reads, fieldRead{path, at[0] + 1})
+		}
+	}
+	for _, at := range regexp.MustCompile(`(\{[^{}]*\})\s*=\s*`+name+`\s*(?:;|\n)`).FindAllStringSubmatchIndex(s.text, 20) {
+		reads = append(reads, s.unpacked(at[2], at[3])...)
+	}
+	return reads
+}
+
+// unpacked returns the keys in JavaScript's {a, b: c}, which stands between two offsets.
+func (s *source) unpacked(start, end int) (reads []fieldRead) {
+	for _, key := range unpackedKey.regexp().FindAllStringSubmatch(s.text[start:end], 50) {
+		reads = append(reads, fieldRead{key[1], start})
+	}
+	return reads
+}
+
+// keyPath returns the field that a match of two keyAccesses reads, or "".
+func keyPath(text string, at []int) string {
+	first, second := accessedKey(text, at[2:8]), accessedKey(text, at[8:14])
+	if first == "tool_input" && second != "" {
+		return first + "." + second
+	}
+	return first
+}
+
+// accessedKey returns the key in the three groups of a keyAccess; "" for none, or a method.
+func accessedKey(text string, groups []int) string {
 	for i := 0; i < len(groups); i += 2 {
-		if start, end := groups[i], groups[i+1]; start >= 0 && !strings.HasPrefix(s.text[end:], "(") {
-			return s.text[start:end]
+		if start, end := groups[i], groups[i+1]; start >= 0 && !strings.HasPrefix(text[end:], "(") {
+			return text[start:end]
 		}
 	}
 	return ""

@@ -76,11 +76,15 @@ func (f Finding) In(file string) Finding {
 // Print writes a finding for people: the consequence, the place, the evidence and the fix.
 func Print(p *ui.Printer, f Finding) {
 	style := [...]ui.Style{ui.Dim, ui.Yellow, ui.Red}[f.Severity.rank()]
-	p.Linef("%s: %s", p.Paint(style, fmt.Sprintf("%s[%s]", f.Severity, f.Rule)), ui.Line(f.Message))
+	heading := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
+	p.Linef("%s: %s", p.Paint(style, heading), wrapped(ui.Line(f.Message), len(heading+": "), p.Width))
 	labelled(p, "at", f.place())
 	labelled(p, "hook", clip(f.Hook))
 	for _, line := range f.Evidence {
-		p.Linef("  %s", ui.Line(line))
+		if line = ui.Line(line); !quotation.in(line) {
+			line = wrapped(line, len("  "), p.Width)
+		}
+		p.Linef("  %s", line)
 	}
 	picture := f.Picture
 	if p.ASCII {
@@ -96,6 +100,32 @@ func Print(p *ui.Printer, f Finding) {
 	labelled(p, "fix", f.Fix)
 	labelled(p, "as an entry", f.Entry)
 	labelled(p, "try", f.Try)
+}
+
+// A quotation is evidence with a short label, such as "stderr: ". It stays on one line, as a fix does, to be copied.
+const quotation pattern = `^[\w -]{1,12}: `
+
+// wrapped breaks prose that starts in some column at its spaces, so that it fits a width; 0 is no limit.
+func wrapped(prose string, column, width int) string {
+	const indent = "    "
+	if width == 0 {
+		return prose
+	}
+	var out strings.Builder
+	for i, word := range strings.Split(prose, " ") {
+		switch {
+		case i == 0:
+		case column+1+ui.Width(word) > width:
+			out.WriteString("\n" + indent)
+			column = len(indent)
+		default:
+			out.WriteByte(' ')
+			column++
+		}
+		out.WriteString(word)
+		column += ui.Width(word)
+	}
+	return out.String()
 }
 
 // labelled writes text after a label, with its later lines under its first.

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -59,9 +60,11 @@ func (n inventedField) checkHook(h *hook) []Finding {
 			switch right := n.meant(&h.subject, read.path); {
 			case seen[read.path], right != "" && n.alsoReads(src, right):
 				continue
+			case strings.Contains(read.path, ".") && right != "tool_input.file_path" && !seen[right] && !n.knowsInputs(h):
+				continue // an MCP tool may have any key
 			case right != "":
 				f.Message, f.Fix = "the hook sees no value: "+n.why(read.path, right), "read "+right
-			case h.config.seen.events[h.entry.Event] && !strings.Contains(read.path, ".") && !listed(payloadFields, read.path):
+			case h.config.seen.events[h.entry.Event] && !listed(payloadFields, read.path) && !slices.Contains(inputPaths(h.host), read.path):
 				f.Severity, f.Message = Note, "the hook may see no value: no captured payload has "+read.path
 				f.Fix = "hookcap show --event " + h.entry.Event + " --raw stdin  # lists the keys that there are"
 			default:
@@ -71,6 +74,25 @@ func (n inventedField) checkHook(h *hook) []Finding {
 		}
 	}
 	return found
+}
+
+// knowsInputs reports whether the matcher selects only tools whose fields are known.
+func (inventedField) knowsInputs(h *hook) bool {
+	names := h.matcher().Names
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
+		tool, _ := h.host.Tool(name)
+		return tool.Input == nil
+	})
+}
+
+// inputPaths returns the fields that some built-in tool has.
+func inputPaths(h *host.Host) (paths []string) {
+	for _, tool := range h.Tools {
+		for _, member := range tool.Input {
+			paths = append(paths, "tool_input."+member.Name)
+		}
+	}
+	return paths
 }
 
 // alsoReads reports whether source knows the right name too, and so has the wrong one as a fallback.
@@ -93,7 +115,19 @@ func (inventedField) meant(s *subject, path string) string {
 	switch {
 	case nested && loose(key) == "filepath" && key != "file_path":
 		return "tool_input.file_path"
-	case nested, listed(payloadFields, key):
+	case nested:
+		paths := inputPaths(s.host)
+		if slices.Contains(paths, path) {
+			return ""
+		}
+		for _, known := range paths {
+			name := strings.TrimPrefix(known, "tool_input.")
+			if loose(name) == loose(key) && !strings.HasPrefix(name, "-") || len(name) > 5 && isSlip(key, name) || name == "command" && key == "cmd" {
+				return known
+			}
+		}
+		return ""
+	case listed(payloadFields, key):
 		return ""
 	}
 	for field := range strings.FieldsSeq(payloadFields) {

@@ -110,6 +110,12 @@ func (inventedVariable) fix(src *source, use variableUse) string {
 		return `json.loads(sys.stdin.buffer.read())["` + strings.ReplaceAll(use.field, ".", `"]["`) + `"]`
 	case javaScript:
 		return `JSON.parse(fs.readFileSync(0, "utf8")).` + use.field
+	case perl:
+		return "use JSON::PP; my $value = decode_json(do { local $/; <STDIN> })->{" + strings.ReplaceAll(use.field, ".", "}{") + "};"
+	case ruby:
+		return `require "json"; value = JSON.parse($stdin.read).dig("` + strings.ReplaceAll(use.field, ".", `", "`) + `")`
+	case php:
+		return `$value = json_decode(stream_get_contents(STDIN), true)["` + strings.ReplaceAll(use.field, ".", `"]["`) + `"];`
 	case powerShell:
 		return "([Console]::In.ReadToEnd() | ConvertFrom-Json)." + use.field
 	}

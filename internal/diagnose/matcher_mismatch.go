@@ -24,11 +24,15 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 	never := func(why, fix string) []Finding {
 		return h.atMatcher(Finding{Severity: Error, Message: fmt.Sprintf("the hook never runs: the matcher %q %s", text, why), Fix: fix})
 	}
-	narrowed := func(tools, rule string) string {
-		if h.host.Dialect == host.Strict {
+	// An "if" is one rule for one tool, so each tool needs an entry of its own.
+	narrowed := func(tools string, rules ...string) string {
+		switch {
+		case h.host.Dialect == host.Strict || len(rules) == 0:
 			return fmt.Sprintf(`"matcher": %q, and test tool_input in the hook`, tools)
+		case len(rules) == 2:
+			return fmt.Sprintf(`"matcher": %q, and the hook's entry twice: with "if": %s, and with "if": %s`, tools, jsonText(rules[0]), jsonText(rules[1]))
 		}
-		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, jsonText(rule))
+		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, jsonText(rules[0]))
 	}
 	tool := permissionRule.group(text)
 	_, isTool := h.host.Tool(tool)
@@ -40,7 +44,10 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 	case aboutTool && isTool && mm.missesTool(m, tool):
 		return never("is tested against the tool's name alone, never its arguments", narrowed(tool, text))
 	case aboutTool && fileGlob.in(text):
-		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", "Edit("+text+")"))
+		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", mm.fileRules(text)...))
+	case mm.namesOnlyTools(h, m):
+		return never(fmt.Sprintf("is tested against the %s of %s, which is never a tool's name", h.event.Subject, h.entry.Event),
+			"delete the matcher, or move the hook to PreToolUse or PostToolUse")
 	case m.Kind == host.MatchInvalid:
 		return never(fmt.Sprintf("is not a valid regular expression (%s)", clip(m.Err.Error())), `list names as in "Edit|Write", or write .* for any text`)
 	case m.Kind == host.MatchRegexp && aboutTool && nameList.in(text):
@@ -53,6 +60,26 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 		return mm.checkNames(h, m)
 	}
 	return nil
+}
+
+// fileRules returns the conditions for edits and writes of the files that a matcher was meant for, if they can say it.
+func (matcherMismatch) fileRules(text string) []string {
+	if extension, isRegexp := strings.CutPrefix(text, `.*\.`); isRegexp {
+		text = "*." + strings.TrimSuffix(extension, "$")
+	}
+	if strings.ContainsAny(text, `{,|\$(`) || strings.Contains(text, "/.*") {
+		return nil
+	}
+	return []string{"Edit(" + text + ")", "Write(" + text + ")"}
+}
+
+// namesOnlyTools finds tools' names where the host chooses the value. Users may name an agent or a command like a tool.
+func (matcherMismatch) namesOnlyTools(h *hook, m host.Matcher) bool {
+	return len(m.Names) > 0 && listed("source reason trigger notification_type error load_reason", h.event.Subject) &&
+		!slices.ContainsFunc(m.Names, func(name string) bool {
+			_, isTool := h.host.Tool(name)
+			return !isTool
+		})
 }
 
 // missesTool spares a regular expression such as Bash(Output)? that only looks like a permission rule.
@@ -97,6 +124,11 @@ func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
 			if strings.EqualFold(known, name) {
 				return known, "letter case counts: the tool is " + known
 			}
+		}
+	}
+	for _, tool := range h.host.Tools {
+		if isSlip(name, tool.Name) {
+			return tool.Name, clip(name) + " looks like a misspelling of " + tool.Name
 		}
 	}
 	if listed("shell exec_command local_shell terminal", strings.ToLower(name)) {

@@ -1,12 +1,34 @@
 package diagnose
 
-import "hookcap/internal/verdict"
+import (
+	"bytes"
+
+	"hookcap/internal/host"
+	"hookcap/internal/verdict"
+)
 
 // outputShape finds JSON answers with a field that is missing, misplaced or of the wrong type.
 type outputShape struct{}
 
-func (outputShape) checkCall(r *run) []Finding {
-	var found []Finding
+const jsonRefusal pattern = `(?m)^\{(?s:.*)"(?:permissionDecision|decision|behavior)"\s*:\s*"(?:deny|block)"`
+
+// onStderr finds a refusal that went to the stream which the agent does not parse.
+func (outputShape) onStderr(r *run) []Finding {
+	if !r.exited(0) || r.verdict.Effect != verdict.Proceed || r.event.Gate == host.GateNone ||
+		len(bytes.TrimSpace(r.call.Stdout.Data)) > 0 || !jsonRefusal.in(r.stderr) {
+		return nil
+	}
+	f := r.fault("the hook wrote its JSON decision to stderr, and the agent reads it only from stdout",
+		"print the JSON to stdout, or exit 2 with the reason on stderr", said(jsonRefusal.regexp().FindString(r.stderr)))
+	f.detail = "stderr"
+	return one(f)
+}
+
+func (o outputShape) checkCall(r *run) []Finding {
+	if r.event.Name == "" { // the right shape depends on the event, which this capture has lost
+		return nil
+	}
+	found := o.onStderr(r)
 	for _, p := range r.verdict.Problems {
 		switch p.Kind {
 		case verdict.MissingEventName, verdict.WrongEventName, verdict.MissingField, verdict.MisplacedField,

@@ -15,28 +15,103 @@ type relativePath struct{}
 
 func (p relativePath) checkCall(r *run) []Finding {
 	st, line, found := r.missingScript()
-	if !found || !p.applies(st) || samePlace(r.dir, r.project) {
+	if !found {
+		return p.checkInnerCall(r)
+	}
+	if !p.applies(st) || samePlace(r.dir, r.project) {
 		return nil
 	}
 	if r.disk != nil && r.project != "" && !exists(filepath.Join(r.project, st.script.value)) {
 		return nil
 	}
-	f := r.fault(fmt.Sprintf("%s is a relative path, and the hook ran in %s", clip(st.script.value), clip(r.dir)), "", said(line))
+	return one(p.anchor(&r.subject, p.fault(r, st.script.value, baseName(st.program.value), line), r.host.ProjectDirVar))
+}
+
+func (relativePath) fault(r *run, path, interpreter, line string) Finding {
+	f := r.fault(fmt.Sprintf("%s is a relative path, and the hook ran in %s", clip(path), clip(r.dir)), "", said(line))
 	if r.exited(2) && r.event.Gate == host.GateTool {
-		f.Evidence = append(f.Evidence, "this exit 2 is "+baseName(st.program.value)+"'s own; it locks every matched tool while the agent stays in that folder")
+		f.Evidence = append(f.Evidence, "this exit 2 is "+interpreter+"'s own; it locks every matched tool while the agent stays in that folder")
 	}
 	f.Try = ""
-	return one(p.anchor(&r.subject, f, r.host.ProjectDirVar))
+	return f
+}
+
+// checkInnerCall is for a script that the command does not start itself, but through a shell or another script.
+func (p relativePath) checkInnerCall(r *run) []Finding {
+	path, line := r.missingInnerScript()
+	if path == "" || samePlace(r.dir, r.project) {
+		return nil
+	}
+	// Python prints the path in full.
+	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(r.dir, `\`, "/")+"/")
+	if isAbsolute(path) || r.disk != nil && r.project != "" && !exists(filepath.Join(r.project, path)) {
+		return nil
+	}
+	f := p.fault(r, path, "the interpreter", line)
+	for _, src := range r.sources() {
+		if at := strings.Index(src.text, path); at >= 0 {
+			return one(p.anchorInner(&r.subject, f, src, at, path))
+		}
+	}
+	return one(p.anchorInner(&r.subject, f, &source{}, 0, path))
+}
+
+// checkInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
+func (p relativePath) checkInnerHook(h *hook) []Finding {
+	if h.explained || h.host.ProjectDirVar == "" || p.runsAtStart(h) {
+		return nil
+	}
+	for _, outer := range h.steps {
+		src := h.sourceOf(outer)
+		if src == nil || outer.moved || outer.optional {
+			continue
+		}
+		for _, st := range src.shellSteps() {
+			if p.applies(st) && !st.optional && agentFolder.in(st.script.value) {
+				f := Finding{Severity: Warning, Message: "once the agent does a cd, " + p.why(h, st), detail: h.name()}
+				return one(p.anchorInner(&h.subject, f, src, st.script.start, st.script.value))
+			}
+		}
+	}
+	return nil
+}
+
+const agentFolder pattern = `^(?:\./)?\.(?:claude|codex)/`
+
+// anchorInner corrects a path at an offset of a shell script, and else starts the whole command in the project's folder.
+func (p relativePath) anchorInner(s *subject, f Finding, src *source, offset int, path string) Finding {
+	anchored := p.under(posixForm, s.host.ProjectDirVar, path, false)
+	root, _, _ := strings.Cut(anchored, "/")
+	switch {
+	case src.path != "" && src.language == shellLanguage:
+		f.Fix = "write " + anchored + " in place of " + path
+	case s.form == posixForm:
+		f = s.corrected(f, change{0, 0, "cd " + root + " && "})
+	default:
+		f.Fix = "start " + path + " at the project's folder, which a shell has as " + root
+	}
+	return src.at(offset, f)
+}
+
+func (relativePath) why(h *hook, st step) string {
+	return h.ifItFails(st.missingIs2() && !st.optional) + ": " + clip(st.script.value) + " is a relative path"
+}
+
+func (relativePath) runsAtStart(h *hook) bool {
+	return h.entry.Event == "SessionStart" || h.entry.Event == "Setup"
 }
 
 func (p relativePath) checkHook(h *hook) []Finding {
 	i := slices.IndexFunc(h.steps, p.applies)
-	if i < 0 || h.explained {
+	if i < 0 {
+		return p.checkInnerHook(h)
+	}
+	if h.explained {
 		return nil
 	}
 	st, variable := h.steps[i], h.host.ProjectDirVar
 	f := Finding{Severity: Warning, detail: h.name()}
-	why := h.ifItFails(st.missingIs2() && !st.optional) + ": " + clip(st.script.value) + " is a relative path"
+	why := p.why(h, st)
 	f.Message = "once the agent does a cd, " + why
 	switch root := h.entry.File.PluginRoot; {
 	case root != "" && exists(filepath.Join(root, st.script.value)):
@@ -44,7 +119,7 @@ func (p relativePath) checkHook(h *hook) []Finding {
 		h.explained = true
 	case variable == "":
 		f.Severity, f.Message = Note, "when the agent is started in a subfolder, "+why
-	case h.entry.Event == "SessionStart" || h.entry.Event == "Setup" || st.optional && testsFirst.in(h.text) && h.event.Gate != host.GateTool:
+	case p.runsAtStart(h) || st.optional && testsFirst.in(h.text) && h.event.Gate != host.GateTool:
 		f.Severity = Note // it mostly runs before any cd, or is meant for whichever folder has the script
 	}
 	return one(p.anchor(&h.subject, f, variable))

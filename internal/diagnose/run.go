@@ -38,11 +38,18 @@ type run struct {
 }
 
 func newRun(c *capture.Call, d *disk) *run {
+	r := readRun(c, d)
+	r.verdict = verdict.Of(c)
+	return r
+}
+
+// readRun returns a run that lacks only its verdict.
+func readRun(c *capture.Call, d *disk) *run {
 	x := &c.Context
 	if x.OS != runtime.GOOS {
 		d = nil
 	}
-	r := &run{call: c, verdict: verdict.Of(c), stderr: errorText(c)}
+	r := &run{call: c, stderr: errorText(c)}
 	r.subject = subject{host: host.NamedOrDefault(c.Host), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: d}
 	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
 	r.project = cmp.Or(x.Env[r.host.ProjectDirVar], x.Project)

@@ -19,6 +19,9 @@ const testsFirst pattern = `(?:\[|test) +(?:! +)?-[efxrsd] |command -v|which |ty
 
 func (s scriptMissing) checkCall(r *run) []Finding {
 	st, line, found := r.missingScript()
+	if path, line := r.missingInnerScript(); !found && path != "" {
+		return one(r.fault("there is no script at "+clip(path), "create it, or correct the path where the hook starts it", said(line)))
+	}
 	if !found || strings.Contains(line, "interpreter") || strings.Contains(line, "required file") {
 		return nil
 	}

@@ -14,7 +14,9 @@ const (
 	python        language = "Python"
 	javaScript    language = "JavaScript"
 	powerShell    language = "PowerShell"
-	otherLanguage language = "other"
+	perl          language = "Perl"
+	ruby          language = "Ruby"
+	php           language = "PHP"
 )
 
 // An interpreter is a program that runs a script. Its lists are separated by spaces.
@@ -23,7 +25,7 @@ type interpreter struct {
 	language language
 	valued   string // options that take the next word
 	inline   string // options whose value is source
-	noScript string // options after which no operand is a file
+	noScript string // options after which no operand is a file to run
 	// verb is a first operand to pass over. A program that has one also runs things
 	// that are not files, so its script is known by its extension.
 	verb string
@@ -34,13 +36,14 @@ type interpreter struct {
 var interpreters = []interpreter{
 	{names: "python py pypy pythonw", language: python, valued: "-X -W", inline: "-c", noScript: "-m -", missingIs2: true},
 	{names: "uv poetry pipenv pdm", language: python, valued: "--with --python -p --project --directory --env-file --extra --group", inline: "-c", noScript: "-m", verb: "run", missingIs2: true},
-	{names: "sh dash", language: shellLanguage, valued: "-o", inline: "-c -ec -lc", noScript: "-s", missingIs2: true},
-	{names: "bash zsh ksh", language: shellLanguage, valued: "-o -O -euo -eo --rcfile", inline: "-c -ec -lc -ic", noScript: "-s"},
-	{names: "node nodejs", language: javaScript, valued: "-r --require --import --loader --env-file -C", inline: "-e --eval -p --print", noScript: "- --run"},
+	{names: "sh dash", language: shellLanguage, valued: "-o", inline: "-c -ec -lc", noScript: "-s -n", missingIs2: true},
+	{names: "bash zsh ksh", language: shellLanguage, valued: "-o -O -euo -eo --rcfile", inline: "-c -ec -lc -ic", noScript: "-s -n"},
+	{names: "node nodejs", language: javaScript, valued: "-r --require --import --loader --env-file -C", inline: "-e --eval -p --print", noScript: "- --run --check -c"},
 	{names: "bun deno tsx ts-node npx", language: javaScript, valued: "--cwd -c --config --tsconfig -P --project", inline: "-e --eval", verb: "run"},
 	{names: "pwsh powershell", language: powerShell, valued: "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -workingdirectory -wd", inline: "-command -c", noScript: "-encodedcommand -e -ec -enc"},
-	{names: "perl", language: otherLanguage, valued: "-I", inline: "-e -E -ne -pe -le", missingIs2: true},
-	{names: "ruby php", language: otherLanguage, valued: "-I -d", inline: "-e -r -ne -pe"},
+	{names: "perl", language: perl, valued: "-I", inline: "-e -E -ne -pe -le", noScript: "-c -wc -cw", missingIs2: true},
+	{names: "ruby", language: ruby, valued: "-I -r", inline: "-e -ne -pe", noScript: "-c -wc -cw"},
+	{names: "php", language: php, valued: "-d", inline: "-r", noScript: "-l"},
 }
 
 func listed(list, item string) bool {
@@ -78,8 +81,12 @@ func languageOfFile(name string) language {
 		return javaScript
 	case ".ps1":
 		return powerShell
-	case ".rb", ".pl", ".php":
-		return otherLanguage
+	case ".pl":
+		return perl
+	case ".rb":
+		return ruby
+	case ".php":
+		return php
 	}
 	return ""
 }

@@ -118,3 +118,17 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// isSlip reports whether wrong is right with one letter changed, added or lost, or with two swapped.
+// A plural is no slip: it may be a name of its own.
+func isSlip(wrong, right string) bool {
+	if len(right) < 4 || len(wrong) > len(right)+1 || wrong == right+"s" || wrong+"s" == right {
+		return false
+	}
+	for i := 1; i < len(right); i++ {
+		if right[i] != right[i-1] && wrong == right[:i-1]+right[i:i+1]+right[i-1:i]+right[i+1:] {
+			return true
+		}
+	}
+	return editDistance(wrong, right) == 1
+}

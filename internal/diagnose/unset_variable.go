@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,8 +16,9 @@ const (
 	projectVariable = "CLAUDE_PROJECT_DIR"
 	pluginVariable  = "CLAUDE_PLUGIN_ROOT"
 
-	unexpanded pattern = `^(\$[A-Z_]+|\$\{HOME\}|~)[/\\]`
-	userConfig pattern = `\$\{user_config\.(\w+)\}`
+	unexpanded   pattern = `^(\$[A-Z_]+|\$\{HOME\}|~)[/\\]`
+	literalStart pattern = `^(?:~|\$([A-Z_]+)|\$\{([A-Z_]+)\})/`
+	userConfig   pattern = `\$\{user_config\.(\w+)\}`
 )
 
 func (u unsetVariable) checkCall(r *run) []Finding {
@@ -50,7 +52,7 @@ func (u unsetVariable) checkHook(h *hook) []Finding {
 }
 
 // find returns the cause and the fix.
-func (unsetVariable) find(s *subject, outsidePlugin bool) (f Finding, found bool) {
+func (u unsetVariable) find(s *subject, outsidePlugin bool) (f Finding, found bool) {
 	for _, st := range s.steps {
 		w := st.script
 		if w == nil {
@@ -64,6 +66,9 @@ func (unsetVariable) find(s *subject, outsidePlugin bool) (f Finding, found bool
 			}
 			return f, true
 		}
+		if f, found := u.quoted(s, st); found {
+			return f, true
+		}
 		if at := expansionOf(w, projectVariable); at != nil && s.host.ProjectDirVar == "" && !s.isSet(projectVariable) && !assigns(s.text, projectVariable) {
 			f.Message = s.host.Title + " does not set " + projectVariable
 			return s.corrected(f, change{int(at.Pos().Offset()), int(at.End().Offset()), "$(git rev-parse --show-toplevel)"}), true
@@ -73,6 +78,24 @@ func (unsetVariable) find(s *subject, outsidePlugin bool) (f Finding, found bool
 		}
 	}
 	return f, false
+}
+
+// quoted finds a script's path whose quotes keep the shell from expanding its start.
+func (unsetVariable) quoted(s *subject, st step) (f Finding, found bool) {
+	w := st.script
+	if s.form != posixForm || !w.known || st.language == powerShell || !literalStart.in(w.value) {
+		return f, false
+	}
+	start, rest, _ := strings.Cut(w.value, "/")
+	variable := cmp.Or(literalStart.group(w.value), "HOME")
+	if strings.HasPrefix(start, "${") && isPlaceholder(variable) { // the host may fill it in first
+		return f, false
+	}
+	if variable == projectVariable {
+		variable = s.host.ProjectDirVar
+	}
+	f.Message = "the quoting of " + clip(w.raw) + " keeps the shell from expanding " + start
+	return s.corrected(f, w.becomes(relativePath{}.under(posixForm, variable, rest, false))), true
 }
 
 func assigns(text, variable string) bool { return strings.Contains(text, variable+"=") }

@@ -3,7 +3,6 @@ package probe
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -191,7 +190,10 @@ func (r *run) String() string {
 	if r.timedOut() {
 		return "still running after " + ui.Duration(r.limit)
 	}
-	text := fmt.Sprintf("%s, %s", calls.Ending(r.Call), r.verdict.Outcome)
+	text := calls.Verdict(r.Call).Outcome
+	if ending := calls.Ending(r.Call); !strings.HasPrefix(text, ending) {
+		text = ending + ", " + text
+	}
 	if complaint := r.complaint(); complaint != "" {
 		text += ": " + clip(complaint)
 	}

@@ -2,10 +2,8 @@ package probe
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"hookcap/capture"
@@ -100,15 +98,8 @@ func (r *run) broken() bool   { return r.verdict.Failed || r.accident() }
 func (r *run) timedOut() bool { return r.Result.Interrupted != "" }
 func (r *run) tool() string   { return calls.About(r.input.Call).Tool }
 
-// accident reports an exit 2 that is an interpreter's and not the hook's.
-func (r *run) accident() bool {
-	return r.Result.ExitCode == 2 && interpreterError().MatchString(r.complaint())
-}
-
-var interpreterError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`: can't open file |: \d+: (?:\.: )?(?:cannot (?:open|create)|Can't open|Syntax error:|set: Illegal option) |` +
-		`: line \d+: syntax error|^Can't open perl script |^error: Failed to spawn`)
-})
+// accident reports an exit 2 that is a program's error and not the hook's refusal.
+func (r *run) accident() bool { return diagnose.Accident(r.Call) }
 
 // complaint returns the line in which a failed run most likely says why.
 func (r *run) complaint() string {

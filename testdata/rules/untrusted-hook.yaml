@@ -4,4 +4,6 @@ bad:
   - {host: codex, command: "true", trust: project}
   - {host: codex, command: "true", trust: moved}
   - {host: codex, command: "true", trust: case}
-good: [{host: codex, command: "true", trust: hook}]
+  - {host: codex, command: "true", trust: link, says: "another path to the same file"}
+good:
+  - {host: codex, command: "true", trust: hook}
