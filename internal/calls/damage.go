@@ -44,7 +44,8 @@ func (s *Source) report(d *damage, p pass) error {
 	case d.newer != nil:
 		return fmt.Errorf("%s cannot be read: %w; upgrade hookcap", s.Path, d.newer.Err)
 	case errors.Is(d.first[0], capture.ErrNotCapture) && !s.Own:
-		return fmt.Errorf("%s is not a capture, nor a file of hook payloads; ask for the file that hookcap export -o wrote (a .md summary cannot be replayed)", s.Path)
+		return fmt.Errorf("%s is not a capture, nor a file of hook payloads; use the file that hookcap export -o wrote, "+
+			"or remove any Markdown fence, comment or [ ] around the payloads", s.Path)
 	case !s.Own:
 		return fmt.Errorf("%s holds no readable call: %w", s.Path, d.first[0])
 	}

@@ -47,7 +47,7 @@ func SignatureOf(c *capture.Call) Signature {
 	if found := errorLine().FindAllStringSubmatch(stderr, -1); found != nil {
 		last := found[len(found)-1]
 		s.Error = last[1] + strings.ToLower(last[3])
-		s.Detail = strings.TrimSpace(numbers().ReplaceAllString(last[2], ""))
+		s.Detail = strings.TrimSpace(numbers().ReplaceAllString(strings.TrimPrefix(last[2], ":"), ""))
 	}
 	return s
 }
@@ -55,7 +55,7 @@ func SignatureOf(c *capture.Call) Signature {
 var (
 	// An exception's name and message, or the fixed wording of a shell or jq.
 	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:\w+\.)*(\w*(?:Error|Exception))\b:?(.*)$|` +
+		return regexp.MustCompile(`(?m)^(?:\w+\.)*(\w*(?:Error|Exception))(:.*| \[ERR_.*|\r?)$|` +
 			`(?i:(not found|no such file|permission denied|syntax error|parse error|argument list too long))`)
 	})
 	numbers = sync.OnceValue(func() *regexp.Regexp {
