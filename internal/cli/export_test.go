@@ -94,10 +94,10 @@ func TestExportKeepsFindings(t *testing.T) {
 func TestExportSaysWhatToKeep(t *testing.T) {
 	t.Parallel()
 	box := sandbox.New(t)
-	box.Feed(bugPayload("ls"), "wrap", "-c", `printf 'QuotaError;secret\n' >&2; exit 1`)
+	box.Feed(bugPayload("ls"), "wrap", "-c", `printf 'QuotaError\nsecret\n' >&2; exit 1`)
 	box.Hookcap("export", "-o", "report.log").Want(t, 1, `masking loses the error "QuotaError"`, "again with --keep QuotaError\n")
 	box.Hookcap("export", "-o", "report.log", "--keep", "QuotaError", "--keep", "absent").Want(t, 0, "as you asked: QuotaError", "as a path: absent")
-	if report := box.Read("report.log"); !strings.Contains(report, "QuotaError;xxxxxx") || !strings.Contains(report, `"redacted":true`) {
+	if report := box.Read("report.log"); !strings.Contains(report, `QuotaError\nxxxxxx`) || !strings.Contains(report, `"redacted":true`) {
 		t.Error(report)
 	}
 }
