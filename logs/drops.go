@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -52,22 +53,20 @@ var (
 	causes = []cause{diskFull, readOnly, lockHeld, deleted, stalled, unusable}
 )
 
+// isError also compares text, because lumberjack flattens errors into it.
+func isError(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool {
+		return errors.Is(err, target) || strings.HasSuffix(err.Error(), target.Error())
+	})
+}
+
 func causeOf(err error) cause {
-	// lumberjack flattens errors into text, so only the text can be compared.
-	is := func(targets ...error) bool {
-		for _, target := range targets {
-			if errors.Is(err, target) || strings.HasSuffix(err.Error(), target.Error()) {
-				return true
-			}
-		}
-		return false
-	}
 	switch {
-	case is(errNoSpace, syscall.EDQUOT, syscall.EFBIG):
+	case isError(err, errNoSpace, syscall.EDQUOT, syscall.EFBIG):
 		return diskFull
-	case is(fs.ErrPermission, syscall.EROFS):
+	case isError(err, fs.ErrPermission, syscall.EROFS):
 		return readOnly
-	case is(errLockHeld):
+	case isError(err, errLockHeld):
 		return lockHeld
 	}
 	return unusable

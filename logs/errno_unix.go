@@ -4,4 +4,7 @@ package logs
 
 import "syscall"
 
-const errNoSpace = syscall.ENOSPC
+const (
+	errNoSpace = syscall.ENOSPC
+	errInUse   = syscall.EBUSY
+)

@@ -223,3 +223,29 @@ func TestLockHeldForGoodIsReported(t *testing.T) {
 		t.Errorf("after Remove: %v, drops %v", err, logs.Drops(w.Path))
 	}
 }
+
+func TestBatchThatCannotBeOpenedYetCostsNoOtherLine(t *testing.T) {
+	w := &logs.Writer{Path: newPath(t)}
+	if err := os.MkdirAll(filepath.Join(w.Path+".waiting", "1-1-1-1"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if write(t, w, "kept\n"); drain(t, logs.NewReader(w.Path)) != "kept\n" {
+		t.Error("the line was lost")
+	}
+}
+
+// On Windows, a file that os.Open holds cannot be renamed.
+func TestAnotherProgramHoldingTheLogLosesNothing(t *testing.T) {
+	w := &logs.Writer{Path: newPath(t), MaxSize: 1}
+	write(t, w, line(0, 600_000))
+	editor, err := os.Open(w.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, w, line(1, 600_000))
+	_ = editor.Close()
+	write(t, w, line(2, 9))
+	if drain(t, logs.NewReader(w.Path)) != line(0, 600_000)+line(1, 600_000)+line(2, 9) {
+		t.Error("lines were lost")
+	}
+}

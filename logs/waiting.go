@@ -46,7 +46,8 @@ func waitingBatches(path string) []string {
 
 func stamp(t time.Time) string { return fmt.Sprintf("%020d", t.UnixNano()) }
 
-func leaveWaiting(path string, sequence int, lines []byte) error {
+func (w *Writer) leaveWaiting(lines []byte) error {
+	path := w.Path
 	batches, total := waitingBatches(path), len(lines)
 	for _, batch := range batches {
 		size, _ := strconv.Atoi(batch[strings.LastIndexByte(batch, '-')+1:])
@@ -55,40 +56,45 @@ func leaveWaiting(path string, sequence int, lines []byte) error {
 	if total > maxWaitingBytes || len(batches) >= maxWaitingBatches {
 		return errLockHeld
 	}
-	name := filepath.Join(waitingDir(path), fmt.Sprintf("%s-%d-%06d-%d", stamp(time.Now()), os.Getpid(), sequence, len(lines)))
-	err := fs.ErrNotExist
-	// The lock's holder removes the folder whenever it finds it empty.
-	for try := 0; try < 10 && errors.Is(err, fs.ErrNotExist); try++ {
-		_ = os.Mkdir(waitingDir(path), 0o700) // WriteFile reports what matters
-		err = os.WriteFile(name+unfinishedSuffix, lines, 0o600)
+	w.waited++
+	name := filepath.Join(waitingDir(path), fmt.Sprintf("%s-%d-%06d-%d", stamp(time.Now()), os.Getpid(), w.waited, len(lines)))
+	// The folder stays once it is made: removing it would race with this.
+	_ = os.Mkdir(waitingDir(path), 0o700) // WriteFile reports what matters
+	err := os.WriteFile(name+unfinishedSuffix, lines, 0o600)
+	if err == nil {
+		err = os.Rename(name+unfinishedSuffix, name)
 	}
 	if err != nil {
 		_ = os.Remove(name + unfinishedSuffix)
 		return err
 	}
-	return os.Rename(name+unfinishedSuffix, name)
+	w.lastBatch = name
+	return nil
 }
 
-// adoptWaiting moves batches into the log, and reports whether it moved all.
-func (w *Writer) adoptWaiting() (all bool, err error) {
+// adoptWaiting moves batches into the log, oldest first, for as long as it can.
+func (w *Writer) adoptWaiting() error {
 	start := time.Now()
-	batches := waitingBatches(w.Path)
-	for _, batch := range batches {
-		// A hook is waiting for this writer, so a long queue is shared out.
-		if time.Since(start) > lockWait {
-			return false, nil
+	for _, batch := range waitingBatches(w.Path) {
+		// A hook is waiting for this writer, so a long queue is shared out. And on
+		// Windows a batch cannot be opened while its writer is still renaming it.
+		lines, unready := os.ReadFile(batch)
+		if unready != nil || time.Since(start) > lockWait {
+			break
 		}
-		lines, err := os.ReadFile(batch)
-		if err == nil {
-			err = w.append(lines)
-		}
-		if err != nil {
-			return false, err
+		if err := w.append(lines); err != nil {
+			return err
 		}
 		_ = os.Remove(batch) // at worst it is repeated
 	}
-	if len(batches) > 0 {
-		_ = os.Remove(waitingDir(w.Path))
+	return nil //nolint:nilerr // an unready batch is left for the next writer
+}
+
+// stillWaiting reports whether lines of our own are not in the log yet. Later ones must stay behind them.
+func (w *Writer) stillWaiting() bool {
+	if w.lastBatch == "" {
+		return false
 	}
-	return true, nil
+	_, err := os.Lstat(w.lastBatch)
+	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -41,12 +41,13 @@ type Writer struct {
 	MaxSize  int // of one file, in MiB
 	MaxFiles int // the newest included
 
-	left    int64          // the newest file's size after our last write
-	whole   bool           // that write ended in a newline
-	waited  int            // batches left in the waiting folder
-	stuckAt int64          // the newest file's size when the lock was last found held
-	dropped bool           // a loss has been noted
-	late    <-chan attempt // a write that ran out of time, and is still going on
+	left      int64          // the newest file's size after our last write
+	whole     bool           // that write ended in a newline
+	waited    int            // batches left in the waiting folder
+	lastBatch string         // the latest of them, unless it is known to be in the log
+	stuckAt   int64          // the newest file's size when the lock was last found held
+	dropped   bool           // a loss has been noted
+	late      <-chan attempt // a write that ran out of time, and is still going on
 }
 
 // An attempt is the result of a write, with the state that it leaves.
@@ -102,24 +103,24 @@ func (w *Writer) guardedWrite(lines []byte, stepped func()) (err error) {
 	}()
 	lock, err := w.lock()
 	if stepped(); errors.Is(err, errLockHeld) {
-		w.waited++
-		return leaveWaiting(w.Path, w.waited, lines)
+		return w.leaveWaiting(lines)
 	}
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	all, err := w.adoptWaiting()
-	if stepped(); err != nil {
-		return err
+	err = w.adoptWaiting()
+	if stepped(); err == nil && w.stillWaiting() {
+		return w.leaveWaiting(lines)
 	}
-	if !all && w.waited > 0 {
-		// Our own earlier lines may be among those left, and must stay ahead.
-		w.waited++
-		return leaveWaiting(w.Path, w.waited, lines)
+	if err == nil {
+		w.lastBatch, err = "", w.append(lines)
 	}
-	w.waited = 0
-	return w.append(lines)
+	if err != nil && isError(err, errInUse) {
+		// On Windows, an editor or a virus scanner that has the log open keeps it from rotating.
+		return w.leaveWaiting(lines)
+	}
+	return err
 }
 
 var errLockHeld = errors.New("another process holds the log's lock")
@@ -137,7 +138,7 @@ func (w *Writer) lock() (*flock.Flock, error) {
 		if info, err := os.Stat(w.Path); err == nil {
 			size = info.Size()
 		}
-		stuck := size == w.stuckAt && (patience > 0 || w.waited > 0)
+		stuck := size == w.stuckAt && (patience > 0 || w.lastBatch != "")
 		if w.stuckAt = size; stuck || time.Now().After(deadline) {
 			return nil, errLockHeld
 		}

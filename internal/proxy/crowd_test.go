@@ -65,7 +65,7 @@ func (a *agent) wantWhole(calls []*capture.Call, finished map[int]bool) {
 		var n int
 		_, _ = fmt.Sscanf(string(c.Stdin.Data[:min(60, len(c.Stdin.Data))]), `{"hook_event_name":"PreToolUse","tool_name":"%d"`, &n)
 		if seen[n]++; c.StartLost || !bytes.Equal(c.Stdin.Data, numbered(n)) || string(c.Stdout.Data) != digest(numbered(n)) {
-			a.t.Errorf("call %d is not whole: %d bytes in, %q out", n, len(c.Stdin.Data), c.Stdout.Data)
+			a.t.Errorf("call %d is not whole: %d bytes in, %q out; drops: %v", n, len(c.Stdin.Data), c.Stdout.Data, logs.Drops(a.log))
 		}
 	}
 	for n, answered := range finished {

@@ -28,7 +28,7 @@ func TestSuites(t *testing.T) {
 	b.Env = append(b.Env, "HOOKCAP_TEST_BINARY="+windowsPath(b.exe))
 	for _, pkg := range []string{
 		"logs", "capture", "internal/proxy", "internal/home", "internal/shell", "internal/wrapped",
-		"internal/settings", "internal/swap", "internal/codepage/emulate", "internal/cli",
+		"internal/settings", "internal/swap", "internal/launch", "internal/codepage/emulate", "internal/cli",
 	} {
 		t.Run(pkg, func(t *testing.T) {
 			b := &bed{Box: b.For(t), t: t}
