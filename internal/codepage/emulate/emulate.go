@@ -78,6 +78,9 @@ func install(page codepage.Page) (dir string, err error) {
 type Run struct {
 	// Args is the program that was started and its arguments; a shell's will do.
 	Args []string
+	// Dir and Env are where it started, and with what. They lead to its scripts.
+	Dir string
+	Env []string
 	// InputIgnored reports that no process took a byte of stdin.
 	InputIgnored bool
 }

@@ -47,7 +47,7 @@ func runUnder(t *testing.T, page codepage.Page, box *sandbox.Box, command string
 		t.Fatal(err)
 	}
 	result := run(box, session.Env, command, payload)
-	return result, session.Finish(emulate.Run{Args: []string{"sh", "-c", command}, InputIgnored: payload == nil})
+	return result, session.Finish(emulate.Run{Args: []string{"sh", "-c", command}, Dir: box.Project, Env: box.Env, InputIgnored: payload == nil})
 }
 
 func reproducer(t *testing.T, name string) []byte {
@@ -87,6 +87,15 @@ func TestGuards(t *testing.T) {
 	box.Write("feed.py", "import subprocess, sys\nsys.exit(subprocess.run(sys.argv[1:], input=sys.stdin.buffer.read()).returncode)\n")
 	box.Write("spool.py", "import os, sys\nopen('spool', 'wb').write(sys.stdin.buffer.read())\nsys.exit(os.system('python3 -I guard.py <spool') >> 8)\n")
 	box.Write("日本語/guard.py", guard)
+	// In these an emulated Python reads the payload, and the guard gets a copy.
+	const peek = "#!/bin/sh\np=$(cat)\nprintf %s \"$p\" | python3 -c 'import sys; sys.stdin.buffer.read()'\nprintf %s \"$p\" | "
+	box.Write("copy_isolated.sh", peek+"python3 -I guard.py\n")
+	box.Write("my hooks/copy", peek+"python3 -E guard.py\n")
+	box.Write("my hooks/outer.sh", `exec sh "$(dirname "$0")/copy"`)
+	box.Write("copy_replaced.sh", peek+"PYTHONPATH=lib python3 guard.py\n")
+	box.Write("copy_extended.sh", peek+"PYTHONPATH=$(dirname lib):$PYTHONPATH python3 guard_fixed.py\n  # not python3 -I: see copy_isolated.sh\n")
+	box.Write("names_itself.sh", peek+"python3 guard_fixed.py names_itself.sh\n")
+	box.Env = append(box.Env, "CLAUDE_PROJECT_DIR="+box.Project)
 	run(box, box.Env, "python3 -m venv --without-pip venv", nil).Want(t, 0)
 
 	for _, c := range []struct {
@@ -121,6 +130,8 @@ func TestGuards(t *testing.T) {
 		{"python3 runs_tool.py -I", blocked, emulate.Applied},
 		{"PYTHONIOENCODING=utf-8 python3 guard.py", blocked, emulate.Applied},
 		{"python3 feed.py python3 guard_fixed.py", blocked, emulate.Applied},
+		{"sh copy_extended.sh", blocked, emulate.Applied},
+		{"sh names_itself.sh", blocked, emulate.Applied},
 		{"PYTHONUTF8=1 python3 guard.py", blocked, emulate.Cured},
 		{"python3 -X utf8 guard.py", blocked, emulate.Cured},
 		{"LC_ALL=C python3 checks_flag.py", blocked, emulate.Cured},
@@ -138,6 +149,11 @@ func TestGuards(t *testing.T) {
 		{"python3 exec.py sh isolated.sh", blocked, emulate.Partial},
 		{"python3 feed.py sh isolated.sh", blocked, emulate.Partial},
 		{"python3 spool.py", blocked, emulate.Partial},
+		{"sh copy_isolated.sh", blocked, emulate.Partial},
+		{"sh copy_replaced.sh", blocked, emulate.Partial},
+		{`sh "$CLAUDE_PROJECT_DIR"/'my hooks'/copy`, blocked, emulate.Partial},
+		{`sh "my hooks/outer.sh"`, blocked, emulate.Partial},
+		{"python3 launch.py sh copy_isolated.sh", blocked, emulate.Partial},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()

@@ -87,10 +87,8 @@ func judge(page codepage.Page, run Run, n notes) (status Status, reason string) 
 	if len(n.loaded) == 0 {
 		unreached = NotLoaded
 	}
-	for _, command := range append(n.started, strings.Join(run.Args, " ")) {
-		if flag := isolatingFlag(command); flag != "" {
-			return unreached, "python " + flag + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag
-		}
+	if reason := findIsolation(run, n.started); reason != "" {
+		return unreached, reason
 	}
 	if len(n.loaded) == 0 {
 		return NotLoaded, "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one; try it on Windows"
@@ -118,38 +116,3 @@ func judge(page codepage.Page, run Run, n notes) (status Status, reason string) 
 }
 
 func shown(command string) string { return "`" + ui.Cut(ui.Line(command), 60) + "`" }
-
-// isolatingFlag returns the option with which a command line starts a Python that
-// loads no sitecustomize from PYTHONPATH, or "". It reads words, not shell syntax:
-// a mistake can only withhold a pass.
-func isolatingFlag(command string) string {
-	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|()", r) })
-	inOptions, isValue := false, false
-	for _, word := range words {
-		switch {
-		case isValue:
-			isValue = false
-		case !inOptions || word[0] != '-':
-			inOptions = isPython(word)
-		case !strings.HasPrefix(word, "--"):
-			// Letters run together up to the first that takes a value.
-			i := strings.IndexAny(word, "IEScmWX")
-			switch {
-			case i < 0:
-			case strings.IndexByte("IES", word[i]) >= 0:
-				return "-" + word[i:i+1]
-			case word[i] == 'c' || word[i] == 'm':
-				inOptions = false
-			default:
-				isValue = i == len(word)-1
-			}
-		}
-	}
-	return ""
-}
-
-func isPython(word string) bool {
-	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
-	name = strings.TrimRight(strings.TrimSuffix(name, ".exe"), "0123456789.")
-	return slices.Contains([]string{"python", "pythonw", "py", "pypy"}, name)
-}

@@ -1,0 +1,154 @@
+package emulate
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"hookcap/internal/environ"
+	"hookcap/internal/ui"
+)
+
+// A Python that never loads the emulation leaves no notes, so it can only be found
+// in the text that starts it. That is read as words, not as shell syntax: a mistake
+// can only withhold a pass.
+
+const (
+	maxScripts    = 32
+	maxScriptSize = 256 << 10
+)
+
+// Every hook call starts this program, so these are compiled on first use.
+var (
+	quotedWord   = lazyRegexp(`(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`)
+	commentLine  = lazyRegexp(`(?m)^[ \t]*#(?:[^!\n].*)?$`)
+	shellShebang = lazyRegexp(`^#!.*\b(?:ba|da|k|z)?sh\b`)
+	setsPath     = lazyRegexp(`\bPYTHONPATH[ \t]*=.*`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// A starter is text that may start a Python: a command line, or a shell script.
+type starter struct {
+	script string // its path, or "" for a command line
+	text   string
+}
+
+// findIsolation says why some Python of the hook cannot have been emulated, or
+// returns "". It follows the commands into the shell scripts that they name.
+func findIsolation(run Run, started []string) string {
+	var queue []starter
+	for _, command := range append(started, strings.Join(run.Args, " ")) {
+		queue = append(queue, starter{text: command})
+	}
+	seen := map[string]bool{}
+	follow := func(paths ...string) {
+		for _, path := range paths {
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(run.Dir, path)
+			}
+			if seen[path] || len(seen) == maxScripts {
+				continue
+			}
+			if text, ok := readShellScript(path); ok {
+				seen[path], queue = true, append(queue, starter{path, text})
+			}
+		}
+	}
+	follow(run.Args...)
+	for i := 0; i < len(queue); i++ {
+		if reason := queue[i].isolation(); reason != "" {
+			return reason
+		}
+		follow(queue[i].paths(run.Env)...)
+	}
+	return ""
+}
+
+func (s starter) isolation() string {
+	place := ""
+	if s.script != "" {
+		place = " in " + ui.Line(filepath.Base(s.script))
+	}
+	if flag := isolatingFlag(s.text); flag != "" {
+		return "python " + flag + place + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag
+	}
+	for _, assignment := range setsPath().FindAllString(s.text, -1) {
+		if strings.Count(assignment, "PYTHONPATH") == 1 {
+			return "setting PYTHONPATH" + place + " keeps the emulation out; try the hook with :$PYTHONPATH at the end of the value"
+		}
+	}
+	return ""
+}
+
+// paths returns the files that the words may stand for.
+func (s starter) paths(env []string) (paths []string) {
+	unquote := strings.NewReplacer(`"`, "", "'", "")
+	for _, word := range quotedWord().FindAllString(s.text, -1) {
+		if rest, found := strings.CutPrefix(word, "~/"); found {
+			word = "$HOME/" + rest
+		}
+		path := os.Expand(unquote.Replace(word), func(name string) string { return environ.Get(env, name) })
+		if paths = append(paths, path); s.script != "" {
+			// As in "$(dirname "$0")/lib.sh".
+			paths = append(paths, filepath.Join(filepath.Dir(s.script), filepath.Base(path)))
+		}
+	}
+	return paths
+}
+
+// readShellScript returns a script without its comment lines.
+func readShellScript(path string) (text string, ok bool) {
+	extension := strings.ToLower(filepath.Ext(path))
+	named := slices.Contains([]string{".sh", ".bash", ".zsh", ".ps1", ".cmd", ".bat"}, extension)
+	if !named && extension != "" {
+		return "", false
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptSize {
+		return "", false
+	}
+	content, err := os.ReadFile(path)
+	if err != nil || !named && !shellShebang().Match(content) {
+		return "", false
+	}
+	return commentLine().ReplaceAllString(string(content), ""), true
+}
+
+// isolatingFlag returns the option with which a command line starts a Python that
+// loads no sitecustomize from PYTHONPATH, or "".
+func isolatingFlag(command string) string {
+	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|()", r) })
+	inOptions, isValue := false, false
+	for _, word := range words {
+		switch {
+		case isValue:
+			isValue = false
+		case !inOptions || word[0] != '-':
+			inOptions = isPython(word)
+		case !strings.HasPrefix(word, "--"):
+			// Letters run together up to the first that takes a value.
+			i := strings.IndexAny(word, "IEScmWX")
+			switch {
+			case i < 0:
+			case strings.IndexByte("IES", word[i]) >= 0:
+				return "-" + word[i:i+1]
+			case word[i] == 'c' || word[i] == 'm':
+				inOptions = false
+			default:
+				isValue = i == len(word)-1
+			}
+		}
+	}
+	return ""
+}
+
+func isPython(word string) bool {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	name = strings.TrimRight(strings.TrimSuffix(name, ".exe"), "0123456789.")
+	return slices.Contains([]string{"python", "pythonw", "py", "pypy"}, name)
+}
