@@ -77,6 +77,9 @@ func (j *judge) applyHalt(answer value) {
 	case host.HaltBlocks:
 		j.settle(Block, reason, cause)
 	case host.HaltIgnored:
+		if j.guessed {
+			return
+		}
 		j.report(Problem{
 			Kind: OtherEventField, Field: "continue", Harmful: j.Effect != Block,
 			Message: `"continue":false is ignored on ` + j.event.Name, Fix: j.howToBlock(),

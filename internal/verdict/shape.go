@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func (j *judge) topMembers() []host.Member {
 	}
 	return slices.DeleteFunc(slices.Clone(j.host.Output), func(m host.Member) bool {
 		return (m.Name == "decision" || m.Name == "reason") && !j.event.DecisionBlocks ||
-			m.Name == specificKey && j.event.Specific == nil
+			m.Name == specificKey && j.event.Specific == nil && !j.guessed
 	})
 }
 
@@ -47,11 +48,11 @@ func (j *judge) checkSpecific(specific value) form {
 	name := specific.get(eventNameKey)
 	named, known := j.host.Event(name.Str)
 	p := Problem{Field: path, Harmful: true, Fix: fmt.Sprintf(`set "%s":%q in %s`, eventNameKey, j.event.Name, specificKey)}
-	result, members := accepted, j.event.Specific
+	result := accepted
 	switch {
-	case name.Str == j.event.Name && !known:
+	case j.event.Name == "", name.Str == j.event.Name && !known:
 		return accepted
-	case j.event.Specific == nil && j.event.Name != "":
+	case j.event.Specific == nil && !j.guessed:
 		j.report(Problem{
 			Kind: OtherEventField, Field: specificKey, Harmful: true,
 			Message: j.event.Name + " takes no " + specificKey, Fix: "remove it; systemMessage shows text to the user",
@@ -64,8 +65,6 @@ func (j *judge) checkSpecific(specific value) form {
 		p.Kind, p.Message = MissingEventName, specificKey+" lacks "+eventNameKey
 		j.report(p)
 		result = rejected
-	case j.event.Name == "":
-		members = named.Specific
 	case name.Str != j.event.Name:
 		p.Kind, p.Message = WrongEventName, fmt.Sprintf("%s is %s, but the event is %s", eventNameKey, clip(name.Raw), j.event.Name)
 		switch {
@@ -84,7 +83,7 @@ func (j *judge) checkSpecific(specific value) form {
 		}
 		j.report(p)
 	}
-	if !j.checkObject(specificKey+".", specific, append([]host.Member{{Name: eventNameKey, Type: host.Any}}, members...)) {
+	if !j.checkObject(specificKey+".", specific, append([]host.Member{{Name: eventNameKey, Type: host.Any}}, j.event.Specific...)) {
 		return rejected
 	}
 	return result
@@ -160,9 +159,9 @@ func (j *judge) stray(prefix, name string, v value) Problem {
 	telling := v.given() && !slices.Contains([]string{"message", "content", "action", "reason", "retry"}, name)
 	if home := j.homeOf(name); home != "" {
 		p.Kind, p.Harmful = MisplacedField, p.Harmful || telling && name != eventNameKey
-		p.Message = fmt.Sprintf("%s %s; %s reads %s", p.Field, fate, j.event.Name, home)
+		p.Message = fmt.Sprintf("%s %s; %s reads %s", p.Field, fate, cmp.Or(j.event.Name, j.host.Title), home)
 		p.Fix = "give it as " + nest(home, clip(v.Raw), j.event.Name)
-	} else if events := j.eventsWith(name); len(events) > 0 && telling {
+	} else if events := j.eventsWith(name); len(events) > 0 && telling && !j.guessed {
 		p.Kind, p.Harmful = OtherEventField, true
 		p.Message = fmt.Sprintf("%s %s on %s; it is for %s", p.Field, fate, j.event.Name, oneOf(events))
 		p.Fix = "remove it, or move the hook to that event"

@@ -112,3 +112,28 @@ func TestTables(t *testing.T) {
 		}
 	}
 }
+
+// A capture can lose its stdin, and a hook that was wrapped by hand has no entry.
+func TestLostEventInventsNoMistake(t *testing.T) {
+	t.Parallel()
+	for folder, hostName := range map[string]string{"claude-code": "claude", "codex": "codex"} {
+		for _, r := range readRows(t, folder) {
+			call := r.call(hostName, "Bash")
+			whole := verdict.Of(call)
+			call.Stdin = capture.Stream{}
+			lost := verdict.Of(call)
+			for _, p := range lost.Problems {
+				if text := p.Message + "; " + p.Fix; strings.Contains(text, " ;") || strings.Contains(text, ";  ") || strings.Contains(text, `"hookEventName":""`) {
+					t.Errorf("%s, %s %s: a blank for the event in %q", hostName, r.Event, r.Case, text)
+				}
+				if p.Kind == verdict.OtherEventField && len(whole.Problems) == 0 {
+					t.Errorf("%s, %s %s: a sound answer got %q", hostName, r.Event, r.Case, p.Message)
+				}
+			}
+		}
+		call := exited(hostName, "", "Bash", 0, denial, "")
+		if v := verdict.Of(call); v.Effect != verdict.Block || v.Failed {
+			t.Errorf("%s: a denial gave %+v", hostName, v)
+		}
+	}
+}

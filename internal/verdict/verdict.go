@@ -91,6 +91,8 @@ type judge struct {
 	call  *capture.Call
 	host  *host.Host
 	event host.Event
+	// guessed is set when the host's table lacks the event, so that nothing can be said to be ignored on it.
+	guessed bool
 
 	// cause says what the hook did, to follow "the hook".
 	cause string
@@ -108,8 +110,12 @@ func newJudge(call *capture.Call) judge {
 	if name == "" && call.Hook != nil {
 		name = call.Hook.Event
 	}
+	if name == "" {
+		name = j.answeredEvent()
+	}
 	var known bool
 	if j.event, known = j.host.Event(name); !known {
+		j.guessed = true
 		// Most events that a hook can object to take these two.
 		j.event.Gate, j.event.Step = host.GateStep, "the step"
 		j.event.Exit2Blocks, j.event.DecisionBlocks = true, true
@@ -124,6 +130,18 @@ func newJudge(call *capture.Call) judge {
 		j.Basis.MeasuredOn = j.host.Version
 	}
 	return j
+}
+
+// answeredEvent returns the event that the hook's answer names, if the host has it.
+func (j *judge) answeredEvent() string {
+	event, known := j.host.Event(host.Field(j.call.Stdout.Data, specificKey+"."+eventNameKey))
+	if !known {
+		return ""
+	}
+	p := unknownEvent(j.host, "")
+	p.Fix = "none needed: the verdict assumes " + event.Name + ", which the answer names"
+	j.report(p)
+	return event.Name
 }
 
 func (j *judge) decide() {
