@@ -21,7 +21,9 @@ func newStatusCommand(a *app) *cobra.Command {
 		Short: "Show which hooks are captured, and where the log is",
 		Long: `Show whether capture is on, each Claude Code hook with its source and whether
 it is captured, the log's path and size, and any captures that were dropped,
-with the cause.`,
+with the cause.
+
+It reads the settings, so it does not see a launch by "hookcap run".`,
 		Example: "  hookcap status\n  hookcap status --json | jq '.hooks[] | select(.captured | not)'",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
