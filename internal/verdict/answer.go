@@ -55,7 +55,7 @@ func (j *judge) applyDecision(answer value) {
 	}
 }
 
-// applyHalt acts on {"continue":false}, which outranks every other decision.
+// applyHalt acts on {"continue":false}.
 func (j *judge) applyHalt(answer value) {
 	if !answer.get("continue").isFalse() {
 		return
@@ -64,7 +64,7 @@ func (j *judge) applyHalt(answer value) {
 	reason := answer.get("stopReason").Str
 	switch j.event.Halt {
 	case host.HaltAfter:
-		j.TurnEnds = j.Effect != Block || !j.early()
+		j.TurnEnds = !j.cancelsHalt()
 		if j.Effect == Proceed {
 			j.settle(Proceed, reason, cause)
 		}
@@ -86,6 +86,10 @@ func (j *judge) applyHalt(answer value) {
 		})
 	}
 }
+
+// cancelsHalt reports whether the decision keeps {"continue":false} from ending the
+// turn. After "ask" that is up to the user: a call that is refused lets the turn go on.
+func (j *judge) cancelsHalt() bool { return j.Effect == Ask || j.Effect == Block && j.early() }
 
 // applyInput acts on updatedInput, which replaces the tool's whole input.
 func (j *judge) applyInput(answer value) {

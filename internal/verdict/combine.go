@@ -52,7 +52,7 @@ func Combine(calls ...*capture.Call) Verdict {
 			contexts = append(contexts, j.Context)
 		}
 	}
-	if all.Effect == Block && all.event.Gate == host.GateTool && all.early() {
+	if all.event.Gate == host.GateTool && all.cancelsHalt() {
 		all.TurnEnds = false
 	}
 	all.Context = strings.Join(contexts, "\n")

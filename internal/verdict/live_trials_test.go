@@ -93,7 +93,7 @@ func oddPreToolUse() []trial {
 		specific(`"permissionDecision":"deny","permissionDecision":"allow"`), specific(`"permissionDecision":"deny","extra":1`),
 		specific(`"permissionDecision":"deny","additionalContext":["x"]`), specific(`"permission_decision":"deny"`), specific(`"decision":"block"`),
 		strings.Replace(deny, "$E", "pretooluse", 1), with(`"hookSpecificOutput":5`, deny), with(`"decision":"approve"`, ask),
-		with(`"decision":"block"`, ask), with(`"continue":false`, allow), with(`"continue":false`, deny),
+		with(`"decision":"block"`, ask), with(`"continue":false`, allow), with(`"continue":false`, ask), with(`"continue":false`, deny),
 		specific(`"updatedInput":{}`), specific(`"updatedInput":[]`), specific(`"updatedInput":null`),
 		specific(`"updatedInput":{"file_path":"$F","content":null}`), specific(`"updatedInput":{"file_path":"$F","content":5}`),
 		specific(`"updatedInput":{"file_path":"$F","Content":"y"}`), specific(`"updatedInput":{"content":"y"},"permissionDecision":"ask"`),
@@ -103,7 +103,7 @@ func oddPreToolUse() []trial {
 		trial{{stdout: update, exit: 1}}, trial{{stdout: update, exit: 2}}, trial{{stdout: update, exit: 1, failClosed: true}},
 		trial{{stdout: allow}, {stdout: deny}}, trial{{stdout: ask}, {stdout: allow}}, trial{{stdout: ask}, {exit: 2}},
 		trial{{stdout: allow}, {exit: 1}}, trial{{stdout: allow}, {exit: 1, failClosed: true}}, trial{{stdout: update}, {stdout: deny}},
-		trial{{stdout: allow}, {stdout: halt}}, trial{{stdout: halt}, {exit: 2}}, trial{{stdout: update}, {stdout: "{}"}},
+		trial{{stdout: allow}, {stdout: halt}}, trial{{stdout: ask}, {stdout: halt}}, trial{{stdout: halt}, {exit: 2}}, trial{{stdout: update}, {stdout: "{}"}},
 	)
 }
 
