@@ -229,7 +229,7 @@ func TestChildThatLetsGoSoonIsNotHolding(t *testing.T) {
 
 func TestHookThatSignalsItsGroupAtOnce(t *testing.T) {
 	a := newAgent(t, capture.Socket)
-	for _, signal := range []string{"TERM", "INT", "HUP", "QUIT", "ABRT", "USR1"} {
+	for _, signal := range []string{"TERM", "INT", "HUP", "QUIT", "ABRT", "USR1", "USR2", "ALRM"} {
 		for range 3 {
 			got := a.start(a.wrappedText(`trap "" ` + signal + `; kill -` + signal + ` 0; exit 2`)).send(nil).finish()
 			a.wantSame(outcome{Status: "exit status 2"}, got)
@@ -256,4 +256,18 @@ func TestScarceSurroundings(t *testing.T) {
 	a := newAgent(t, capture.Socket)
 	a.Env = environ.Unset(a.Env, "PATH")
 	a.wantSame(outcome{"exit status 0", payload, ""}, a.start(a.wrapped([]string{"cat"})).send([]byte(payload)).finish())
+}
+
+// These three are caught only once the hook has started.
+func TestHarmlessSignalsArePassedOn(t *testing.T) {
+	for name, signal := range map[string]syscall.Signal{"USR1": syscall.SIGUSR1, "USR2": syscall.SIGUSR2, "ALRM": syscall.SIGALRM} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newAgent(t, capture.Socket)
+			s := a.start(a.wrappedText(`trap "exit 7" ` + name + `; sleep 0.3; echo ready; for i in $(seq 100); do sleep 0.05; done`)).send(nil)
+			readLine(s.stdout)
+			_ = syscall.Kill(s.Process.Pid, signal)
+			a.wantSame(outcome{Status: "exit status 7"}, s.finish())
+		})
+	}
 }
