@@ -20,7 +20,7 @@ import (
 type outputFile struct{ path string }
 
 func (o *outputFile) bind(cmd *cobra.Command, usage string) {
-	cmd.Flags().StringVarP(&o.path, "output", "o", "", usage)
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", usage+"; a file that exists is replaced")
 }
 
 // check refuses, before any work is done, a file that cannot or must not be written.
