@@ -61,11 +61,13 @@ func findIsolation(run Run, started []string) string {
 		}
 	}
 	follow(run.Args...)
-	for i := 0; i < len(queue); i++ {
-		if reason := queue[i].isolation(); reason != "" {
+	for len(queue) > 0 {
+		next := queue[0]
+		queue = queue[1:]
+		if reason := next.isolation(); reason != "" {
 			return reason
 		}
-		follow(queue[i].paths(run.Env)...)
+		follow(next.paths(run.Env)...)
 	}
 	return ""
 }
