@@ -52,7 +52,6 @@ func (j Job) RunUnder(ctx context.Context, page codepage.Page) (Run, error) {
 	report := session.Finish(emulate.Run{
 		Args:         j.Target.Command.Args,
 		Dir:          j.Target.Dir,
-		Env:          j.Target.Env,
 		InputIgnored: err == nil && call.Result.StdinUnread == call.Stdin.Size,
 	})
 	if err != nil {

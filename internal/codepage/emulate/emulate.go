@@ -78,9 +78,8 @@ func install(page codepage.Page) (dir string, err error) {
 type Run struct {
 	// Args is the program that was started and its arguments; a shell's will do.
 	Args []string
-	// Dir and Env are where it started, and with what. They lead to its scripts.
+	// Dir is where it started, which leads to its scripts.
 	Dir string
-	Env []string
 	// InputIgnored reports that no process took a byte of stdin.
 	InputIgnored bool
 }
@@ -89,7 +88,7 @@ type Run struct {
 func (s *Session) Finish(run Run) Report {
 	defer os.RemoveAll(s.dir) // a hook's background child may still hold a file
 	n := readNotes(s.dir)
-	status, reason := judge(s.page, run, n)
+	status, reason := s.judge(run, n)
 	return Report{Status: status, Reason: reason, Decoded: n.decoded}
 }
 

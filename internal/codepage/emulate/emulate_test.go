@@ -47,7 +47,7 @@ func runUnder(t *testing.T, page codepage.Page, box *sandbox.Box, command string
 		t.Fatal(err)
 	}
 	result := run(box, session.Env, command, payload)
-	return result, session.Finish(emulate.Run{Args: []string{"sh", "-c", command}, Dir: box.Project, Env: box.Env, InputIgnored: payload == nil})
+	return result, session.Finish(emulate.Run{Args: []string{"sh", "-c", command}, Dir: box.Project, InputIgnored: payload == nil})
 }
 
 func reproducer(t *testing.T, name string) []byte {

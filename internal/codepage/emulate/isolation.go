@@ -13,8 +13,8 @@ import (
 )
 
 // A Python that never loads the emulation leaves no notes, so it can only be found
-// in the text that starts it. That is read as words, not as shell syntax: a mistake
-// can only withhold a pass.
+// in the text that starts it. That is read as words, not as shell syntax, so a line
+// that never runs can withhold a pass, and a Python named by a variable is missed.
 
 const (
 	maxScripts    = 32
@@ -41,22 +41,24 @@ type starter struct {
 
 // findIsolation says why some Python of the hook cannot have been emulated, or
 // returns "". It follows the commands into the shell scripts that they name.
-func findIsolation(run Run, started []string) string {
+func findIsolation(run Run, env, started []string) string {
 	var queue []starter
 	for _, command := range append(started, strings.Join(run.Args, " ")) {
 		queue = append(queue, starter{text: command})
 	}
-	seen := map[string]bool{}
+	seen, scripts := map[string]bool{}, 0
 	follow := func(paths ...string) {
 		for _, path := range paths {
 			if !filepath.IsAbs(path) {
 				path = filepath.Join(run.Dir, path)
 			}
-			if seen[path] || len(seen) == maxScripts {
+			if seen[path] || scripts == maxScripts {
 				continue
 			}
+			seen[path] = true
 			if text, ok := readShellScript(path); ok {
-				seen[path], queue = true, append(queue, starter{path, text})
+				queue = append(queue, starter{path, text})
+				scripts++
 			}
 		}
 	}
@@ -67,7 +69,7 @@ func findIsolation(run Run, started []string) string {
 		if reason := next.isolation(); reason != "" {
 			return reason
 		}
-		follow(next.paths(run.Env)...)
+		follow(next.paths(env)...)
 	}
 	return ""
 }

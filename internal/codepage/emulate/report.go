@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/codepage"
 	"hookcap/internal/ui"
 )
 
@@ -82,12 +81,12 @@ func readNotes(dir string) notes {
 	return n
 }
 
-func judge(page codepage.Page, run Run, n notes) (status Status, reason string) {
+func (s *Session) judge(run Run, n notes) (status Status, reason string) {
 	unreached := Partial
 	if len(n.loaded) == 0 {
 		unreached = NotLoaded
 	}
-	if reason := findIsolation(run, n.started); reason != "" {
+	if reason := findIsolation(run, s.Env, n.started); reason != "" {
 		return unreached, reason
 	}
 	if len(n.loaded) == 0 {
@@ -110,7 +109,7 @@ func judge(page codepage.Page, run Run, n notes) (status Status, reason string) 
 	case slices.Contains(modes, modeDefaultUTF8):
 		return DefaultUTF8, "this Python is 3.15 or later, which defaults to UTF-8; set PYTHONUTF8=0 to see what an older one does"
 	case slices.Contains(modes, modePage):
-		return Applied, "Python ran with " + page.String() + " as its default encoding"
+		return Applied, "Python ran with " + s.page.String() + " as its default encoding"
 	}
 	return Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"
 }
