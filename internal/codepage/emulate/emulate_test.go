@@ -94,6 +94,19 @@ func TestGuards(t *testing.T) {
 	box.Write("my hooks/outer.sh", `exec sh "$(dirname "$0")/copy"`)
 	box.Write("copy_replaced.sh", peek+"PYTHONPATH=lib python3 guard.py\n")
 	box.Write("copy_extended.sh", peek+"PYTHONPATH=$(dirname lib):$PYTHONPATH python3 guard_fixed.py\n  # not python3 -I: see copy_isolated.sh\n")
+	for name, line := range map[string]string{
+		"variable": `PYTHON=python3; "$PYTHON" -I guard.py`,
+		"default":  `"${VENV_PY:-python3}" -uE guard.py`,
+		"short":    `py=python3; $py -S guard.py`,
+		"cleared":  `env -i PATH="$PATH" python3 guard.py`,
+		"dash":     `/usr/bin/env - PATH="$PATH" python3 guard.py`,
+		"long":     `env -u LANG --ignore-environment PATH="$PATH" python3 guard.py`,
+		"removed":  `env -u PYTHONPATH python3 guard.py`,
+		"unset":    `unset PYTHONHOME PYTHONPATH; python3 guard.py`,
+		"harmless": `COPY=true; $COPY -S; env -u LANG python3 -u guard_fixed.py -i "$PYTHONPATH"`,
+	} {
+		box.Write("copy_"+name+".sh", peek+"("+line+")\n")
+	}
 	box.Write("names_itself.sh", peek+"python3 guard_fixed.py names_itself.sh\n")
 	box.Env = append(box.Env, "CLAUDE_PROJECT_DIR="+box.Project)
 	run(box, box.Env, "python3 -m venv --without-pip venv", nil).Want(t, 0)
@@ -131,6 +144,7 @@ func TestGuards(t *testing.T) {
 		{"PYTHONIOENCODING=utf-8 python3 guard.py", blocked, emulate.Applied},
 		{"python3 feed.py python3 guard_fixed.py", blocked, emulate.Applied},
 		{"sh copy_extended.sh", blocked, emulate.Applied},
+		{"sh copy_harmless.sh", blocked, emulate.Applied},
 		{"sh names_itself.sh", blocked, emulate.Applied},
 		{"PYTHONUTF8=1 python3 guard.py", blocked, emulate.Cured},
 		{"python3 -X utf8 guard.py", blocked, emulate.Cured},
@@ -151,6 +165,14 @@ func TestGuards(t *testing.T) {
 		{"python3 spool.py", blocked, emulate.Partial},
 		{"sh copy_isolated.sh", blocked, emulate.Partial},
 		{"sh copy_replaced.sh", blocked, emulate.Partial},
+		{"sh copy_variable.sh", blocked, emulate.Partial},
+		{"sh copy_default.sh", blocked, emulate.Partial},
+		{"sh copy_short.sh", blocked, emulate.Partial},
+		{"sh copy_cleared.sh", blocked, emulate.Partial},
+		{"sh copy_dash.sh", blocked, emulate.Partial},
+		{"sh copy_long.sh", blocked, emulate.Partial},
+		{"sh copy_removed.sh", blocked, emulate.Partial},
+		{"sh copy_unset.sh", blocked, emulate.Partial},
 		{`sh "$CLAUDE_PROJECT_DIR"/'my hooks'/copy`, blocked, emulate.Partial},
 		{`sh "my hooks/outer.sh"`, blocked, emulate.Partial},
 		{"python3 launch.py sh copy_isolated.sh", blocked, emulate.Partial},

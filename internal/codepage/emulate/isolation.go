@@ -14,7 +14,7 @@ import (
 
 // A Python that never loads the emulation leaves no notes, so it can only be found
 // in the text that starts it. That is read as words, not as shell syntax, so a line
-// that never runs can withhold a pass, and a Python named by a variable is missed.
+// that never runs can withhold a pass, and a Python behind another name is missed.
 
 const (
 	maxScripts    = 32
@@ -27,6 +27,10 @@ var (
 	commentLine  = lazyRegexp(`(?m)^[ \t]*#(?:[^!\n].*)?$`)
 	shellShebang = lazyRegexp(`^#!.*\b(?:ba|da|k|z)?sh\b`)
 	setsPath     = lazyRegexp(`\bPYTHONPATH[ \t]*=.*`)
+	unsetsPath   = lazyRegexp(`(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`)
+	clearsEnv    = lazyRegexp(`\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`)
+	// As in $PYTHON, ${VENV_PY:-python3} and %py%.
+	pythonVariable = lazyRegexp(`(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -87,6 +91,9 @@ func (s starter) isolation() string {
 			return "setting PYTHONPATH" + place + " keeps the emulation out; try the hook with :$PYTHONPATH at the end of the value"
 		}
 	}
+	if unsetsPath().MatchString(s.text) || clearsEnv().MatchString(s.text) {
+		return "removing PYTHONPATH" + place + ", as unset and env -i do, keeps the emulation out; try the hook without that"
+	}
 	return ""
 }
 
@@ -133,7 +140,7 @@ func isolatingFlag(command string) string {
 		case isValue:
 			isValue = false
 		case !inOptions || word[0] != '-':
-			inOptions = isPython(word)
+			inOptions = isPython(word) || pythonVariable().MatchString(word)
 		case !strings.HasPrefix(word, "--"):
 			// Letters run together up to the first that takes a value.
 			i := strings.IndexAny(word, "IEScmWX")

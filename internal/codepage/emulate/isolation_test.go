@@ -1,0 +1,27 @@
+package emulate
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzIsolation(f *testing.F) {
+	for _, seed := range []string{
+		"python3 -W ignore -uI guard.py", `"${PY:-python}" -X`, "env -u A -i python3", "PYTHONPATH=a:$PYTHONPATH",
+		`sh "$(dirname "$0")/a b"/'c ${`, "python3 - -\r\n", "~/\xff\x1b[2J",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		script := starter{script: "hook.sh", text: text}
+		script.paths(nil)
+		if reason := script.isolation(); strings.ContainsAny(reason, "\x1b\r\n") {
+			t.Errorf("the reason %q is not safe to print", reason)
+		}
+		for _, line := range []string{"python3 -I guard.py", `"$PYTHON" -E guard.py`, "env -i python3 guard.py", "unset PYTHONPATH"} {
+			if script.text = text + "\n" + line; script.isolation() == "" {
+				t.Errorf("%q hides the line after it, %q", text, line)
+			}
+		}
+	})
+}
