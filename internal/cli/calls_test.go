@@ -252,7 +252,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	box.Hookcap("--version").Want(t, 0, "hookcap version ")
 	box.Hookcap("lsit").Want(t, 125, "list")
 	for line := range strings.Lines(box.Hookcap("__complete", "").Want(t, 0, "replay\t").Stdout) {
-		if command, _, described := strings.Cut(line, "\t"); described && command != "help" && command != "completion" {
+		if command, _, described := strings.Cut(line, "\t"); described && command != "help" {
 			box.Hookcap(command, "--help").Want(t, 0, "Examples:", "hookcap "+command)
 		}
 	}

@@ -8,6 +8,15 @@ import (
 	"hookcap/internal/host"
 )
 
+// addCompletionCommand adds cobra's own command, which has no example.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.Example = `  source <(hookcap completion bash)
+  hookcap completion powershell | Out-String | Invoke-Expression`
+	}
+}
+
 func completeFlag(cmd *cobra.Command, flag string, values []string) {
 	// It fails only for a flag that the command lacks.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))

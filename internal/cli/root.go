@@ -96,6 +96,7 @@ the job. wrap and run pass on the status of the program that they start.`,
 	group("Understand", newListCommand(a), newShowCommand(a), newDoctorCommand(a), newReplayCommand(a), newProbeCommand(a))
 	group("Report a bug", newShrinkCommand(a), newExportCommand(a))
 	root.AddCommand(newDemoCommand(a))
+	addCompletionCommand(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
