@@ -92,17 +92,20 @@ func (w *Writer) noteDrop(c cause) {
 	}
 	w.dropped = true
 	if tally(notePaths(w.Path, c)[0]) != nil {
-		noteElsewhere(w.Path, c)
+		elsewhere(w.Path, c, tally)
 	}
 }
 
-// noteElsewhere does not wait long, since the temporary folder may hang as well.
-func noteElsewhere(path string, c cause) {
+// elsewhere changes the note in the temporary folder, and reports whether that
+// worked. It does not wait long, since that folder may hang as well.
+func elsewhere(path string, c cause, change func(note string) error) bool {
 	done := make(chan error, 1)
-	go func() { done <- tally(notePaths(path, c)[1]) }()
+	go func() { done <- change(notePaths(path, c)[1]) }()
 	select {
-	case <-done:
+	case err := <-done:
+		return err == nil
 	case <-time.After(lockWait):
+		return false
 	}
 }
 
@@ -121,4 +124,16 @@ func tally(note string) error {
 		return err
 	}
 	return errors.Join(f.Truncate(count), f.Close())
+}
+
+// untally takes back one count.
+func untally(note string) error {
+	info, err := os.Lstat(note)
+	if err != nil {
+		return err
+	}
+	if info.Size() > 1 && info.Mode().IsRegular() {
+		return os.Truncate(note, info.Size()-1)
+	}
+	return os.Remove(note)
 }

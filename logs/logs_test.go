@@ -213,8 +213,15 @@ func TestLockHeldForGoodIsReported(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(w.Path+".waiting", "1-1-1-999999999"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := w.Write([]byte("too much\n")); err == nil {
+	if _, err := (&logs.Writer{Path: w.Path}).Write([]byte("too much\n")); err == nil {
 		t.Error("more than the waiting folder's limit was taken")
+	}
+	for n := 1; ; n++ {
+		if _, err := w.Write([]byte("a little more\n")); err != nil {
+			break
+		} else if n == 32 {
+			t.Fatal("a writer that was already waiting never sees the limit")
+		}
 	}
 	if drops := logs.Drops(w.Path); len(drops) != 1 || !strings.Contains(drops[0].Reason, "lock") {
 		t.Errorf("drops = %v", drops)

@@ -19,6 +19,10 @@ const (
 	maxWaitingBytes   = 256 << 20
 	maxWaitingBatches = 8192
 	unfinishedSuffix  = ".tmp"
+
+	// A writer checks the limits once in this many batches: listing the folder
+	// for each would slow a crowd down the more, the further it is behind.
+	recountEvery = 32
 )
 
 func waitingDir(path string) string { return path + ".waiting" }
@@ -46,14 +50,18 @@ func waitingBatches(path string) []string {
 
 func stamp(t time.Time) string { return fmt.Sprintf("%020d", t.UnixNano()) }
 
-func (w *Writer) leaveWaiting(lines []byte) error {
-	path := w.Path
-	batches, total := waitingBatches(path), len(lines)
+func waitingIsFull(path string) bool {
+	batches, total := waitingBatches(path), 0
 	for _, batch := range batches {
 		size, _ := strconv.Atoi(batch[strings.LastIndexByte(batch, '-')+1:])
 		total += size
 	}
-	if total > maxWaitingBytes || len(batches) >= maxWaitingBatches {
+	return total >= maxWaitingBytes || len(batches) >= maxWaitingBatches
+}
+
+func (w *Writer) leaveWaiting(lines []byte) error {
+	path := w.Path
+	if w.waited%recountEvery == 0 && waitingIsFull(path) {
 		return errLockHeld
 	}
 	w.waited++
@@ -76,16 +84,20 @@ func (w *Writer) leaveWaiting(lines []byte) error {
 func (w *Writer) adoptWaiting() error {
 	start := time.Now()
 	for _, batch := range waitingBatches(w.Path) {
-		// A hook is waiting for this writer, so a long queue is shared out. And on
-		// Windows a batch cannot be opened while its writer is still renaming it.
+		// On Windows a batch cannot be opened while its writer is still renaming it.
 		lines, unready := os.ReadFile(batch)
-		if unready != nil || time.Since(start) > lockWait {
+		if unready != nil {
 			break
 		}
 		if err := w.append(lines); err != nil {
 			return err
 		}
 		_ = os.Remove(batch) // at worst it is repeated
+		// A hook is waiting for this writer, so a long queue is shared out. The clock
+		// is read last, or on a slow disk the queue would never shrink.
+		if time.Since(start) > lockWait {
+			break
+		}
 	}
 	return nil //nolint:nilerr // an unready batch is left for the next writer
 }

@@ -29,9 +29,8 @@ const (
 const (
 	// A writer waits for the lock until the log has stopped growing for lockWait,
 	// and no longer than busyWait.
-	lockWait   = 100 * time.Millisecond
-	busyWait   = time.Second
-	stallAfter = 2 * time.Second // for one step of a write
+	lockWait = 100 * time.Millisecond
+	busyWait = time.Second
 )
 
 // A Writer appends to a set. It holds nothing open between writes. Any number
@@ -41,54 +40,30 @@ type Writer struct {
 	MaxSize  int // of one file, in MiB
 	MaxFiles int // the newest included
 
-	left      int64          // the newest file's size after our last write
-	whole     bool           // that write ended in a newline
-	waited    int            // batches left in the waiting folder
-	lastBatch string         // the latest of them, unless it is known to be in the log
-	stuckAt   int64          // the newest file's size when the lock was last found held
-	dropped   bool           // a loss has been noted
-	late      <-chan attempt // a write that ran out of time, and is still going on
-}
-
-// An attempt is the result of a write, with the state that it leaves.
-type attempt struct {
-	state Writer
-	err   error
+	left      int64  // the newest file's size after our last write
+	whole     bool   // that write ended in a newline
+	waited    int    // batches left in the waiting folder
+	lastBatch string // the latest of them, unless it is known to be in the log
+	stuckAt   int64  // the newest file's size when the lock was last found held
+	dropped   bool   // a loss has been noted
+	late      *lateWrite
 }
 
 // Write appends whole lines. It returns within a few seconds whatever the
 // disk or other processes do. A failure is also noted for [Drops].
+//
+// A write that runs out of time fails but goes on, and may still read lines. If
+// it gets through, the next one makes up for those that failed meanwhile.
 func (w *Writer) Write(lines []byte) (int, error) {
-	if w.late != nil {
-		select {
-		case done := <-w.late:
-			*w = done.state
-		default:
-			return 0, errStalled
-		}
+	due, err := w.withOverdue(lines)
+	if err == nil {
+		err = w.timedWrite(due)
 	}
-	// The write may outlive this call, so it gets its own copy of the state.
-	state, result := *w, make(chan attempt, 1)
-	timer := time.NewTimer(stallAfter)
-	defer timer.Stop()
-	go func() {
-		err := state.guardedWrite(lines, func() { timer.Reset(stallAfter) })
-		result <- attempt{state, err}
-	}()
-	select {
-	case done := <-result:
-		if *w = done.state; done.err != nil {
-			return 0, done.err
-		}
-		return len(lines), nil
-	case <-timer.C:
-		w.late = result
-		noteElsewhere(w.Path, stalled)
-		return 0, errStalled
+	if err != nil {
+		return 0, err
 	}
+	return len(lines), nil
 }
-
-var errStalled = errors.New("the disk does not answer")
 
 // guardedWrite turns a panic into an error, as no caller can recover one here.
 // It calls stepped after each step that may take long.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/environ"
 	"hookcap/internal/sandbox"
 	"hookcap/logs"
 )
@@ -48,6 +50,12 @@ func numbered(n int) []byte {
 	return fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":"%d","text":"%s"}`, n, strings.Repeat("日本語x", 2000+n*7919%18000))
 }
 
+// drops includes the losses that writers noted in their own temporary folder, which is not ours.
+func (a *agent) drops() string {
+	notes, _ := filepath.Glob(filepath.Join(environ.Get(a.Env, "TMPDIR"), "*.dropped-*"))
+	return fmt.Sprint(logs.Drops(a.log), notes)
+}
+
 func rounds() int {
 	if runtime.GOOS == "windows" {
 		return 1 // processes start far more slowly
@@ -65,7 +73,7 @@ func (a *agent) wantWhole(calls []*capture.Call, finished map[int]bool) {
 		var n int
 		_, _ = fmt.Sscanf(string(c.Stdin.Data[:min(60, len(c.Stdin.Data))]), `{"hook_event_name":"PreToolUse","tool_name":"%d"`, &n)
 		if seen[n]++; c.StartLost || !bytes.Equal(c.Stdin.Data, numbered(n)) || string(c.Stdout.Data) != digest(numbered(n)) {
-			a.t.Errorf("call %d is not whole: %d bytes in, %q out; drops: %v", n, len(c.Stdin.Data), c.Stdout.Data, logs.Drops(a.log))
+			a.t.Errorf("call %d is not whole: %d bytes in, %q out; drops: %v", n, len(c.Stdin.Data), c.Stdout.Data, a.drops())
 		}
 	}
 	for n, answered := range finished {
@@ -82,7 +90,7 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 	finished := a.crowd(rounds(), func(int, *session) {})
 	calls := a.calls()
 	if want := writers * rounds(); len(finished) != want || len(calls) != want {
-		t.Errorf("%d calls finished and %d are in the log, want %d; drops: %v", len(finished), len(calls), want, logs.Drops(a.log))
+		t.Errorf("%d calls finished and %d are in the log, want %d; drops: %v", len(finished), len(calls), want, a.drops())
 	}
 	a.wantWhole(calls, finished)
 	parts, _ := logs.Parts(a.log)
@@ -165,16 +173,20 @@ func TestParallelLargePayloadsLoseNothing(t *testing.T) {
 	stdin, argv := bytes.Repeat([]byte("日本語"), 200_000), a.wrapped(hook(t, "digest"))
 	var all sync.WaitGroup
 	for range writers {
-		all.Go(func() { a.start(argv).send(stdin).finish() })
+		all.Go(func() {
+			if got := a.start(argv).send(stdin).finish(); got != (outcome{Status: "exit status 0", Stdout: digest(stdin)}) {
+				t.Errorf("the agent got %+v", got)
+			}
+		})
 	}
 	all.Wait()
-	whole := 0
-	for _, c := range a.calls() {
-		if c.Result.Status == capture.Exited && bytes.Equal(c.Stdin.Data, stdin) {
-			whole++
+	calls := a.calls()
+	for _, c := range calls {
+		if c.Result.Status != capture.Exited || !bytes.Equal(c.Stdin.Data, stdin) {
+			t.Errorf("call %s has %d of %d bytes, and ended %+v", c.ID, len(c.Stdin.Data), c.Stdin.Size, c.Result)
 		}
 	}
-	if whole != writers {
-		t.Errorf("%d of %d calls are whole; drops: %v", whole, writers, logs.Drops(a.log))
+	if t.Failed() || len(calls) != writers {
+		t.Errorf("%d of %d calls are in the log; drops: %v", len(calls), writers, a.drops())
 	}
 }
