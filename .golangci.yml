@@ -35,7 +35,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {linters: [forbidigo], path: '^cmd/hookcap/|_test\.go$'}
+      # Not anchored: a cached result keeps the path of the checkout that it came from.
+      - {linters: [forbidigo], path: 'cmd/hookcap/|_test\.go$'}
   settings:
     forbidigo:
       forbid:
