@@ -231,6 +231,25 @@ func TestLockHeldForGoodIsReported(t *testing.T) {
 	}
 }
 
+func TestBatchCountsTowardsTheWaitingLimit(t *testing.T) {
+	path := newPath(t)
+	if err := os.MkdirAll(path+".waiting", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Close()
+	if err := os.WriteFile(filepath.Join(path+".waiting", fmt.Sprint("1-1-1-", 256<<20-len("fits\n"))), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := (&logs.Writer{Path: path}).Write([]byte("fits?\n")); err == nil {
+		t.Error("a batch that goes a byte past the limit was taken")
+	}
+	write(t, &logs.Writer{Path: path}, "fits\n")
+}
+
 func TestBatchThatCannotBeOpenedYetCostsNoOtherLine(t *testing.T) {
 	w := &logs.Writer{Path: newPath(t)}
 	if err := os.MkdirAll(filepath.Join(w.Path+".waiting", "1-1-1-1"), 0o700); err != nil {

@@ -50,18 +50,18 @@ func waitingBatches(path string) []string {
 
 func stamp(t time.Time) string { return fmt.Sprintf("%020d", t.UnixNano()) }
 
-func waitingIsFull(path string) bool {
-	batches, total := waitingBatches(path), 0
+func fitsInWaiting(path string, lines []byte) bool {
+	batches, total := waitingBatches(path), len(lines)
 	for _, batch := range batches {
 		size, _ := strconv.Atoi(batch[strings.LastIndexByte(batch, '-')+1:])
 		total += size
 	}
-	return total >= maxWaitingBytes || len(batches) >= maxWaitingBatches
+	return total <= maxWaitingBytes && len(batches) < maxWaitingBatches
 }
 
 func (w *Writer) leaveWaiting(lines []byte) error {
 	path := w.Path
-	if w.waited%recountEvery == 0 && waitingIsFull(path) {
+	if w.waited%recountEvery == 0 && !fitsInWaiting(path, lines) {
 		return errLockHeld
 	}
 	w.waited++
