@@ -56,7 +56,7 @@ linters:
             - {pkg: hookcap/internal/sandbox, desc: it is for tests}
             - {pkg: hookcap/internal/agenttest, desc: it is for tests}
         leaves:
-          files: ["!$test", "**/{capture,logs}/*", "**/internal/{environ,home,host,shrink,ui,version,wrapped}/*"]
+          files: ["!$test", "**/{capture,logs}/*", "**/internal/{environ,home,host,lazy,shrink,ui,version,wrapped}/*"]
           list-mode: lax
           deny: &upward [{pkg: hookcap/, desc: it is not in a lower layer}]
         basics:
@@ -73,6 +73,7 @@ linters:
             - hookcap/internal/environ
             - hookcap/internal/home
             - hookcap/internal/host
+            - hookcap/internal/lazy
             - hookcap/internal/proc
             - hookcap/internal/shell
             - hookcap/internal/shrink

@@ -12,15 +12,14 @@ package redact
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
 	"hookcap/internal/host"
+	"hookcap/internal/lazy"
 )
 
 // A Redactor masks the calls of one export. Among them, ids and paths that were
@@ -120,9 +119,7 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 	return out
 }
 
-var localeOrFlag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d{1,2}|true|false|(?:C|POSIX|[a-z]{2,3}_[A-Z]{2})(?i:\.(?:utf-?8|sjis|euc-?(?:jp|kr)|gbk|gb\d{4,5}|big5|cp\d{3,4}|iso-?8859-?\d\d?))?)$`)
-})
+var localeOrFlag = lazy.Regexp(`^(?:\d{1,2}|true|false|(?:C|POSIX|[a-z]{2,3}_[A-Z]{2})(?i:\.(?:utf-?8|sjis|euc-?(?:jp|kr)|gbk|gb\d{4,5}|big5|cp\d{3,4}|iso-?8859-?\d\d?))?)$`)
 
 func (r *Redactor) field(text, field string, st style) string {
 	return string(r.mask([]byte(text), func(s sheet) { r.text(s, field, st, r.keeps(field)) }))
@@ -159,10 +156,8 @@ func (r *Redactor) label(text string) string {
 	return r.field(text, "labels", idStyle)
 }
 
-var labels = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
-		`claude|codex|linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
-})
+var labels = lazy.Regexp(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
+	`claude|codex|linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
 
 func (r *Redactor) noteKept(what string) {
 	if !slices.Contains(r.kept, what) {

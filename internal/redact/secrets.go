@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"hookcap/capture"
+	"hookcap/internal/lazy"
 )
 
 // spare keeps text that is not known to be structure, less what the second net
@@ -75,7 +76,7 @@ func looksRandom(text []byte) bool {
 	return changes*4 >= len(text) && bytes.ContainsAny(text, "0123456789") || changes*2 >= len(text)
 }
 
-var secretNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretName + `$`) })
+var secretNames = lazy.Regexp(`(?i)` + secretName + `$`)
 
 // isSecretName reports whether a JSON member's name says that its value is a secret.
 func isSecretName(member string) bool { return secretNames().MatchString(member) }

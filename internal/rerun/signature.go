@@ -1,11 +1,10 @@
 package rerun
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"hookcap/capture"
+	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 	"hookcap/replay"
 )
@@ -54,11 +53,7 @@ func SignatureOf(c *capture.Call) Signature {
 
 var (
 	// An exception's name and message, or the fixed wording of a shell or jq.
-	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:\w+\.)*(\w*(?:Error|Exception))(:.*| \[ERR_.*|\r?)$|` +
-			`(?i:(not found|no such file|permission denied|syntax error|parse error|argument list too long))`)
-	})
-	numbers = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b0x[0-9a-f]+|\\(?:x|u|U)[0-9a-f]+|[0-9]+(?:-[0-9]+)?`)
-	})
+	errorLine = lazy.Regexp(`(?m)^(?:\w+\.)*(\w*(?:Error|Exception))(:.*| \[ERR_.*|\r?)$|` +
+		`(?i:(not found|no such file|permission denied|syntax error|parse error|argument list too long))`)
+	numbers = lazy.Regexp(`\b0x[0-9a-f]+|\\(?:x|u|U)[0-9a-f]+|[0-9]+(?:-[0-9]+)?`)
 )

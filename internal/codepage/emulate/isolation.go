@@ -3,12 +3,11 @@ package emulate
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"hookcap/internal/environ"
+	"hookcap/internal/lazy"
 	"hookcap/internal/ui"
 )
 
@@ -21,21 +20,16 @@ const (
 	maxScriptSize = 256 << 10
 )
 
-// Every hook call starts this program, so these are compiled on first use.
 var (
-	quotedWord   = lazyRegexp(`(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`)
-	commentLine  = lazyRegexp(`(?m)^[ \t]*#(?:[^!\n].*)?$`)
-	shellShebang = lazyRegexp(`^#!.*\b(?:ba|da|k|z)?sh\b`)
-	setsPath     = lazyRegexp(`\bPYTHONPATH[ \t]*=.*`)
-	unsetsPath   = lazyRegexp(`(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`)
-	clearsEnv    = lazyRegexp(`\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`)
+	quotedWord   = lazy.Regexp(`(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`)
+	commentLine  = lazy.Regexp(`(?m)^[ \t]*#(?:[^!\n].*)?$`)
+	shellShebang = lazy.Regexp(`^#!.*\b(?:ba|da|k|z)?sh\b`)
+	setsPath     = lazy.Regexp(`\bPYTHONPATH[ \t]*=.*`)
+	unsetsPath   = lazy.Regexp(`(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`)
+	clearsEnv    = lazy.Regexp(`\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`)
 	// As in $PYTHON, ${VENV_PY:-python3} and %py%.
-	pythonVariable = lazyRegexp(`(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`)
+	pythonVariable = lazy.Regexp(`(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // A starter is text that may start a Python: a command line, or a shell script.
 type starter struct {
