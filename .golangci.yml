@@ -81,6 +81,7 @@ linters:
             - hookcap/internal/ui
             - hookcap/internal/version
             - hookcap/internal/wrapped
+            - hookcap/logs
           deny: *upward
         rules:
           files: ["!$test", "**/internal/diagnose/*"]

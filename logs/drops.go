@@ -91,22 +91,21 @@ func (w *Writer) noteDrop(c cause) {
 		return
 	}
 	w.dropped = true
-	if tally(notePaths(w.Path, c)[0]) != nil {
-		elsewhere(w.Path, c, tally)
+	if notes := notePaths(w.Path, c); tally(notes[0]) != nil {
+		_ = tally(notes[1]) // there is nowhere else to say it
 	}
 }
 
-// elsewhere changes the note in the temporary folder, and reports whether that
-// worked. It does not wait long, since that folder may hang as well.
-func elsewhere(path string, c cause, change func(note string) error) bool {
-	done := make(chan error, 1)
-	go func() { done <- change(notePaths(path, c)[1]) }()
-	select {
-	case err := <-done:
-		return err == nil
-	case <-time.After(lockWait):
-		return false
-	}
+// NoteStall notes for [Drops] that lines were given up because the disk did not
+// answer. It keeps away from the set's folder, and does not wait long for the
+// temporary one, which may hang as well.
+func NoteStall(path string) {
+	noted := make(chan struct{})
+	go func() {
+		defer close(noted)
+		_ = tally(notePaths(path, stalled)[1])
+	}()
+	closes(noted, closeWait)
 }
 
 // tally counts in a file's length. A hole takes no space, so this works on a full disk.
@@ -124,16 +123,4 @@ func tally(note string) error {
 		return err
 	}
 	return errors.Join(f.Truncate(count), f.Close())
-}
-
-// untally takes back one count.
-func untally(note string) error {
-	info, err := os.Lstat(note)
-	if err != nil {
-		return err
-	}
-	if info.Size() > 1 && info.Mode().IsRegular() {
-		return os.Truncate(note, info.Size()-1)
-	}
-	return os.Remove(note)
 }

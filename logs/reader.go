@@ -189,7 +189,7 @@ func (r *Reader) awaitWriter() {
 	if _, err := os.Stat(lockPath(r.path)); err != nil {
 		return
 	}
-	if lock, err := acquire(r.path, time.Second); err == nil {
+	if lock, err := acquire(lockPath(r.path), time.Second); err == nil {
 		_ = lock.Close()
 	}
 }

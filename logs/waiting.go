@@ -102,6 +102,14 @@ func (w *Writer) adoptWaiting() error {
 	return nil //nolint:nilerr // an unready batch is left for the next writer
 }
 
+// getInLine keeps our lines behind all batches that are waiting now: another
+// process may have left the earlier lines of the same call there.
+func (w *Writer) getInLine() {
+	if batches := waitingBatches(w.Path); len(batches) > 0 {
+		w.lastBatch = batches[len(batches)-1]
+	}
+}
+
 // stillWaiting reports whether lines of our own are not in the log yet. Later ones must stay behind them.
 func (w *Writer) stillWaiting() bool {
 	if w.lastBatch == "" {

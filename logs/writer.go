@@ -2,7 +2,7 @@
 // append to at once.
 //
 // A set is named by the path of its newest file. Beside it live the rotated
-// parts, a lock file, and a folder of lines that are waiting for the lock.
+// parts, lock files, and a folder of lines that are waiting for the lock.
 // A [Reader] presents them all as one stream, oldest first.
 package logs
 
@@ -46,28 +46,19 @@ type Writer struct {
 	lastBatch string // the latest of them, unless it is known to be in the log
 	stuckAt   int64  // the newest file's size when the lock was last found held
 	dropped   bool   // a loss has been noted
-	late      *lateWrite
 }
 
-// Write appends whole lines. It returns within a few seconds whatever the
-// disk or other processes do. A failure is also noted for [Drops].
-//
-// A write that runs out of time fails but goes on, and may still read lines. If
-// it gets through, the next one makes up for those that failed meanwhile.
+// Write appends whole lines. It waits a second at most for other writers, and for
+// the disk as long as that takes. A failure is also noted for [Drops].
 func (w *Writer) Write(lines []byte) (int, error) {
-	due, err := w.withOverdue(lines)
-	if err == nil {
-		err = w.timedWrite(due)
-	}
-	if err != nil {
+	if err := w.write(lines); err != nil {
 		return 0, err
 	}
 	return len(lines), nil
 }
 
-// guardedWrite turns a panic into an error, as no caller can recover one here.
-// It calls stepped after each step that may take long.
-func (w *Writer) guardedWrite(lines []byte, stepped func()) (err error) {
+// write turns a panic into an error, so that it is noted like any other loss.
+func (w *Writer) write(lines []byte) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("writing the log: %v", p)
@@ -77,7 +68,7 @@ func (w *Writer) guardedWrite(lines []byte, stepped func()) (err error) {
 		}
 	}()
 	lock, err := w.lock()
-	if stepped(); errors.Is(err, errLockHeld) {
+	if errors.Is(err, errLockHeld) {
 		return w.leaveWaiting(lines)
 	}
 	if err != nil {
@@ -85,7 +76,7 @@ func (w *Writer) guardedWrite(lines []byte, stepped func()) (err error) {
 	}
 	defer lock.Close()
 	err = w.adoptWaiting()
-	if stepped(); err == nil && w.stillWaiting() {
+	if err == nil && w.stillWaiting() {
 		return w.leaveWaiting(lines)
 	}
 	if err == nil {
@@ -105,7 +96,7 @@ func lockPath(path string) string { return path + ".lock" }
 // lock waits for writers that are getting on, and only once for one that is stuck.
 func (w *Writer) lock() (*flock.Flock, error) {
 	for patience, deadline := time.Duration(0), time.Now().Add(busyWait); ; patience = lockWait {
-		lock, err := acquire(w.Path, patience)
+		lock, err := acquire(lockPath(w.Path), patience)
 		if !errors.Is(err, errLockHeld) {
 			return lock, err
 		}
@@ -120,9 +111,9 @@ func (w *Writer) lock() (*flock.Flock, error) {
 	}
 }
 
-// acquire takes the set's lock, creating the folder if need be.
+// acquire locks a file, creating it and its folder if need be.
 func acquire(path string, patience time.Duration) (*flock.Flock, error) {
-	lock := flock.New(lockPath(path))
+	lock := flock.New(path)
 	deadline := time.Now().Add(patience)
 	for pause := 100 * time.Microsecond; ; pause = min(2*pause, 4*time.Millisecond) {
 		locked, err := lock.TryLock()

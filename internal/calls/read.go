@@ -138,11 +138,13 @@ func (s *Source) Follow(ctx context.Context, f Filter, visit func(Entry) error, 
 }
 
 // abandoned reports whether a call's remaining lines will never come.
-func abandoned(c *capture.Call) bool {
-	if c.Result.Status != capture.Unfinished {
-		return time.Since(c.Time) > c.Result.Duration+2*proxy.LateOutputLimit
+func (s *Source) abandoned(c *capture.Call) bool {
+	over := time.Since(c.Time) > c.Result.Duration+2*proxy.LateOutputLimit
+	if c.Result.Status == capture.Unfinished {
+		over = !proc.Alive(c.Context.PID)
 	}
-	return !proc.Alive(c.Context.PID)
+	// In this order: a recorder's lines are marked as queued before it exits.
+	return over && !logs.Queued(s.Path, 0)
 }
 
 // A pass is one reading of a source.
@@ -161,6 +163,10 @@ func (s *Source) all() pass {
 
 func (s *Source) scan(p pass, f Filter, visit func(Entry) error) error {
 	defer p.in.Close()
+	if s.behind {
+		s.behind = false
+		s.Warn(SlowDisk)
+	}
 	groups := grouper{skipFirst: p.partial, emit: func(e Entry) error {
 		if f.Match(e.Call) {
 			return visit(e)
@@ -178,7 +184,7 @@ func (s *Source) scan(p pass, f Filter, visit func(Entry) error) error {
 	r := capture.NewReader(p.in)
 	next := r.Next
 	if p.pause != nil {
-		r.Follow(abandoned)
+		r.Follow(s.abandoned)
 	} else if s.stream == nil && !p.partial {
 		ahead := readAhead(r)
 		defer ahead.stop()

@@ -4,18 +4,24 @@ package calls
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/home"
 	"hookcap/logs"
 )
+
+// queueWait is how long a reader waits for calls that have ended to reach a slow disk.
+const queueWait = 10 * time.Second
+
+// SlowDisk says what it means that [logs.Queued] is true.
+const SlowDisk = "the disk is slow, so the latest calls are still being written and may be missing or unfinished; try again in a minute"
 
 // A Source is a file of calls, with its rotated parts.
 type Source struct {
@@ -28,15 +34,18 @@ type Source struct {
 
 	stream   io.Reader       // a pipe, which can be read only once
 	payloads []*capture.Call // a file of bare payloads
+	behind   bool            // lines are still on their way, which Warn has yet to be told
 }
 
 // Open returns the calls in a file, or in the project's log if file is "". The
 // file "-" is stdin.
 func Open(file string, project home.Project) (*Source, error) {
-	s := &Source{Path: cmp.Or(file, project.Log()), Warn: func(string) {}}
+	s := &Source{Path: file, Warn: func(string) {}}
 	if file == "" || file == filepath.Base(project.Log()) && !hasParts(file) {
 		// The log's bare name means the log, unless there is such a file here.
 		s.Path, s.Own = project.Log(), true
+	}
+	if s.behind = logs.Queued(s.Path, queueWait); s.Own {
 		return s, nil
 	}
 	f := os.Stdin

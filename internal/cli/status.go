@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/calls"
 	"hookcap/internal/home"
 	"hookcap/internal/swap"
 	"hookcap/internal/ui"
@@ -92,6 +93,9 @@ func newStatusReport(project home.Project, status swap.Status) statusReport {
 	if logs.Waiting(report.Log) > 0 {
 		report.Warnings = append(report.Warnings, "another process held the log's lock, so the latest captures wait beside the log; "+
 			"they are listed as usual, but more than 256 MiB would be dropped. If this lasts, end any stopped hookcap process")
+	}
+	if logs.Queued(report.Log, 0) {
+		report.Warnings = append(report.Warnings, calls.SlowDisk)
 	}
 	for _, drop := range logs.Drops(report.Log) {
 		report.Dropped = append(report.Dropped, statusDrop{drop.Reason, drop.Count, drop.Last})

@@ -86,7 +86,7 @@ func wrap(args []string) (status int, done bool) {
 		return 0, false
 	}
 	if err == nil && o.relay {
-		err = proxy.Relay(&o.log, flags.Args())
+		err = proxy.Relay(o.log, flags.Args())
 	} else if err == nil {
 		status, err = o.run(flags.Args(), flags.Changed("command"))
 	}
@@ -139,7 +139,8 @@ func (o *wrapOptions) run(program []string, shellForm bool) (int, error) {
 		if abs, err := filepath.Abs(o.log.Path); err == nil {
 			o.log.Path = abs
 		}
-		return proxy.Recording{Log: &o.log, Project: projectDir, Define: define, RelayArgs: []string{
+		stalled := func() { logs.NoteStall(o.log.Path) }
+		return proxy.Recording{Log: &o.log, Stalled: stalled, Project: projectDir, Define: define, RelayArgs: []string{
 			"wrap", "--log", o.log.Path, "--max-size", strconv.Itoa(o.log.MaxSize),
 			"--max-files", strconv.Itoa(o.log.MaxFiles), "--relay",
 		}}

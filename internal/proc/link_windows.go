@@ -102,12 +102,15 @@ func (l *Link) Unread() int {
 		_ = l.Far.Close()
 		counted <- n
 	}()
-	select {
-	case n := <-counted:
-		return n
-	case <-time.After(100 * time.Millisecond):
-		return 0
+	// Short waits stretch on a busy machine, as the count itself does.
+	for range 50 {
+		select {
+		case n := <-counted:
+			return n
+		case <-time.After(2 * time.Millisecond):
+		}
 	}
+	return 0
 }
 
 // HasReader reports whether any process still has the far end open. Our end must be open.

@@ -50,6 +50,11 @@ func numbered(n int) []byte {
 	return fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":"%d","text":"%s"}`, n, strings.Repeat("日本語x", 2000+n*7919%18000))
 }
 
+func numberOf(c *capture.Call) (n int) {
+	_, _ = fmt.Sscanf(string(c.Stdin.Data[:min(60, len(c.Stdin.Data))]), `{"hook_event_name":"PreToolUse","tool_name":"%d"`, &n)
+	return n
+}
+
 // drops includes the losses that writers noted in their own temporary folder, which is not ours.
 func (a *agent) drops() string {
 	notes, _ := filepath.Glob(filepath.Join(environ.Get(a.Env, "TMPDIR"), "*.dropped-*"))
@@ -70,8 +75,7 @@ func (a *agent) wantWhole(calls []*capture.Call, finished map[int]bool) {
 		if c.Result.Status == capture.Unfinished {
 			continue
 		}
-		var n int
-		_, _ = fmt.Sscanf(string(c.Stdin.Data[:min(60, len(c.Stdin.Data))]), `{"hook_event_name":"PreToolUse","tool_name":"%d"`, &n)
+		n := numberOf(c)
 		if seen[n]++; c.StartLost || !bytes.Equal(c.Stdin.Data, numbered(n)) || string(c.Stdout.Data) != digest(numbered(n)) {
 			a.t.Errorf("call %d is not whole: %d bytes in, %q out; drops: %v", n, len(c.Stdin.Data), c.Stdout.Data, a.drops())
 		}
@@ -132,6 +136,7 @@ func TestFollowingWritersThatAreKilled(t *testing.T) {
 			_ = s.Process.Kill()
 		}
 	})
+	a.awaitQueues()
 	calls, _ := readLog(t, a.log)
 	a.wantWhole(calls, finished)
 	t.Logf("%d calls finished, %d are in the log", len(finished), len(calls))
@@ -144,20 +149,23 @@ func TestFollowingWritersThatAreKilled(t *testing.T) {
 	eventually(t, "the follower to list every call", func() bool {
 		mu.Lock()
 		defer mu.Unlock()
+		// A killed writer's lines may still be arriving.
 		rows = sandbox.Rows[row](t, listed.String())
+		calls, _ = readLog(t, a.log)
 		return len(rows) >= len(calls)
 	})
 	_ = follower.Process.Kill()
 	follower.status()
-	want := map[row]bool{}
+	unlisted := map[string]*capture.Call{}
 	for _, c := range calls {
-		want[row{c.ID, c.Result.Status}] = true
+		unlisted[c.ID] = c
 	}
 	for _, r := range rows {
-		if !want[r] {
+		// A writer that is killed just after its last line has not finished, whatever the log says.
+		if c := unlisted[r.ID]; c == nil || r.Status != c.Result.Status && (r.Status != capture.Unfinished || finished[numberOf(c)]) {
 			t.Errorf("the follower listed %+v wrongly or twice", r)
 		}
-		delete(want, r)
+		delete(unlisted, r.ID)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"hookcap/capture"
@@ -38,17 +37,6 @@ func TestFailingDisk(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestLogThatWouldBlockAWriter(t *testing.T) {
-	a := newAgent(t, capture.Socket)
-	a.Write(filepath.Join(a.log+".waiting", "placeholder.tmp"), "")
-	// Opening this batch hangs, as any file does on a dead network drive.
-	if err := syscall.Mkfifo(filepath.Join(a.log+".waiting", "1-1-1-1"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
-	a.wantDrop("did not answer")
 }
 
 func TestLogIsPrivate(t *testing.T) {

@@ -24,10 +24,6 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == "hook" {
 		os.Exit(runHook(os.Args[2], os.Args[3:]))
 	}
-	if len(os.Args) > 1 && os.Args[1] == "relay" {
-		_ = proxy.Relay(panickingLog{}, os.Args[2:])
-		return
-	}
 	sandbox.Main(m)
 }
 
@@ -89,7 +85,7 @@ func runHook(name string, args []string) int {
 			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(),
 			Open: func() proxy.Recording {
 				return proxy.Recording{
-					Log: panickingLog{}, RelayArgs: []string{"relay"},
+					Log:    panickingLog{},
 					Define: func([]byte) *capture.Definition { panic("a bug in the lookup") },
 				}
 			},

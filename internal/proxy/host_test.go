@@ -111,11 +111,20 @@ func readAll(r io.Reader) string {
 // calls returns the log's calls. Only a test that kills writers may have damaged lines.
 func (a *agent) calls() []*capture.Call {
 	a.t.Helper()
+	a.awaitQueues()
 	calls, damaged := readLog(a.t, a.log)
 	if damaged != nil {
 		a.t.Fatal(damaged)
 	}
 	return calls
+}
+
+// awaitQueues waits for the lines that calls have left to be written after them, as on a busy machine.
+func (a *agent) awaitQueues() {
+	a.t.Helper()
+	if logs.Queued(a.log, 5*time.Minute) {
+		a.t.Fatal("gave up waiting for queued lines")
+	}
 }
 
 func readLog(t *testing.T, path string) (calls []*capture.Call, damaged error) {

@@ -16,10 +16,14 @@ const (
 	smallRead = 8 << 10 // most streams fit, and fresh memory costs page faults
 	largeRead = 64 << 10
 
-	// After the hook has exited, the rest of stdin is still read for the record:
-	// until it pauses this long, or for this long in all.
-	inputPause = 25 * time.Millisecond
-	inputLimit = time.Second
+	// After the hook has exited, the rest of stdin is still read for the record.
+	// That ends at a pause after what may be a whole payload, or when a second has
+	// not brought inputStride more bytes to record. The second is counted in looks
+	// at stdin, so that time which a busy machine takes from us does not count.
+	inputPause  = 25 * time.Millisecond
+	inputStride = 256 << 10
+	lookEvery   = 2 * time.Millisecond
+	inputLooks  = int64(time.Second / lookEvery)
 )
 
 // An input carries stdin from the host to the hook. It reads ahead of the hook,
@@ -29,10 +33,15 @@ type input struct {
 	rec     *recorder
 	backlog *backlog
 
-	reading  sync.Mutex // held from a read of stdin until its bytes are in the backlog
+	reading  sync.Mutex // held from a read of stdin until its bytes are in the backlog; guards the next four
 	stopped  bool
-	lastRead atomic.Int64  // as Unix nanoseconds
-	ended    chan struct{} // the host has closed stdin
+	size     int64
+	lastRead time.Time
+	lastByte byte
+
+	recording atomic.Bool // the wait is for the log, not for the host
+	looksLeft atomic.Int64
+	ended     chan struct{} // the host has closed stdin
 
 	fed       chan struct{} // feed has returned, and has set the next three
 	delivered int64
@@ -47,7 +56,6 @@ func startInput(link *proc.Link, rec *recorder) *input {
 		link: link, rec: rec, backlog: newBacklog(),
 		ended: make(chan struct{}), fed: make(chan struct{}),
 	}
-	in.lastRead.Store(time.Now().UnixNano())
 	go in.read()
 	go in.feed()
 	return in
@@ -76,7 +84,13 @@ func (in *input) readOnce(buf []byte) (n int, more bool) {
 		return 0, false
 	}
 	n, err := os.Stdin.Read(buf)
+	in.recording.Store(in.size < capture.StreamLimit)
+	defer in.recording.Store(false)
 	if n > 0 {
+		if in.size < capture.StreamLimit && in.size%inputStride+int64(n) >= inputStride {
+			in.looksLeft.Store(inputLooks)
+		}
+		in.size, in.lastByte = in.size+int64(n), buf[n-1]
 		in.rec.input(buf[:n], n == largeRead)
 		in.backlog.push(buf[:n])
 	}
@@ -86,7 +100,7 @@ func (in *input) readOnce(buf []byte) (n int, more bool) {
 		close(in.ended)
 		return n, false
 	}
-	in.lastRead.Store(time.Now().UnixNano())
+	in.lastRead = time.Now()
 	return n, true
 }
 
@@ -126,11 +140,11 @@ func (in *input) finish() {
 }
 
 func (in *input) awaitEnd() {
-	for deadline := time.Now().Add(inputLimit); time.Now().Before(deadline) && !in.hostIsSilent(); {
+	for in.looksLeft.Store(inputLooks); (in.recording.Load() || in.looksLeft.Add(-1) > 0) && !in.hostIsDone(); {
 		select {
 		case <-in.ended:
 			return
-		case <-time.After(2 * time.Millisecond):
+		case <-time.After(lookEvery):
 		}
 	}
 	if in.held {
@@ -140,13 +154,24 @@ func (in *input) awaitEnd() {
 	}
 }
 
-// hostIsSilent looks at stdin as well as the clock: on a busy machine the pause may be ours.
-func (in *input) hostIsSilent() bool {
-	if time.Since(time.Unix(0, in.lastRead.Load())) < inputPause || !in.reading.TryLock() {
+// hostIsDone looks at stdin as well as the clock: on a busy machine the pause may be ours.
+func (in *input) hostIsDone() bool {
+	if !in.reading.TryLock() {
 		return false
 	}
 	defer in.reading.Unlock()
-	return !in.backlog.hasRoom() || !proc.Readable(os.Stdin, 0)
+	switch {
+	case time.Since(in.lastRead) < inputPause:
+		return false
+	case !in.backlog.hasRoom():
+		return true
+	case proc.Readable(os.Stdin, 0):
+		return false
+	case in.size == 0: // a host has yet to write; a person at a terminal will not
+		info, err := os.Stdin.Stat()
+		return err != nil || info.Mode()&os.ModeCharDevice != 0
+	}
+	return in.lastByte == '\n' || in.lastByte == '}'
 }
 
 // handOver gives the rest of stdin to a relay, if a background child may yet read it.

@@ -2,7 +2,9 @@ package proxy_test
 
 import (
 	"bytes"
+	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -88,6 +90,29 @@ func TestStdinThatNeverCloses(t *testing.T) {
 	})
 }
 
+// A busy agent may still be writing when a hook that reads nothing has ended.
+func TestPayloadThatComesAfterTheHookHasEnded(t *testing.T) {
+	for name, pieces := range map[string][]string{
+		"all of it":  {payload},
+		"in halves":  {payload[:30], payload[30:]},
+		"very large": slices.Repeat([]string{strings.Repeat("x", 256<<10)}, 16), // takes more than a second
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachKind(t, func(t *testing.T, a *agent) {
+				s := a.start(a.wrapped(hook(t, "exit", "2")))
+				readAll(s.stdout)
+				for _, piece := range pieces {
+					time.Sleep(100 * time.Millisecond)
+					_, _ = s.stdin.Write([]byte(piece))
+				}
+				_ = s.stdin.Close()
+				a.wantSame(outcome{"exit status 2", "", "refused"}, s.finish())
+				a.wantRecorded([]byte(strings.Join(pieces, "")), outcome{Stderr: "refused"})
+			})
+		})
+	}
+}
+
 // The agent is released by this line, long before the hook ends.
 func TestFirstLineArrivesAtOnce(t *testing.T) {
 	eachKind(t, func(t *testing.T, a *agent) {
@@ -101,29 +126,39 @@ func TestFirstLineArrivesAtOnce(t *testing.T) {
 }
 
 func TestBackgroundChildKeepsItsStreams(t *testing.T) {
-	for name, stdin := range map[string][]byte{"small input": []byte(payload), "input still to be delivered": noise(6, 6<<20)} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			eachKind(t, func(t *testing.T, a *agent) {
-				run := func(argv []string) outcome {
-					a.reset()
-					s := a.start(argv).send(stdin)
-					status := s.status() // the child waits for goOn, so this hangs if the proxy waits for the child
-					time.Sleep(2 * capture.HeldAfter)
-					a.goOn()
-					o := s.output()
-					o.Status = status
-					return o
-				}
-				want := outcome{"exit status 0", "early\n" + digest(stdin), "late\n"}
-				a.wantSame(want, run(hook(t, "leave", "late")))
-				a.wantSame(want, run(a.wrapped(hook(t, "leave", "late"))))
-				if c := a.wantRecorded(stdin, want); !c.Stdout.Held || !c.Stderr.Held {
-					t.Errorf("held: stdout %v, stderr %v; want both", c.Stdout.Held, c.Stderr.Held)
-				}
-			})
-		})
+	// The child waits for goOn, so this hangs if the proxy waits for the child.
+	run := func(a *agent, argv []string, stdin []byte, meanwhile func()) {
+		a.reset()
+		s := a.start(argv).send(stdin)
+		status := s.status()
+		meanwhile()
+		a.goOn()
+		got := s.output()
+		got.Status = status
+		a.wantSame(outcome{"exit status 0", "early\n" + digest(stdin), "late\n"}, got)
 	}
+	t.Run("its output is recorded", func(t *testing.T) {
+		eachKind(t, func(t *testing.T, a *agent) {
+			run(a, hook(t, "leave", "late"), []byte(payload), func() {})
+			run(a, a.wrapped(hook(t, "leave", "late")), []byte(payload), func() {})
+			a.wantRecorded([]byte(payload), outcome{Stdout: "early\n" + digest([]byte(payload)), Stderr: "late\n"})
+		})
+	})
+	t.Run("past the recording, with input still to be delivered", func(t *testing.T) {
+		eachKind(t, func(t *testing.T, a *agent) {
+			stdin := noise(6, 6<<20)
+			run(a, hook(t, "leave", "late"), stdin, func() {})
+			run(a, a.wrapped(hook(t, "leave", "late")), stdin, func() {
+				eventually(t, "both outputs to be released", func() bool {
+					log, _ := os.ReadFile(a.log)
+					return bytes.Contains(log, []byte(`"release","stream":"stdout"`)) && bytes.Contains(log, []byte(`"release","stream":"stderr"`))
+				})
+			})
+			if c := a.wantRecorded(stdin, outcome{Stdout: "early\n"}); !c.Stdout.Held || !c.Stderr.Held {
+				t.Errorf("held: stdout %v, stderr %v; want both", c.Stdout.Held, c.Stderr.Held)
+			}
+		})
+	})
 }
 
 func TestKilledProxyLeavesStdinAndTakesTheHookAlong(t *testing.T) {

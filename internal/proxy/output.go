@@ -58,9 +58,10 @@ func (o *output) stop() {
 	o.link.Stop()
 }
 
-// handOver gives a stream that a background child still holds to a relay.
-func (o *output) handOver(relayArgs []string, id string) {
+// handOver gives a stream that a background child still holds to a relay,
+// whose lines go to the log once earlierLines, if there is one, has ended.
+func (o *output) handOver(relayArgs []string, id string, earlierLines *os.File) {
 	if o.held {
-		startRelay(relayArgs, relayTask{stream: o.name, id: id, offset: o.size}, o.link.Surrender(), o.host, nil)
+		startRelay(relayArgs, relayTask{stream: o.name, id: id, offset: o.size}, o.link.Surrender(), o.host, earlierLines)
 	}
 }

@@ -32,6 +32,8 @@ type Job struct {
 type Recording struct {
 	Log     io.Writer
 	Project string
+	// Stalled notes that lines were given up because Log did not answer.
+	Stalled func()
 	// Define finds the hook's settings entry, given the start of its stdin. It may be nil.
 	Define func(stdin []byte) *capture.Definition
 	// RelayArgs are the arguments that make this program call [Relay] for the
@@ -60,11 +62,13 @@ func Run(job Job) int {
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
 	// From here on the hook's own start-up hides our work.
-	rec := startRecording(job, call)
+	log := &boundedLog{patience: logPatience}
+	rec := startRecording(job, call, log)
 	in := startInput(links[0], rec)
 	if err != nil {
 		in.finish()
 		rec.end(func(r *capture.Result) { r.Status, r.Error = capture.NotStarted, err.Error() })
+		log.close()
 		return startFailure(err)
 	}
 	go signals.PassTo(hook, rec.interrupted)
@@ -91,9 +95,10 @@ func Run(job Job) int {
 			r.Status, r.ExitCode = capture.Exited, exit.Code
 		}
 	})
-	in.handOver(rec.relayArgs)
+	log.close()
+	in.handOver(log.to.RelayArgs)
 	for _, out := range outputs {
-		out.handOver(rec.relayArgs, call.ID)
+		out.handOver(log.to.RelayArgs, call.ID, log.pending())
 	}
 	signals.Stop()
 	return exit.Mimic()

@@ -16,8 +16,11 @@ const (
 	flushAfter = 20 * time.Millisecond
 	flushBytes = 120 << 10
 
-	definitionWait = 250 * time.Millisecond
-	payloadHead    = 4 << 10 // holds the event and the tool
+	// The search for the hook's entry has this long from the start of the call,
+	// and a quarter of it from the end.
+	definitionWait = time.Second
+
+	payloadHead = 4 << 10 // holds the event and the tool
 )
 
 // A recorder writes one call to the log, from any goroutine. Nothing that goes
@@ -33,7 +36,6 @@ type recorder struct {
 	inputUnwritten bool
 	closed         bool
 
-	relayArgs  []string
 	define     func(stdin []byte) *capture.Definition
 	defineOnce sync.Once
 	defined    chan struct{}
@@ -45,13 +47,12 @@ func newRecorder(log io.Writer, call *capture.Call) *recorder {
 	return r
 }
 
-func startRecording(job Job, call *capture.Call) *recorder {
-	r := newRecorder(io.Discard, call)
+func startRecording(job Job, call *capture.Call, log *boundedLog) *recorder {
+	r := newRecorder(log, call)
 	r.do(func() {
-		to := job.Open()
-		r.w, r.spare = capture.NewWriter(to.Log), capture.NewWriter(to.Log)
-		r.define, r.relayArgs = to.Define, to.RelayArgs
-		call.Context = observe(job, to.Project)
+		log.to = job.Open()
+		r.define = log.to.Define
+		call.Context = observe(job, log.to.Project)
 		r.w.Start(call)
 	})
 	return r
@@ -223,7 +224,7 @@ func (r *recorder) end(set func(*capture.Result)) {
 	r.findDefinition(nil)
 	select {
 	case <-r.defined:
-	case <-time.After(definitionWait):
+	case <-time.After(max(definitionWait-time.Since(r.call.Time), definitionWait/4)):
 	}
 	r.close(func() {
 		set(&r.call.Result)

@@ -10,6 +10,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/proc"
+	"hookcap/logs"
 )
 
 // The host waits for the hook to exit, so the proxy must exit when the hook does.
@@ -27,32 +28,46 @@ type relayTask struct {
 }
 
 // startRelay starts a process that copies from one file to another. For stdin it
-// first copies the file called before.
+// first copies the file called before. For an output it records nothing until that has ended.
 func startRelay(relayArgs []string, task relayTask, from, to, before *os.File) {
-	plain := []string{"/bin/cat", "/dev/fd/2", "-"}
 	if before == nil {
-		null, err := os.Open(os.DevNull)
-		if err != nil {
+		var err error
+		if before, err = os.Open(os.DevNull); err != nil {
 			return
 		}
-		before, plain = null, plain[:1]
 	}
-	// It leaves the project's folder, which Windows could not delete meanwhile.
-	spec := proc.Spec{Dir: string(os.PathSeparator), Env: os.Environ(), Files: [3]*os.File{from, to, before}, Bond: proc.Detached}
-	self, err := proc.Self()
-	if err == nil && relayArgs != nil {
-		spec.Args = slices.Concat([]string{self}, relayArgs, []string{string(task.stream), task.id, strconv.FormatInt(task.offset, 10)})
-		_, err = proc.Start(spec)
-	}
-	if err != nil || relayArgs == nil {
+	files := [3]*os.File{from, to, before}
+	if startSelf(files, relayArgs, string(task.stream), task.id, strconv.FormatInt(task.offset, 10)) != nil {
 		// Our own file is gone. The bytes still get through, unrecorded.
-		spec.Args = plain
-		_, _ = proc.Start(spec)
+		plain := []string{"/bin/cat"}
+		if task.stream == capture.Stdin {
+			plain = append(plain, "/dev/fd/2", "-")
+		}
+		_ = startDetached(files, plain)
 	}
 }
 
-// Relay is the body of a relay process.
-func Relay(log io.Writer, args []string) error {
+// startSelf starts a process that calls [Relay] with args.
+func startSelf(files [3]*os.File, relayArgs []string, args ...string) error {
+	self, err := proc.Self()
+	if err != nil || relayArgs == nil {
+		return errors.New("hookcap cannot start itself")
+	}
+	return startDetached(files, slices.Concat([]string{self}, relayArgs, args))
+}
+
+func startDetached(files [3]*os.File, args []string) error {
+	// It leaves the project's folder, which Windows could not delete meanwhile.
+	_, err := proc.Start(proc.Spec{Args: args, Dir: string(os.PathSeparator), Env: os.Environ(), Files: files, Bond: proc.Detached})
+	return err
+}
+
+// Relay is the body of a relay process, and of a scribe.
+func Relay(log logs.Writer, args []string) error {
+	if slices.Equal(args, []string{scribeTask}) {
+		transcribe(log)
+		return nil
+	}
 	if len(args) != 3 {
 		return errors.New("--relay is for hookcap's own use")
 	}
@@ -62,14 +77,22 @@ func Relay(log io.Writer, args []string) error {
 	if err != nil || call.Stream(name) == nil {
 		return errors.New("--relay is for hookcap's own use")
 	}
-	if name == capture.Stdin {
-		if copyToStdout(os.Stderr, func([]byte) {}) {
-			copyToStdout(os.Stdin, func([]byte) {})
-		}
-		return nil
+	if name != capture.Stdin {
+		call.Stream(name).Size = offset
+		relayOutput(log, call, name)
+	} else if copyToStdout(os.Stderr, func([]byte) {}) {
+		copyToStdout(os.Stdin, func([]byte) {})
 	}
-	call.Stream(name).Size = offset
-	rec := newRecorder(log, call)
+	return nil
+}
+
+func relayOutput(log logs.Writer, call *capture.Call, name capture.StreamName) {
+	queue := logs.NewQueue(log, diskPatience)
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stderr) // a scribe may still have the hook's own output
+		queue.Run()
+	}()
+	rec := newRecorder(queue, call)
 	// A child that is about to redirect its output, or to end, holds nothing up.
 	silence := time.AfterFunc(capture.HeldAfter, func() { rec.held(name) })
 	release := func() { rec.close(func() { rec.w.Release(call, name) }) }
@@ -82,7 +105,7 @@ func Relay(log io.Writer, args []string) error {
 		rec.output(name, data)
 	})
 	release()
-	return nil
+	queue.Finish(func() { _, _ = os.Stdin.Close(), os.Stdout.Close() })
 }
 
 // copyToStdout reports whether stdout took everything.

@@ -127,6 +127,7 @@ func TestInputIsOnDiskBeforeTheHookHasIt(t *testing.T) {
 	for _, size := range []int{100, 8 << 10, 72 << 10, 1 << 20} {
 		a, stdin := newAgent(t, capture.Socket), noise(14, size)
 		a.start(a.wrappedText(`cat >/dev/null; kill -KILL 0`)).send(stdin).finish()
+		a.awaitStdin(size)
 		a.wantRecorded(stdin, outcome{})
 	}
 }
@@ -224,6 +225,25 @@ func TestChildThatLetsGoSoonIsNotHolding(t *testing.T) {
 	a.start(a.wrappedText(`(sleep 0.02; exec sleep 1 >/dev/null 2>&1) &`)).send(nil).finish()
 	if c := a.onlyCall(); c.Stdout.Held || c.Stderr.Held {
 		t.Errorf("held: stdout %v, stderr %v", c.Stdout.Held, c.Stderr.Held)
+	}
+}
+
+func TestChildThatFallsSilentIsHolding(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	got := a.start(a.wrappedText(`(sleep 1.5; echo late) 2>/dev/null &`)).send(nil).finish()
+	if c := a.wantRecorded(nil, got); got.Stdout != "late\n" || !c.Stdout.Held || c.Stderr.Held {
+		t.Errorf("got %+v; held: stdout %v, stderr %v", got, c.Stdout.Held, c.Stderr.Held)
+	}
+}
+
+func TestInputThatNeverEndsLetsTheCallEnd(t *testing.T) {
+	for _, source := range []string{`yes`, `while printf x; do sleep 0.01; done`} {
+		a := newAgent(t, capture.Socket)
+		argv := append([]string{"/bin/sh", "-c", source + ` 2>/dev/null | "$@"`, "sh"}, a.wrappedText(`exit 2`)...)
+		a.wantSame(outcome{Status: "exit status 2"}, a.start(argv).send(nil).finish())
+		if c := a.onlyCall(); c.Result.StdinClosed || c.Result.ExitCode != 2 {
+			t.Errorf("result = %+v", c.Result)
+		}
 	}
 }
 
