@@ -33,7 +33,10 @@ func Start(s Spec) (*Process, error) {
 		return nil, err
 	}
 	sys := &syscall.SysProcAttr{}
-	if _, console := CodePages(); s.Bond == Detached || console == 0 {
+	if s.Bond == Detached {
+		// A hidden console is one more process, which under Wine keeps the streams open.
+		sys.CreationFlags = windows.DETACHED_PROCESS
+	} else if _, console := CodePages(); console == 0 {
 		sys.CreationFlags = windows.CREATE_NO_WINDOW // or a console would flash up
 	}
 	process, err := os.StartProcess(path, s.Args, &os.ProcAttr{Dir: s.Dir, Env: s.Env, Files: s.Files[:], Sys: sys})

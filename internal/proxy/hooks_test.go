@@ -17,12 +17,17 @@ import (
 	"hookcap/internal/host"
 	"hookcap/internal/proxy"
 	"hookcap/internal/sandbox"
+	"hookcap/logs"
 )
 
 // The test binary is also the hooks, so that the same tests run on Windows.
 func TestMain(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == "hook" {
 		os.Exit(runHook(os.Args[2], os.Args[3:]))
+	}
+	if len(os.Args) > 2 && os.Args[1] == "relay" {
+		_ = proxy.Relay(logs.Writer{Path: os.Args[2]}, os.Args[3:])
+		return
 	}
 	sandbox.Main(m)
 }
@@ -89,6 +94,12 @@ func runHook(name string, args []string) int {
 					Define: func([]byte) *capture.Definition { panic("a bug in the lookup") },
 				}
 			},
+		})
+	case "hanging-proxy": // its first argument is the log
+		_, unread := io.Pipe()
+		return proxy.Run(proxy.Job{
+			Host: &host.Claude, Command: capture.Command{Args: args[1:]}, Env: os.Environ(),
+			Open: func() proxy.Recording { return proxy.Recording{Log: unread, RelayArgs: []string{"relay", args[0]}} },
 		})
 	}
 	return 0

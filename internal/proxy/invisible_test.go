@@ -2,6 +2,7 @@ package proxy_test
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -100,14 +101,14 @@ func TestPayloadThatComesAfterTheHookHasEnded(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachKind(t, func(t *testing.T, a *agent) {
 				s := a.start(a.wrapped(hook(t, "exit", "2")))
-				readAll(s.stdout)
+				refusal := readAll(io.LimitReader(s.stderr, int64(len("refused"))))
 				for _, piece := range pieces {
 					time.Sleep(100 * time.Millisecond)
 					_, _ = s.stdin.Write([]byte(piece))
 				}
 				_ = s.stdin.Close()
-				a.wantSame(outcome{"exit status 2", "", "refused"}, s.finish())
-				a.wantRecorded([]byte(strings.Join(pieces, "")), outcome{Stderr: "refused"})
+				a.wantSame(outcome{Status: "exit status 2"}, s.finish())
+				a.wantRecorded([]byte(strings.Join(pieces, "")), outcome{Stderr: refusal})
 			})
 		})
 	}
