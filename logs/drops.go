@@ -97,15 +97,9 @@ func (w *Writer) noteDrop(c cause) {
 }
 
 // NoteStall notes for [Drops] that lines were given up because the disk did not
-// answer. It keeps away from the set's folder, and does not wait long for the
-// temporary one, which may hang as well.
+// answer. It keeps away from the set's folder.
 func NoteStall(path string) {
-	noted := make(chan struct{})
-	go func() {
-		defer close(noted)
-		_ = tally(notePaths(path, stalled)[1])
-	}()
-	closes(noted, closeWait)
+	_ = tally(notePaths(path, stalled)[1]) // there is nowhere else to say it
 }
 
 // tally counts in a file's length. A hole takes no space, so this works on a full disk.

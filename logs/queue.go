@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,16 +34,16 @@ type Queue struct {
 	changed *sync.Cond
 	pending bytes.Buffer
 	closed  bool
+	refused atomic.Bool // a Write has failed
 
 	done chan struct{}
-	lost func() // notes the loss, once
 }
 
 // NewQueue returns a Queue in front of w. It gives up, and notes that for
 // [Drops], if one write outlasts patience or 128 MiB are waiting.
 func NewQueue(w Writer, patience time.Duration) *Queue {
 	q := &Queue{w: w, path: w.Path, patience: patience, done: make(chan struct{})}
-	q.changed, q.lost = sync.NewCond(&q.mu), sync.OnceFunc(func() { NoteStall(q.path) })
+	q.changed = sync.NewCond(&q.mu)
 	return q
 }
 
@@ -53,7 +54,7 @@ func (q *Queue) Write(p []byte) (int, error) {
 	defer q.changed.Signal()
 	if q.closed || q.pending.Len()+len(p) > maxQueued {
 		q.closed = true
-		q.lost()
+		q.refused.Store(true)
 		return 0, errQueueStopped
 	}
 	return q.pending.Write(p)
@@ -87,20 +88,25 @@ func (q *Queue) next() []byte {
 // Call it once, in a goroutine of its own.
 func (q *Queue) Run() {
 	defer close(q.done)
-	first := sync.OnceFunc(q.w.getInLine)
+	if !q.writeAll() || q.refused.Load() {
+		q.close()
+		closes(begin(func() { NoteStall(q.path) }), time.Minute) // the temporary folder may hang as well
+	}
+}
+
+// writeAll reports whether the disk answered each time.
+func (q *Queue) writeAll() bool {
+	getInLine := sync.OnceFunc(q.w.getInLine)
 	for lines := q.next(); len(lines) > 0; lines = q.next() {
-		written := make(chan struct{})
-		go func() {
-			defer close(written)
-			first()
+		written := begin(func() {
+			getInLine()
 			_, _ = q.w.Write(lines) // it notes its own losses, and later lines may get through
-		}()
+		})
 		if !closes(written, q.patience) {
-			q.close()
-			q.lost()
-			return
+			return false
 		}
 	}
+	return true
 }
 
 // Finish ends the queue and waits for Run, and [Queued] reports it meanwhile.
@@ -134,6 +140,16 @@ func Queued(path string, wait time.Duration) bool {
 		_ = mark.Close()
 	}
 	return errors.Is(err, errLockHeld)
+}
+
+// begin starts a step that may hang, and returns a channel that closes at its end.
+func begin(step func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		step()
+	}()
+	return done
 }
 
 // closes reports whether done is closed within the limit.

@@ -17,11 +17,11 @@ import (
 	"hookcap/logs"
 )
 
-// queueWait is how long a reader waits for calls that have ended to reach a slow disk.
-const queueWait = 10 * time.Second
+// Behind waits a while for calls that have ended to reach a slow disk, and reports whether some have not.
+func Behind(log string) bool { return logs.Queued(log, 10*time.Second) }
 
-// SlowDisk says what it means that [logs.Queued] is true.
-const SlowDisk = "the disk is slow, so the latest calls are still being written and may be missing or unfinished; try again in a minute"
+// SlowDisk says what it means for a log to be [Behind].
+const SlowDisk = "the disk is slow, so the latest calls are still being written and may be left out; try again in a minute"
 
 // A Source is a file of calls, with its rotated parts.
 type Source struct {
@@ -45,7 +45,7 @@ func Open(file string, project home.Project) (*Source, error) {
 		// The log's bare name means the log, unless there is such a file here.
 		s.Path, s.Own = project.Log(), true
 	}
-	if s.behind = logs.Queued(s.Path, queueWait); s.Own {
+	if s.behind = Behind(s.Path); s.Own {
 		return s, nil
 	}
 	f := os.Stdin

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/calls"
 	"hookcap/internal/ui"
 	"hookcap/logs"
 )
@@ -20,6 +21,9 @@ func newCleanCommand(a *app) *cobra.Command {
 			project, err := a.project()
 			if err != nil {
 				return err
+			}
+			if calls.Behind(project.Log()) {
+				a.notef("%s", calls.SlowDisk)
 			}
 			files, size, _ := measureLog(project.Log()) // Remove reports the error
 			if err := logs.Remove(project.Log()); err != nil {

@@ -95,11 +95,11 @@ func Run(job Job) int {
 			r.Status, r.ExitCode = capture.Exited, exit.Code
 		}
 	})
-	log.close()
 	in.handOver(log.to.RelayArgs)
 	for _, out := range outputs {
 		out.handOver(log.to.RelayArgs, call.ID, log.pending())
 	}
+	log.close()
 	signals.Stop()
 	return exit.Mimic()
 }

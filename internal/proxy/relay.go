@@ -2,10 +2,10 @@ package proxy
 
 import (
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"hookcap/capture"
@@ -89,13 +89,21 @@ func Relay(log logs.Writer, args []string) error {
 func relayOutput(log logs.Writer, call *capture.Call, name capture.StreamName) {
 	queue := logs.NewQueue(log, diskPatience)
 	go func() {
-		_, _ = io.Copy(io.Discard, os.Stderr) // a scribe may still have the hook's own output
+		// A scribe may still have the hook's own output. On Windows, a read that
+		// waited here would keep the other relay from starting.
+		proc.Readable(os.Stderr, -1)
 		queue.Run()
 	}()
 	rec := newRecorder(queue, call)
 	// A child that is about to redirect its output, or to end, holds nothing up.
 	silence := time.AfterFunc(capture.HeldAfter, func() { rec.held(name) })
-	release := func() { rec.close(func() { rec.w.Release(call, name) }) }
+	var finished sync.WaitGroup
+	release := sync.OnceFunc(func() {
+		rec.close(func() { rec.w.Release(call, name) })
+		safe := make(chan struct{})
+		finished.Go(func() { queue.Finish(func() { close(safe) }) })
+		<-safe
+	})
 	time.AfterFunc(LateOutputLimit, func() {
 		rec.held(name)
 		release()
@@ -105,7 +113,8 @@ func relayOutput(log logs.Writer, call *capture.Call, name capture.StreamName) {
 		rec.output(name, data)
 	})
 	release()
-	queue.Finish(func() { _, _ = os.Stdin.Close(), os.Stdout.Close() })
+	_, _ = os.Stdin.Close(), os.Stdout.Close()
+	finished.Wait()
 }
 
 // copyToStdout reports whether stdout took everything.

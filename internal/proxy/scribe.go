@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"hookcap/internal/proc"
 	"hookcap/logs"
 )
 
@@ -16,7 +17,8 @@ import (
 
 const (
 	logPatience = time.Second // a call's waits for the log, added up
-	// A scribe needs no disk to start or to take lines: it is slow only where the hook is too.
+	// A scribe does not wait for the log before it answers. It is slow where starting
+	// any program is, and so the hook too.
 	scribePatience = 30 * time.Second
 	diskPatience   = time.Minute // for one write in the background
 
@@ -142,8 +144,8 @@ func (s *scribe) start(relayArgs []string, lines []byte) error {
 }
 
 func (s *scribe) take(lines []byte) error {
-	_, err := s.lines.Write(lines)
-	return err
+	// The pipe may have got the number of an output that has been closed.
+	return proc.Write(s.lines, lines)
 }
 
 func (s *scribe) release() error {

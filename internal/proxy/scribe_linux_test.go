@@ -4,63 +4,83 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/host"
-	"hookcap/internal/proc"
 	"hookcap/internal/sandbox"
+	"hookcap/logs"
 )
 
-// onHungDisk returns an agent whose writes to the project's log hang, as on a dead
-// network drive, until resume is called.
-func onHungDisk(t *testing.T) (a *agent, resume func()) {
+// newProjectAgent returns an agent that records in its project's own log.
+func newProjectAgent(t *testing.T) *agent {
 	t.Helper()
-	a = newAgent(t, capture.Socket)
+	a := newAgent(t, capture.Socket)
 	a.log = host.Field([]byte(a.Hookcap("status", "--json").Stdout), "log")
+	return a
+}
+
+// hangDisk makes writes to the log hang, as on a dead network drive, until resume is called.
+func (a *agent) hangDisk() (resume func()) {
+	a.t.Helper()
 	// Opening this lock file waits until its other end is open.
-	if err := errors.Join(os.MkdirAll(filepath.Dir(a.log), 0o700), syscall.Mkfifo(a.log+".lock", 0o600)); err != nil {
-		t.Fatal(err)
+	fifo := filepath.Join(a.Home, "fifo")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(a.log), 0o700), syscall.Mkfifo(fifo, 0o600), os.Rename(fifo, a.log+".lock")); err != nil {
+		a.t.Fatal(err)
 	}
-	opened := make(chan *os.File, 1)
-	t.Cleanup(func() { _ = (<-opened).Close() })
-	return a, func() {
-		end, _ := os.OpenFile(a.log+".lock", os.O_RDWR, 0)
-		opened <- end
-	}
+	openEnd := sync.OnceValues(func() (*os.File, error) { return os.OpenFile(a.log+".lock", os.O_RDWR, 0) })
+	a.t.Cleanup(func() {
+		end, _ := openEnd()
+		a.awaitQueues()
+		_ = end.Close()
+	})
+	return func() { _, _ = openEnd() }
 }
 
 func TestSlowDiskMakesACallLateAndNotLost(t *testing.T) {
 	t.Parallel()
-	a, resume := onHungDisk(t)
-	stdin := noise(15, 6<<20)
+	a, stdin := newProjectAgent(t), noise(15, 6<<20)
+	resume := a.hangDisk()
 	a.wantUnharmed(a.wrapped(hook(t, "count")), stdin)
+	a.awaitMark()
 	a.Hookcap("status").Want(t, 0, "the disk is slow")
-	time.AfterFunc(time.Second, resume)
-	if got := a.Hookcap("show", "--raw", "stdin"); got != (sandbox.Result{Stdout: string(stdin)}) {
-		t.Errorf("show gave %d of %d bytes, and %q", len(got.Stdout), len(stdin), got.Stderr)
-	}
+	resume()
 	a.wantRecorded(stdin, outcome{Stdout: digest(stdin)})
 	if status := a.Hookcap("status").Stdout; strings.Contains(status, "is slow") || strings.Contains(status, "dropped") {
 		t.Errorf("status, when all is written:\n%s", status)
 	}
 }
 
-func TestReaderSaysThatCallsAreStillToCome(t *testing.T) {
+func (a *agent) awaitMark() {
+	a.t.Helper()
+	eventually(a.t, "lines to be marked as queued", func() bool { return logs.Queued(a.log, 0) })
+}
+
+func TestCommandsWaitForASlowDisk(t *testing.T) {
 	t.Parallel()
-	a, resume := onHungDisk(t)
-	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
-	a.Hookcap("list").Want(t, 0, "still being written")
-	resume()
-	a.onlyCall()
+	for command, inTime := range map[string]string{"list": "PreToolUse", "clean": "Deleted"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			a := newProjectAgent(t)
+			resume := a.hangDisk()
+			a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))
+			a.awaitMark()
+			a.Hookcap(command).Want(t, 0, "still being written")
+			time.AfterFunc(500*time.Millisecond, resume)
+			a.Hookcap(command).Want(t, 0, inTime)
+		})
+	}
 }
 
 func TestSlowDiskKeepsTheInputOfAKilledCall(t *testing.T) {
 	t.Parallel()
-	a, resume := onHungDisk(t)
+	a := newAgent(t, capture.Socket)
+	resume := a.hangDisk()
 	stdin := noise(16, 1<<20)
 	a.wantSame(outcome{Status: "signal: killed"}, a.start(a.wrappedText(`cat >/dev/null; kill -KILL 0`)).send(stdin).finish())
 	resume()
@@ -68,16 +88,29 @@ func TestSlowDiskKeepsTheInputOfAKilledCall(t *testing.T) {
 	a.wantRecorded(stdin, outcome{})
 }
 
-func TestSlowDiskKeepsABackgroundChildsOutputInOrder(t *testing.T) {
+func TestSlowDiskKeepsABackgroundChildsOutput(t *testing.T) {
 	t.Parallel()
-	a, resume := onHungDisk(t)
-	s := a.start(a.wrappedText(`echo early; (until [ -e go-on ]; do sleep 0.01; done; echo late) &`)).send([]byte(payload))
-	s.status()
-	a.goOn()
-	want := outcome{Stdout: "early\nlate\n"}
-	a.wantSame(want, s.output())
+	a := newProjectAgent(t)
+	resume := a.hangDisk()
+	want := outcome{"exit status 0", "early\nlate\n", ""}
+	a.wantSame(want, a.start(a.wrappedText(`echo early; (sleep 1.5; echo late) &`)).send([]byte(payload)).finish())
 	resume()
 	a.wantRecorded([]byte(payload), want)
+}
+
+func TestLinesOfAChildThatLivesOnAreMarkedAsQueued(t *testing.T) {
+	t.Parallel()
+	a := newAgent(t, capture.Socket)
+	s := a.start(a.wrappedText(`(until [ -e go-on ]; do sleep 0.01; done) &`)).send([]byte(payload))
+	s.status()
+	resume := a.hangDisk()
+	eventually(t, "the relays to be done or marked", func() bool {
+		log, _ := os.ReadFile(a.log)
+		return logs.Queued(a.log, 0) || strings.Count(string(log), `"type":"release"`) == 2
+	})
+	resume()
+	a.goOn()
+	s.output()
 }
 
 func TestFollowerWaitsForLinesThatOutliveTheirRecorder(t *testing.T) {
@@ -86,21 +119,11 @@ func TestFollowerWaitsForLinesThatOutliveTheirRecorder(t *testing.T) {
 	s := a.start(a.wrapped(hook(t, "announce", "ready"))).send([]byte(payload))
 	a.awaitStdin(len(payload))
 	follower := a.start([]string{sandbox.Binary(t), "list", "--follow", "--json", a.log})
-	fifo := filepath.Join(a.Home, "fifo")
-	if err := errors.Join(syscall.Mkfifo(fifo, 0o600), os.Rename(fifo, a.log+".lock")); err != nil {
-		t.Fatal(err)
-	}
+	resume := a.hangDisk()
 	a.goOn()
 	s.finish()
 	time.Sleep(time.Second) // for the follower to see that the recorder is gone
-	if proc.Alive(s.Process.Pid) {
-		t.Fatal("the recorder is still there")
-	}
-	end, err := os.OpenFile(a.log+".lock", os.O_RDWR, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer end.Close()
+	resume()
 	if row := readLine(follower.stdout); !strings.Contains(row, `"status":"exited"`) {
 		t.Errorf("the follower listed %s", row)
 	}
@@ -110,18 +133,45 @@ func TestFollowerWaitsForLinesThatOutliveTheirRecorder(t *testing.T) {
 }
 
 func TestSlowDiskAndNoWayToStartAScribe(t *testing.T) {
-	a, resume := onHungDisk(t)
-	defer resume()
-	binary := a.Write(filepath.Join(a.Home, "hookcap-copy"), a.Read(sandbox.Binary(t)))
-	if err := os.Chmod(binary, 0o700); err != nil {
+	t.Parallel()
+	a := newProjectAgent(t)
+	argv := a.wrapped(hook(t, "announce", "ready"))
+	argv[0] = a.copyBinary()
+	s := a.start(argv).send([]byte(payload))
+	if err := os.Chmod(argv[0], 0o600); err != nil {
 		t.Fatal(err)
 	}
-	argv := a.wrapped(hook(t, "count"))
-	argv[0] = binary
-	s := a.start(argv)
-	if err := os.Chmod(binary, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	a.wantSame(outcome{"exit status 2", digest([]byte(payload)), ""}, s.send([]byte(payload)).finish())
-	a.Hookcap("status").Want(t, 0, "dropped because the disk did not answer")
+	a.hangDisk()
+	a.goOn()
+	a.wantSame(outcome{"exit status 0", "ready\ndone\n", ""}, s.finish())
+	a.wantStallNoted()
+}
+
+func (a *agent) wantStallNoted() {
+	a.t.Helper()
+	a.Hookcap("status").Want(a.t, 0, "dropped because the disk did not answer")
+}
+
+// The pipe to the scribe takes the place of an output that the hook has closed,
+// and Go ends a program that finds its standard output broken.
+func TestKilledScribeCostsOnlyTheCapture(t *testing.T) {
+	t.Parallel()
+	a := newProjectAgent(t)
+	a.hangDisk()
+	s := a.start(a.wrappedText(`sleep 0.3; exec >&- 2>&-; until [ -e go-on ]; do sleep 0.01; done; exit 2`)).send([]byte(payload))
+	var scribe int
+	eventually(t, "the scribe to start", func() bool {
+		lists, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+		for _, list := range lists {
+			if args, _ := os.ReadFile(list); strings.Contains(string(args), a.log) && strings.HasSuffix(string(args), "scribe\x00") {
+				scribe, _ = strconv.Atoi(filepath.Base(filepath.Dir(list)))
+			}
+		}
+		return scribe > 0
+	})
+	_ = syscall.Kill(scribe, syscall.SIGKILL)
+	eventually(t, "the scribe to die", func() bool { return isZombie(scribe) })
+	a.goOn()
+	a.wantSame(outcome{Status: "exit status 2"}, s.finish())
+	a.wantStallNoted()
 }

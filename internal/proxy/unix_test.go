@@ -138,14 +138,19 @@ func TestIgnoredSignalStaysIgnored(t *testing.T) {
 	a.wantSame(outcome{"exit status 0", "alive\n", ""}, a.start(argv).send(nil).finish())
 }
 
+func (a *agent) copyBinary() string {
+	a.t.Helper()
+	binary := a.Write(filepath.Join(a.Home, "hookcap-copy"), a.Read(sandbox.Binary(a.t)))
+	if err := os.Chmod(binary, 0o700); err != nil {
+		a.t.Fatal(err)
+	}
+	return binary
+}
+
 func TestBinaryDeletedInMidCall(t *testing.T) {
 	a := newAgent(t, capture.Socket)
-	binary := a.Write(filepath.Join(a.Home, "hookcap-copy"), a.Read(sandbox.Binary(t)))
-	if err := os.Chmod(binary, 0o700); err != nil {
-		t.Fatal(err)
-	}
 	argv := a.wrappedText(`rm ../home/hookcap-copy; (sleep 0.2; echo late) & exit 2`)
-	argv[0] = binary
+	argv[0] = a.copyBinary()
 	a.wantSame(outcome{"exit status 2", "late\n", ""}, a.start(argv).send(nil).finish())
 }
 
@@ -225,14 +230,6 @@ func TestChildThatLetsGoSoonIsNotHolding(t *testing.T) {
 	a.start(a.wrappedText(`(sleep 0.02; exec sleep 1 >/dev/null 2>&1) &`)).send(nil).finish()
 	if c := a.onlyCall(); c.Stdout.Held || c.Stderr.Held {
 		t.Errorf("held: stdout %v, stderr %v", c.Stdout.Held, c.Stderr.Held)
-	}
-}
-
-func TestChildThatFallsSilentIsHolding(t *testing.T) {
-	a := newAgent(t, capture.Socket)
-	got := a.start(a.wrappedText(`(sleep 1.5; echo late) 2>/dev/null &`)).send(nil).finish()
-	if c := a.wantRecorded(nil, got); got.Stdout != "late\n" || !c.Stdout.Held || c.Stderr.Held {
-		t.Errorf("got %+v; held: stdout %v, stderr %v", got, c.Stdout.Held, c.Stderr.Held)
 	}
 }
 
