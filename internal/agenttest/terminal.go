@@ -65,11 +65,15 @@ func (term *Terminal) Press(keys ...string) {
 }
 
 // WaitFor fails the test unless text appears on the screen within a minute.
-func (term *Terminal) WaitFor(text string) {
+// Until then it presses the keys, if any, again and again.
+func (term *Terminal) WaitFor(text string, keys ...string) {
 	term.t.Helper()
 	for deadline := time.Now().Add(time.Minute); !strings.Contains(term.Screen(), text); time.Sleep(4 * pollInterval) {
 		if time.Now().After(deadline) {
 			term.t.Fatalf("the screen never showed %q:\n%s", text, term.Screen())
+		}
+		if len(keys) > 0 {
+			term.Press(keys...)
 		}
 	}
 }

@@ -89,6 +89,8 @@ func TestRunCodex(t *testing.T) {
 		b, config := runCodexBox(t)
 		review := func(term *agenttest.Terminal) {
 			term.WaitFor("Continue without trusting")
+			// Codex drops keys that come too soon after the menu, and a second Escape would stop the turn.
+			term.WaitFor("› 2.", "Down")
 			term.Press("Escape")
 		}
 		before := strings.Count(b.Read(config), "hooks.state")
