@@ -13,10 +13,10 @@ import (
 	"unicode/utf8"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
 	"hookcap/internal/sandbox"
-	"hookcap/internal/ui"
 	"hookcap/logs"
 )
 
@@ -224,7 +224,7 @@ func TestCapturedTextStaysText(t *testing.T) {
 	file := box.Write("report.log", logText(t, c)+`{"v":1,"id":"x","type":"end","exit_code":"`+attack+"\n")
 	for _, args := range []string{"list", "list --json", "list --summary", "show", "show --json", "show --codepage 932", "replay", "replay --dry-run", "doctor"} {
 		got := box.Hookcap(append(strings.Fields(args), file)...)
-		if out := got.Stdout + got.Stderr; !utf8.ValidString(out) || strings.ContainsFunc(out, func(r rune) bool { return ui.Hidden(r) && r != '\n' }) || out == "" {
+		if out := got.Stdout + got.Stderr; !utf8.ValidString(out) || strings.ContainsFunc(out, func(r rune) bool { return phrase.Hidden(r) && r != '\n' }) || out == "" {
 			t.Errorf("%s printed %q", args, out)
 		}
 	}
@@ -234,7 +234,7 @@ func TestCapturedTextStaysText(t *testing.T) {
 }
 
 func TestShippedReproducers(t *testing.T) {
-	built, err := calls.Reproducers(codepage.CP932).Select(calls.Filter{})
+	built, err := history.Reproducers(codepage.CP932).Select(history.Filter{})
 	if err != nil {
 		t.Fatal(err)
 	}

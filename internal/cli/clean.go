@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/calls"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
 	"hookcap/logs"
 )
 
@@ -22,17 +22,17 @@ func newCleanCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if calls.Behind(project.Log()) {
-				a.notef("%s", calls.SlowDisk)
+			if history.Behind(project.Log()) {
+				a.notef("%s", history.SlowDisk)
 			}
 			files, size, _ := measureLog(project.Log()) // Remove reports the error
 			if err := logs.Remove(project.Log()); err != nil {
 				return fmt.Errorf("deleting the captures: %w", err)
 			}
 			if files == 0 {
-				a.out.Linef("There are no captures for %s.", ui.Line(project.Root))
+				a.out.Linef("There are no captures for %s.", phrase.Line(project.Root))
 			} else {
-				a.out.Linef("Deleted %s of captures for %s.", ui.Size(size), ui.Line(project.Root))
+				a.out.Linef("Deleted %s of captures for %s.", phrase.Size(size), phrase.Line(project.Root))
 			}
 			return nil
 		},

@@ -7,11 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/calls"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
 	"hookcap/internal/host"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/settings"
-	"hookcap/internal/ui"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
@@ -83,8 +84,8 @@ func (d *doctor) examine(cmd *cobra.Command, files []string) error {
 	if source.Path != d.chosen.project.Log() {
 		d.file = source.Path
 	}
-	err := source.Each(filter, func(e calls.Entry) error {
-		if !calls.PayloadOnly(e.Call) {
+	err := source.Each(filter, func(e history.Entry) error {
+		if !history.PayloadOnly(e.Call) {
 			d.exam.AddCall(e.Call, source.Own)
 		}
 		return nil
@@ -127,18 +128,18 @@ func (d *doctor) printFirings() error {
 		}
 		return nil
 	}
-	d.out.Linef("%s configured for %s", ui.Count(len(firings), "hook"), ui.Line(strings.TrimSpace(event+" "+filter.Tool)))
+	d.out.Linef("%s configured for %s", phrase.Count(len(firings), "hook"), phrase.Line(strings.TrimSpace(event+" "+filter.Tool)))
 	for _, f := range firings {
-		style, label := ui.Yellow, "may fire"
+		style, label := term.Yellow, "may fire"
 		switch f.Fires {
 		case host.Yes:
-			style, label = ui.Green, "fires"
+			style, label = term.Green, "fires"
 		case host.No:
-			style, label = ui.Red, "does not fire"
+			style, label = term.Red, "does not fire"
 		}
-		d.out.Linef("  %s: %s", d.out.Paint(style, label), ui.Line(f.Hook))
-		d.out.Linef("    from %s:%d (%s, %s)", ui.Line(f.File), f.Line, f.Host, f.Scope)
-		d.out.Linef("    %s", ui.Line(f.Why))
+		d.out.Linef("  %s: %s", d.out.Paint(style, label), phrase.Line(f.Hook))
+		d.out.Linef("    from %s:%d (%s, %s)", phrase.Line(f.File), f.Line, f.Host, f.Scope)
+		d.out.Linef("    %s", phrase.Line(f.Why))
 	}
 	d.out.Linef("")
 	return nil
@@ -174,15 +175,15 @@ func (d *doctor) printSummary(counts map[diagnose.Severity]int) {
 	var found []string
 	for _, severity := range []diagnose.Severity{diagnose.Error, diagnose.Warning, diagnose.Note} {
 		if n := counts[severity]; n > 0 {
-			found = append(found, ui.Count(n, string(severity)))
+			found = append(found, phrase.Count(n, string(severity)))
 		}
 	}
-	examined := ui.Count(d.exam.Calls, "captured call")
+	examined := phrase.Count(d.exam.Calls, "captured call")
 	if d.configs != nil {
-		examined = fmt.Sprintf("%s and %s", ui.Count(d.exam.Hooks, "configured hook"), examined)
+		examined = fmt.Sprintf("%s and %s", phrase.Count(d.exam.Hooks, "configured hook"), examined)
 	}
 	d.out.Linef("%s in %s.", cmp.Or(strings.Join(found, ", "), "Nothing found"), examined)
-	if d.chosen.source != nil && d.file == "" && d.exam.Calls == 0 && d.exam.Hooks > 0 && d.chosen.filter == (calls.Filter{}) {
+	if d.chosen.source != nil && d.file == "" && d.exam.Calls == 0 && d.exam.Hooks > 0 && d.chosen.filter == (history.Filter{}) {
 		d.out.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
 	}
 }

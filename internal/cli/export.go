@@ -10,10 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/redact"
+	"hookcap/internal/export/mask"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/report"
-	"hookcap/internal/rerun"
-	"hookcap/internal/ui"
+	"hookcap/internal/trial"
 )
 
 type exportOptions struct {
@@ -105,7 +106,7 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command, args []string) error {
 		return nil
 	}
 
-	redactor := redact.New(o.keep...)
+	redactor := mask.New(o.keep...)
 	masked := map[string]*capture.Call{}
 	var all []*capture.Call
 	for _, c := range chosen {
@@ -117,7 +118,7 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command, args []string) error {
 		check.read(c, all[i])
 	}
 	if o.verify {
-		var jobs []rerun.Job
+		var jobs []trial.Job
 		if jobs, err = o.hooks.plan(a, &o.chosen, chosen); err != nil {
 			return err
 		}
@@ -135,7 +136,7 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command, args []string) error {
 	return check.print(say)
 }
 
-func (o *exportOptions) write(a *app, say *ui.Printer, all []*capture.Call) error {
+func (o *exportOptions) write(a *app, say *term.Printer, all []*capture.Call) error {
 	content := encodeCalls(all...)
 	if o.markdown() {
 		content = report.Markdown(all, content, o.page.Page)
@@ -143,32 +144,32 @@ func (o *exportOptions) write(a *app, say *ui.Printer, all []*capture.Call) erro
 	if err := o.output.write(a, content); err != nil {
 		return err
 	}
-	say.Linef("Wrote %s to %s (%s).", ui.Count(len(all), "call"), &o.output, ui.Size(int64(len(content))))
+	say.Linef("Wrote %s to %s (%s).", phrase.Count(len(all), "call"), &o.output, phrase.Size(int64(len(content))))
 	return nil
 }
 
-func printRedaction(say *ui.Printer, s redact.Summary) {
+func printRedaction(say *term.Printer, s mask.Summary) {
 	say.Linef("\nMasked:")
 	width := 0
 	for _, field := range s.Masked {
 		width = max(width, len(field.Name))
 	}
 	for _, field := range s.Masked {
-		say.Linef("  %-*s  %s", width, ui.Line(field.Name), ui.Size(int64(field.Bytes)))
+		say.Linef("  %-*s  %s", width, phrase.Line(field.Name), phrase.Size(int64(field.Bytes)))
 	}
 	if s.Secrets > 0 {
-		say.Linef("  and %s in text that would have been kept", ui.Count(s.Secrets, "likely secret"))
+		say.Linef("  and %s in text that would have been kept", phrase.Count(s.Secrets, "likely secret"))
 	}
 	say.Linef("Kept:")
 	say.Linef("  lengths, layout, times, versions, exit statuses, and the wording of common errors")
 	if len(s.Kept) > 0 {
-		say.Linef("  %s", ui.Line(strings.Join(s.Kept, ", ")))
+		say.Linef("  %s", phrase.Line(strings.Join(s.Kept, ", ")))
 	}
 	for _, wish := range s.Granted {
-		say.Linef("  as you asked: %s", ui.Line(wish))
+		say.Linef("  as you asked: %s", phrase.Line(wish))
 	}
 	for _, wish := range s.Unused {
-		say.Linef("  not found, as a whole word or as a path: %s", ui.Line(wish))
+		say.Linef("  not found, as a whole word or as a path: %s", phrase.Line(wish))
 	}
 	say.Linef("")
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
-	"hookcap/internal/redact"
+	"hookcap/internal/export/mask"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/repro"
-	"hookcap/internal/rerun"
 	"hookcap/internal/shell"
-	"hookcap/internal/ui"
+	"hookcap/internal/trial"
 )
 
 // An exportCheck finds out whether masked calls still show their bugs.
@@ -44,7 +45,7 @@ func (e *exportCheck) add(c *capture.Call, what string, survives func(*capture.C
 		e.more++
 		return
 	}
-	e.losses = append(e.losses, exportLoss{calls.ShortID(c.ID), what, redact.Advise(c, e.keep, adviceTries, survives)})
+	e.losses = append(e.losses, exportLoss{history.ShortID(c.ID), what, mask.Advise(c, e.keep, adviceTries, survives)})
 }
 
 // read compares what the two calls say, and runs nothing.
@@ -56,14 +57,14 @@ func (e *exportCheck) read(c, masked *capture.Call) {
 }
 
 // verify runs each hook on the real payload and on the masked one.
-func (e *exportCheck) verify(cmd *cobra.Command, jobs []rerun.Job, masked map[string]*capture.Call) error {
+func (e *exportCheck) verify(cmd *cobra.Command, jobs []trial.Job, masked map[string]*capture.Call) error {
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	progress := ui.NewProgress()
+	progress := term.NewProgress()
 	defer progress.Clear()
 	for i, job := range jobs {
 		progress.Set(i, len(jobs), "verifying")
-		id := calls.ShortID(job.Call.ID)
+		id := history.ShortID(job.Call.ID)
 		failure, err := repro.Observe(ctx, job, e.page)
 		recurs := func(c *capture.Call) (same bool) {
 			if err == nil {
@@ -78,7 +79,7 @@ func (e *exportCheck) verify(cmd *cobra.Command, jobs []rerun.Job, masked map[st
 		case failure.AsRecorded():
 			e.verified = append(e.verified, fmt.Sprintf("%s: %s", id, failure))
 		default:
-			e.verified = append(e.verified, fmt.Sprintf("%s: %s; that is not what was recorded (%s)", id, failure, calls.Ending(job.Call)))
+			e.verified = append(e.verified, fmt.Sprintf("%s: %s; that is not what was recorded (%s)", id, failure, history.Ending(job.Call)))
 		}
 		if ctx.Err() != nil {
 			return errors.New("interrupted")
@@ -91,15 +92,15 @@ func (e *exportCheck) verify(cmd *cobra.Command, jobs []rerun.Job, masked map[st
 }
 
 // print returns errFindings if masking has changed a call.
-func (e *exportCheck) print(say *ui.Printer) error {
+func (e *exportCheck) print(say *term.Printer) error {
 	if len(e.verified) > 0 {
 		say.Linef("Verified: the hook does the same on the masked payload as on the real one.")
 		for _, line := range e.verified {
-			say.Linef("  %s", ui.Line(line))
+			say.Linef("  %s", phrase.Line(line))
 		}
 	}
 	for _, loss := range e.losses {
-		say.Linef("%s: call %s: %s", say.Paint(ui.Yellow, "warning"), ui.Line(loss.id), ui.Line(loss.what))
+		say.Linef("%s: call %s: %s", say.Paint(term.Yellow, "warning"), phrase.Line(loss.id), phrase.Line(loss.what))
 		if loss.keep == nil {
 			say.Linef("  fix: no --keep is enough; run hookcap shrink, read the result, and export it with --no-redact")
 			continue
@@ -108,7 +109,7 @@ func (e *exportCheck) print(say *ui.Printer) error {
 		for _, wish := range loss.keep {
 			flags = append(flags, "--keep", wish)
 		}
-		say.Linef("  fix: if that text is safe to share, export again with %s", ui.Line(shell.Join(flags...)))
+		say.Linef("  fix: if that text is safe to share, export again with %s", phrase.Line(shell.Join(flags...)))
 	}
 	if e.more > 0 {
 		say.Linef("Masking has changed %d more.", e.more)

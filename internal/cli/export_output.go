@@ -12,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/logs"
 )
 
@@ -64,7 +65,7 @@ func (o *outputFile) check(s *selection) error {
 }
 
 // messages returns where to talk to the user without mixing with the file.
-func (o *outputFile) messages(a *app) *ui.Printer {
+func (o *outputFile) messages(a *app) *term.Printer {
 	if o.path == "-" {
 		return a.errs
 	}
@@ -75,14 +76,14 @@ func (o *outputFile) String() string {
 	if o.path == "-" {
 		return "stdout"
 	}
-	return ui.Line(o.path)
+	return phrase.Line(o.path)
 }
 
 // write replaces the file at once, with one that only the user can read.
 func (o *outputFile) write(a *app, content []byte) error {
 	if o.path == "-" {
 		if a.out.Width > 0 {
-			content = []byte(ui.Block(string(content)))
+			content = []byte(phrase.Block(string(content)))
 		}
 		_, _ = a.out.Write(content) // Flush reports the error
 		return a.out.Flush()

@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/verdict"
 )
 
@@ -59,8 +60,8 @@ FILE defaults to this project's log.`,
 }
 
 type lister struct {
-	out    *ui.Printer
-	table  *ui.Table
+	out    *term.Printer
+	table  *term.Table
 	asJSON bool
 	count  int
 }
@@ -82,12 +83,12 @@ type callRow struct {
 	Combined *verdict.Verdict `json:"combined,omitzero"`
 }
 
-func newCallRow(e calls.Entry) callRow {
-	about := calls.About(e.Call)
+func newCallRow(e history.Entry) callRow {
+	about := history.About(e.Call)
 	row := callRow{
 		ID: e.ID, Time: e.Time, Host: e.Host, Event: about.Event, Tool: about.Tool,
 		Command: e.Command.String(), Cwd: e.Context.Dir, Status: e.Result.Status, ExitCode: exitCodeOf(e.Call),
-		Signal: e.Result.Signal, Duration: milliseconds(e.Result.Duration), Verdict: calls.Verdict(e.Call),
+		Signal: e.Result.Signal, Duration: milliseconds(e.Result.Duration), Verdict: history.Verdict(e.Call),
 	}
 	if e.Group != nil {
 		row.Combined = new(verdict.Combine(e.Group...))
@@ -104,7 +105,7 @@ func exitCodeOf(c *capture.Call) *int {
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-func (l *lister) add(e calls.Entry) error {
+func (l *lister) add(e history.Entry) error {
 	l.count++
 	row := newCallRow(e)
 	if l.asJSON {
@@ -112,17 +113,17 @@ func (l *lister) add(e calls.Entry) error {
 	}
 	exit, took := cmp.Or(row.Signal, "-"), "-"
 	if row.ExitCode != nil {
-		exit = calls.ExitCode(*row.ExitCode)
+		exit = history.ExitCode(*row.ExitCode)
 	}
 	if row.Status == capture.Exited || row.Status == capture.Signaled {
-		took = ui.Duration(e.Result.Duration)
+		took = phrase.Duration(e.Result.Duration)
 	}
 	outcome := row.Verdict.Outcome
 	if row.Combined != nil && row.Combined.Effect != row.Verdict.Effect {
 		outcome = overruled(row.Verdict, *row.Combined)
 	}
-	l.table.Row(verdictStyle(row.Verdict), calls.ShortID(e.ID), clock(e.Time), dash(row.Event), dash(row.Tool),
-		dash(calls.HookName(e.Command)), exit, took, outcome)
+	l.table.Row(verdictStyle(row.Verdict), history.ShortID(e.ID), clock(e.Time), dash(row.Event), dash(row.Tool),
+		dash(history.HookName(e.Command)), exit, took, outcome)
 	return nil
 }
 
@@ -140,14 +141,14 @@ func (l *lister) flush() error {
 	return l.out.Flush()
 }
 
-func verdictStyle(v verdict.Verdict) ui.Style {
+func verdictStyle(v verdict.Verdict) term.Style {
 	switch {
 	case v.Failed:
-		return ui.Red
+		return term.Red
 	case v.Effect != verdict.Proceed:
-		return ui.Yellow
+		return term.Yellow
 	}
-	return ui.Plain
+	return term.Plain
 }
 
 // clock gives the date only for calls that are not today's.

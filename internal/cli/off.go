@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/phrase"
 	"hookcap/internal/swap"
-	"hookcap/internal/ui"
 )
 
 func newOffCommand(a *app) *cobra.Command {
@@ -27,11 +27,11 @@ own folder is lost. Captures are kept: "hookcap clean" deletes them.`,
 			}
 			done, err := swap.Off(cmd.Context(), project, a.waitForAgent)
 			for _, path := range done.Restored {
-				a.out.Linef("Restored %s", ui.Line(settingsPath(project, path)))
+				a.out.Linef("Restored %s", phrase.Line(settingsPath(project, path)))
 				a.noteIfReadOnce(project, path)
 			}
 			for _, kept := range done.Kept {
-				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it, such as %s.", ui.Line(kept.Path), ui.Line(kept.Project))
+				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it, such as %s.", phrase.Line(kept.Path), phrase.Line(kept.Project))
 			}
 			switch {
 			case err != nil:

@@ -11,9 +11,10 @@ import (
 
 	"hookcap/internal/home"
 	"hookcap/internal/host"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/settings"
 	"hookcap/internal/swap"
-	"hookcap/internal/ui"
 )
 
 func newOnCommand(a *app) *cobra.Command {
@@ -61,7 +62,7 @@ func (a *app) offerInPlace(ctx context.Context, project home.Project, first swap
 			continue
 		}
 		files = append(files, h.File.Path)
-		question += "  " + ui.Line(settingsPath(project, h.File.Path))
+		question += "  " + phrase.Line(settingsPath(project, h.File.Path))
 		if h.Shared {
 			question += " (shared with your other projects)"
 		}
@@ -73,8 +74,8 @@ func (a *app) offerInPlace(ctx context.Context, project home.Project, first swap
 	if len(files) == 0 {
 		return first, nil
 	}
-	if yes, err := ui.Confirm(question + "`hookcap off` restores them. Rewrite them?"); !yes {
-		if errors.Is(err, ui.ErrNoTerminal) {
+	if yes, err := term.Confirm(question + "`hookcap off` restores them. Rewrite them?"); !yes {
+		if errors.Is(err, term.ErrNoTerminal) {
 			err = nil
 		}
 		return first, err
@@ -87,10 +88,10 @@ func (a *app) offerInPlace(ctx context.Context, project home.Project, first swap
 func (a *app) printOn(ctx context.Context, project home.Project, result swap.Result) {
 	a.printSwapHooks(project, result.Status)
 	for _, path := range result.Edited {
-		a.out.Linef("Edited %s", ui.Line(settingsPath(project, path)))
+		a.out.Linef("Edited %s", phrase.Line(settingsPath(project, path)))
 	}
 	if result.Chains != "" {
-		a.out.Linef("Commands still go through your own shell prefix, %s", ui.Line(result.Chains))
+		a.out.Linef("Commands still go through your own shell prefix, %s", phrase.Line(result.Chains))
 	}
 	a.warnOfEdits(ctx, project, result)
 	switch {
@@ -102,13 +103,13 @@ func (a *app) printOn(ctx context.Context, project home.Project, result swap.Res
 	default:
 		a.out.Linef("Capture is on. It is live when Claude Code starts, or within 2 seconds in one that is running.")
 	}
-	a.out.Linef("Log:  %s", ui.Line(project.Log()))
+	a.out.Linef("Log:  %s", phrase.Line(project.Log()))
 	a.out.Linef("Next: hookcap list --follow")
 	a.out.Linef("Undo: hookcap off (do that before you delete the log's folder)")
 }
 
 func (a *app) waitForAgent() {
-	a.notef("waiting %s for Claude Code to load the change", ui.Duration(swap.LoadTime))
+	a.notef("waiting %s for Claude Code to load the change", phrase.Duration(swap.LoadTime))
 	time.Sleep(swap.LoadTime)
 }
 
@@ -138,6 +139,6 @@ func (a *app) warnOfEdits(ctx context.Context, project home.Project, result swap
 		a.notef("exec-form hooks now need the hookcap binary: run `hookcap off` before you move or delete it")
 	}
 	if codex := settings.Load(&host.Codex, project); len(codex.Hooks) > 0 {
-		a.notef("this project also has %s, which `on` leaves alone; capture them with `hookcap run codex`", ui.Count(len(codex.Hooks), "Codex hook"))
+		a.notef("this project also has %s, which `on` leaves alone; capture them with `hookcap run codex`", phrase.Count(len(codex.Hooks), "Codex hook"))
 	}
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/calls"
-	"hookcap/internal/probe"
-	"hookcap/internal/rerun"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/render/term"
+	"hookcap/internal/trial"
+	"hookcap/internal/trial/probe"
 )
 
 type probeOptions struct {
@@ -87,10 +87,10 @@ func (o *probeOptions) run(a *app, cmd *cobra.Command, args []string) error {
 
 func (o *probeOptions) errNothing(fromFile bool) error {
 	switch {
-	case o.chosen.filter != calls.Filter{}:
+	case o.chosen.filter != history.Filter{}:
 		return errors.New("no hook or call passes the filters; hookcap status shows the hooks, and hookcap list the calls")
 	case fromFile:
-		return rerun.ErrNoHook
+		return trial.ErrNoHook
 	}
 	return fmt.Errorf("%s has no hooks to probe; name one: hookcap probe -- python3 guard.py", o.chosen.project.Dir)
 }
@@ -100,7 +100,7 @@ func (o *probeOptions) consent(a *app, hooks []*probe.Hook) error {
 		return nil
 	}
 	warning := "probing runs each of these commands dozens of times, side effects included:"
-	var jobs []rerun.Job
+	var jobs []trial.Job
 	for _, hook := range hooks {
 		jobs = append(jobs, hook.Jobs()...)
 		if hook.Jobs()[0].Stranger {
@@ -113,7 +113,7 @@ func (o *probeOptions) consent(a *app, hooks []*probe.Hook) error {
 func (o *probeOptions) probe(cmd *cobra.Command, hooks []*probe.Hook, traps []probe.Trap) ([]probe.Result, error) {
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	progress := ui.NewProgress()
+	progress := term.NewProgress()
 	defer progress.Clear()
 	var results []probe.Result
 	for i, hook := range hooks {

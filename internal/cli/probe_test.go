@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"hookcap/internal/host"
-	"hookcap/internal/probe"
+	"hookcap/internal/phrase"
 	"hookcap/internal/sandbox"
-	"hookcap/internal/ui"
+	"hookcap/internal/trial/probe"
 )
 
 func probePayload(b *sandbox.Box, command string) string {
@@ -29,7 +29,7 @@ func TestProbePassesAnOrdinaryGuard(t *testing.T) {
 	r := b.Hookcap("probe", "--yes").Want(t, 0, "932 936 950 949 1252 cwd space bom cut empty open big path pwsh", "off = stops blocking", "note[probe-fails-open]")
 	table, _, _ := strings.Cut(r.Stdout, "\nnote[")
 	for line := range strings.Lines(table) {
-		if ui.Width(strings.TrimSuffix(line, "\n")) > 80 {
+		if phrase.Width(strings.TrimSuffix(line, "\n")) > 80 {
 			t.Errorf("wider than 80 columns: %s", line)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/calls"
-	"hookcap/internal/rerun"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/render/term"
+	"hookcap/internal/trial"
 )
 
 type replayOptions struct {
@@ -65,7 +65,7 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.reproducers {
-		o.chosen.source = calls.Reproducers(o.page.Page)
+		o.chosen.source = history.Reproducers(o.page.Page)
 	}
 	chosen, err := o.chosen.source.Select(o.chosen.filter)
 	if err != nil {
@@ -85,13 +85,13 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command, args []string) error {
 
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	progress := ui.NewProgress()
+	progress := term.NewProgress()
 	defer progress.Clear()
 	progress.Set(0, len(jobs), "replaying")
-	check := func(ctx context.Context, i int) (rerun.Answer, error) {
-		return jobs[i].Check(ctx, rerun.Question{Page: o.page.Page, Repeat: o.repeat})
+	check := func(ctx context.Context, i int) (trial.Answer, error) {
+		return jobs[i].Check(ctx, trial.Question{Page: o.page.Page, Repeat: o.repeat})
 	}
-	err = rerun.InOrder(ctx, len(jobs), o.jobs, check, func(answer rerun.Answer) error {
+	err = trial.InOrder(ctx, len(jobs), o.jobs, check, func(answer trial.Answer) error {
 		progress.Clear()
 		err := report.add(answer)
 		progress.Set(report.total(), len(jobs), "replaying")

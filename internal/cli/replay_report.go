@@ -7,22 +7,23 @@ import (
 	"strings"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
-	"hookcap/internal/rerun"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+	"hookcap/internal/trial"
 	"hookcap/internal/verdict"
 )
 
 // A replayReport prints replay's answers as they come.
 type replayReport struct {
-	out    *ui.Printer
+	out    *term.Printer
 	asJSON bool
 
 	same, differ, unchecked, ran int
 	excused                      int             // of the unchecked
-	group                        []rerun.Answer  // the latest answers to one occurrence of an event
+	group                        []trial.Answer  // the latest answers to one occurrence of an event
 	explained                    map[string]bool // what has been said once and is not repeated
 }
 
@@ -43,7 +44,7 @@ type replayRow struct {
 
 func (r *replayReport) total() int { return r.same + r.differ + r.unchecked + r.ran }
 
-func (r *replayReport) plan(jobs []rerun.Job) error {
+func (r *replayReport) plan(jobs []trial.Job) error {
 	type plannedRow struct {
 		ID      string `json:"id"`
 		Command string `json:"command"`
@@ -52,7 +53,7 @@ func (r *replayReport) plan(jobs []rerun.Job) error {
 	for _, job := range jobs {
 		row := plannedRow{job.Call.ID, job.Target.Command.String(), job.Target.Dir}
 		if !r.asJSON {
-			r.out.Linef("%s", ui.Line(fmt.Sprintf("would run %s in %s: %s", calls.ShortID(row.ID), row.Cwd, row.Command)))
+			r.out.Linef("%s", phrase.Line(fmt.Sprintf("would run %s in %s: %s", history.ShortID(row.ID), row.Cwd, row.Command)))
 		} else if err := r.out.JSON(row); err != nil {
 			return err
 		}
@@ -60,21 +61,21 @@ func (r *replayReport) plan(jobs []rerun.Job) error {
 	return nil
 }
 
-func (r *replayReport) add(a rerun.Answer) error {
-	label, style := "same", ui.Green
+func (r *replayReport) add(a trial.Answer) error {
+	label, style := "same", term.Green
 	switch {
 	case a.Unchecked != "":
-		label, style = "UNCHECKED", ui.Yellow
+		label, style = "UNCHECKED", term.Yellow
 		if r.unchecked++; a.Excusable {
 			r.excused++
 		}
 	case a.Differing > 0:
-		label, style = "DIFFERS", ui.Red
+		label, style = "DIFFERS", term.Red
 		if r.differ++; a.Differing < a.Runs {
 			label = "FLAKY"
 		}
 	case a.Want == nil:
-		label, style = "ran", verdictStyle(calls.Verdict(a.Got.Call))
+		label, style = "ran", verdictStyle(history.Verdict(a.Got.Call))
 		r.ran++
 	default:
 		r.same++
@@ -86,23 +87,23 @@ func (r *replayReport) add(a rerun.Answer) error {
 		return r.out.Flush()
 	}
 	r.join(a)
-	about := calls.About(a.Job.Call)
-	heading := strings.TrimSpace(about.Event+" "+about.Tool) + "  " + calls.HookName(a.Job.Target.Command)
+	about := history.About(a.Job.Call)
+	heading := strings.TrimSpace(about.Event+" "+about.Tool) + "  " + history.HookName(a.Job.Target.Command)
 	if a.Differing == 0 && a.Got.Call != nil {
 		heading += "  " + outcomeOf(a.Got.Call)
 	}
-	r.out.Linef("%s  %s  %s", r.out.Paint(style, fmt.Sprintf("%-9s", label)), ui.Line(calls.ShortID(a.Job.Call.ID)), ui.Line(heading))
+	r.out.Linef("%s  %s  %s", r.out.Paint(style, fmt.Sprintf("%-9s", label)), phrase.Line(history.ShortID(a.Job.Call.ID)), phrase.Line(heading))
 	r.details(a)
 	return r.out.Flush()
 }
 
-func newReplayRow(a rerun.Answer) replayRow {
+func newReplayRow(a trial.Answer) replayRow {
 	row := replayRow{
 		ID: a.Job.Call.ID, Same: a.Same(), Compared: a.Want != nil && a.Unchecked == "", Command: a.Job.Target.Command.String(),
 		Emulation: a.Got.Emulation.Status, Runs: a.Runs, Differing: a.Differing, Unchecked: a.Unchecked,
 	}
 	if a.Got.Call != nil {
-		row.ExitCode, row.Verdict = exitCodeOf(a.Got.Call), new(calls.Verdict(a.Got.Call))
+		row.ExitCode, row.Verdict = exitCodeOf(a.Got.Call), new(history.Verdict(a.Got.Call))
 	}
 	if a.Got.Page != (codepage.Page{}) {
 		row.CodePage = a.Got.Page.String()
@@ -111,7 +112,7 @@ func newReplayRow(a rerun.Answer) replayRow {
 }
 
 func outcomeOf(c *capture.Call) string {
-	ending, outcome := calls.Ending(c), calls.Verdict(c).Outcome
+	ending, outcome := history.Ending(c), history.Verdict(c).Outcome
 	if strings.HasPrefix(outcome, ending) {
 		return outcome
 	}
@@ -121,7 +122,7 @@ func outcomeOf(c *capture.Call) string {
 const detailIndent = "    "
 
 func (r *replayReport) detailf(format string, args ...any) {
-	r.out.Linef("%s%s", detailIndent, ui.Line(fmt.Sprintf(format, args...)))
+	r.out.Linef("%s%s", detailIndent, phrase.Line(fmt.Sprintf(format, args...)))
 }
 
 // once reports whether this is the first time that something is to be said.
@@ -134,7 +135,7 @@ func (r *replayReport) once(topic string) bool {
 	return first
 }
 
-func (r *replayReport) details(a rerun.Answer) {
+func (r *replayReport) details(a trial.Answer) {
 	if a.Unchecked != "" && r.once(a.Job.Target.Command.String()+a.Unchecked) {
 		r.detailf("%s", a.Unchecked)
 		if a.Got.Call != nil && a.Got.Result.ExitCode != 0 && len(a.Got.Stderr.Data) > 0 {
@@ -171,11 +172,11 @@ func (r *replayReport) details(a rerun.Answer) {
 	if a.Got.Result.Error != "" {
 		r.detailf("%s", a.Got.Result.Error)
 	}
-	want, got := rerun.Comparable(a.Want, a.Got), rerun.Comparable(a.Got.Call, a.Got)
+	want, got := trial.Comparable(a.Want, a.Got), trial.Comparable(a.Got.Call, a.Got)
 	if a.Difference.Stdout {
 		r.out.Diff(detailIndent, "stdout, "+before, "stdout, "+after, want.Stdout.Data, got.Stdout.Data)
 	}
-	if a.Page != (codepage.Page{}) && strings.HasPrefix(rerun.SignatureOf(got).Error, "JSON") && a.Difference.Result {
+	if a.Page != (codepage.Page{}) && strings.HasPrefix(trial.SignatureOf(got).Error, "JSON") && a.Difference.Result {
 		// The picture below says more than the frames of Python's JSON parser.
 		r.detailf("%s", lastLine(got.Stderr.Data))
 	} else if a.Difference.Stderr {
@@ -188,11 +189,11 @@ func (r *replayReport) details(a rerun.Answer) {
 
 func lastLine(output []byte) string {
 	output = bytes.TrimSpace(output)
-	return ui.Cut(string(output[bytes.LastIndexByte(output, '\n')+1:]), 200)
+	return phrase.Cut(string(output[bytes.LastIndexByte(output, '\n')+1:]), 200)
 }
 
 // caution warns of a hook that read a damaged payload, though these payloads did not change its answer.
-func (r *replayReport) caution(a rerun.Answer) {
+func (r *replayReport) caution(a trial.Answer) {
 	if a.Same() && a.Page != (codepage.Page{}) && a.Got.Emulation.Decoded &&
 		codepage.Analyze(a.Page, a.Job.Call.Stdin.Data).Kind >= codepage.EscapeLost && r.once("decoded "+a.Job.Target.Command.String()) {
 		r.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
@@ -201,7 +202,7 @@ func (r *replayReport) caution(a rerun.Answer) {
 }
 
 // blame draws the bytes that made a run under a code page differ.
-func (r *replayReport) blame(a rerun.Answer) {
+func (r *replayReport) blame(a trial.Answer) {
 	damage := codepage.Analyze(a.Page, a.Job.Call.Stdin.Data)
 	// Unless the hook has read a badly damaged payload as text, look for the fault on the way out.
 	if !a.Got.Emulation.Decoded || damage.Kind < codepage.EscapeLost {
@@ -211,7 +212,7 @@ func (r *replayReport) blame(a rerun.Answer) {
 			}
 		}
 	}
-	if strings.Contains(rerun.SignatureOf(a.Got.Call).Error, "Unicode") || damage.Kind == codepage.Intact {
+	if strings.Contains(trial.SignatureOf(a.Got.Call).Error, "Unicode") || damage.Kind == codepage.Intact {
 		// A file or an output stream is to blame, and the traceback says which.
 		r.detailf("fix: %s", codepage.FixWithoutEditing)
 		return
@@ -220,12 +221,12 @@ func (r *replayReport) blame(a rerun.Answer) {
 }
 
 // join adds an answer to the open group, after closing that if it answered another event.
-func (r *replayReport) join(a rerun.Answer) {
-	apart := func(mate rerun.Answer) bool {
-		if calls.PayloadOnly(a.Job.Call) {
+func (r *replayReport) join(a trial.Answer) {
+	apart := func(mate trial.Answer) bool {
+		if history.PayloadOnly(a.Job.Call) {
 			return mate.Job.Call.ID != a.Job.Call.ID || mate.Job.Call.Host != a.Job.Call.Host
 		}
-		return !calls.Together(mate.Job.Call, a.Job.Call)
+		return !history.Together(mate.Job.Call, a.Job.Call)
 	}
 	if slices.ContainsFunc(r.group, apart) {
 		r.closeGroup()
@@ -249,9 +250,9 @@ func (r *replayReport) closeGroup() {
 func (r *replayReport) finish() error {
 	if !r.asJSON {
 		r.closeGroup()
-		totals := fmt.Sprintf("%s: %d same, %d different", ui.Count(r.total(), "call"), r.same, r.differ)
+		totals := fmt.Sprintf("%s: %d same, %d different", phrase.Count(r.total(), "call"), r.same, r.differ)
 		if r.ran == r.total() {
-			totals = ui.Count(r.ran, "call") + " ran; a bare payload has no recorded result to compare with"
+			totals = phrase.Count(r.ran, "call") + " ran; a bare payload has no recorded result to compare with"
 		} else if r.ran > 0 {
 			totals += fmt.Sprintf(", %d with nothing to compare", r.ran)
 		}

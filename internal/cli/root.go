@@ -12,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/internal/home"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/version"
 )
 
@@ -32,8 +33,8 @@ const errFindings = exitStatus(exitFindings)
 
 // An app is what all commands share.
 type app struct {
-	out  *ui.Printer // results
-	errs *ui.Printer // notes about the run; see notef
+	out  *term.Printer // results
+	errs *term.Printer // notes about the run; see notef
 }
 
 // Main runs the command line and returns the exit status.
@@ -54,7 +55,7 @@ func Main(args []string) (status int) {
 	}
 	// Reading a log makes much garbage and keeps little: a few more megabytes halve the collector's work.
 	debug.SetGCPercent(200)
-	a := &app{out: ui.NewPrinter(os.Stdout), errs: ui.NewPrinter(os.Stderr)}
+	a := &app{out: term.NewPrinter(os.Stdout), errs: term.NewPrinter(os.Stderr)}
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
@@ -109,7 +110,7 @@ the job. wrap and run pass on the status of the program that they start.`,
 // notef tells the user something on stderr, after the output so far.
 func (a *app) notef(format string, args ...any) {
 	_ = a.out.Flush() // Main reports the error
-	a.errs.Linef("hookcap: %s", ui.Block(fmt.Sprintf(format, args...)))
+	a.errs.Linef("hookcap: %s", phrase.Block(fmt.Sprintf(format, args...)))
 	_ = a.errs.Flush() // there is nowhere left to report it
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"hookcap/internal/host"
 	"hookcap/internal/launch"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 func newRunCommand(a *app) *cobra.Command {
@@ -56,7 +56,7 @@ hook that will not be captured is named before the agent starts.`,
 func (a *app) announce(plan *launch.Plan) {
 	for _, miss := range plan.Missed {
 		h := miss.Hook
-		a.notef("%s hook %s\n  %s:%d: %s", ui.Line(h.Event), ui.Line(miss.Reason), ui.Line(h.File.Path), h.Line, ui.Line(h.String()))
+		a.notef("%s hook %s\n  %s:%d: %s", phrase.Line(h.Event), phrase.Line(miss.Reason), phrase.Line(h.File.Path), h.Line, phrase.Line(h.String()))
 	}
 	switch total := plan.Captured + len(plan.Missed); {
 	case total == 0:
@@ -64,6 +64,6 @@ func (a *app) announce(plan *launch.Plan) {
 	case plan.Captured == 0:
 		a.notef(`no hook will be captured; "hookcap doctor" says more`)
 	default:
-		a.notef(`capturing %d of %d hooks to %s; see them with "hookcap list"`, plan.Captured, total, ui.Line(plan.Log))
+		a.notef(`capturing %d of %d hooks to %s; see them with "hookcap list"`, plan.Captured, total, phrase.Line(plan.Log))
 	}
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/rerun"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+	"hookcap/internal/trial"
 )
 
 // running is the flags and the "-- PROGRAM" of a command that runs hooks.
@@ -44,20 +45,20 @@ func (r *running) split(cmd *cobra.Command, args []string) ([]string, error) {
 	return args, nil
 }
 
-func (r *running) planner(a *app, s *selection) *rerun.Planner {
-	return &rerun.Planner{
+func (r *running) planner(a *app, s *selection) *trial.Planner {
+	return &trial.Planner{
 		Project: s.project, Own: s.source.Own, Program: r.program, Timeout: r.timeout,
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }
 
 // plan returns the jobs that repeat the chosen calls.
-func (r *running) plan(a *app, s *selection, chosen []*capture.Call) ([]rerun.Job, error) {
+func (r *running) plan(a *app, s *selection, chosen []*capture.Call) ([]trial.Job, error) {
 	if len(chosen) == 0 {
 		return nil, s.errNone()
 	}
 	planner := r.planner(a, s)
-	var jobs []rerun.Job
+	var jobs []trial.Job
 	for _, c := range chosen {
 		more, err := planner.Jobs(c)
 		if err != nil {
@@ -66,14 +67,14 @@ func (r *running) plan(a *app, s *selection, chosen []*capture.Call) ([]rerun.Jo
 		jobs = append(jobs, more...)
 	}
 	if len(jobs) == 0 {
-		return nil, rerun.ErrNoHook
+		return nil, trial.ErrNoHook
 	}
 	return jobs, nil
 }
 
 // consent asks before any command from someone else's file is run.
-func (r *running) consent(a *app, s *selection, jobs []rerun.Job) error {
-	var strangers []rerun.Job
+func (r *running) consent(a *app, s *selection, jobs []trial.Job) error {
+	var strangers []trial.Job
 	for _, job := range jobs {
 		if job.Stranger {
 			strangers = append(strangers, job)
@@ -83,7 +84,7 @@ func (r *running) consent(a *app, s *selection, jobs []rerun.Job) error {
 }
 
 // ask shows each different command in full, and returns nil if the user agrees to them.
-func (r *running) ask(a *app, warning string, jobs []rerun.Job) error {
+func (r *running) ask(a *app, warning string, jobs []trial.Job) error {
 	if r.yes || len(jobs) == 0 {
 		return nil
 	}
@@ -92,13 +93,13 @@ func (r *running) ask(a *app, warning string, jobs []rerun.Job) error {
 	for _, job := range jobs {
 		if command := job.Target.Command.String(); !shown[command] {
 			shown[command] = true
-			a.errs.Linef("    %s", ui.Line(command))
+			a.errs.Linef("    %s", phrase.Line(command))
 		}
 	}
 	if err := a.errs.Flush(); err != nil {
 		return err
 	}
-	agreed, err := ui.Confirm("Run them?")
+	agreed, err := term.Confirm("Run them?")
 	if err != nil || !agreed {
 		return errors.New("nothing was run; agree with --yes, or run a hook of your own with -- PROGRAM [ARG...]")
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
 )
 
 func newShowCommand(a *app) *cobra.Command {
@@ -39,7 +39,7 @@ its three streams. By default that is the last call that passes the filters.`,
 			}
 			chosen.filter.Last = max(1, chosen.filter.Last)
 			shown := 0
-			err := chosen.source.Each(chosen.filter, func(e calls.Entry) error {
+			err := chosen.source.Each(chosen.filter, func(e history.Entry) error {
 				if shown++; raw != "" {
 					return showRaw(a, e.Stream(capture.StreamName(raw)))
 				}
@@ -69,7 +69,7 @@ its three streams. By default that is the last call that passes the filters.`,
 
 func showRaw(a *app, s *capture.Stream) (err error) {
 	if a.out.Width > 0 {
-		_, err = a.out.WriteString(ui.Block(string(s.Data))) // a terminal would obey the exact bytes
+		_, err = a.out.WriteString(phrase.Block(string(s.Data))) // a terminal would obey the exact bytes
 	} else {
 		_, err = a.out.Write(s.Data)
 	}

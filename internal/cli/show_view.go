@@ -11,11 +11,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/verdict"
 )
 
@@ -26,17 +27,17 @@ const (
 
 // A callView prints one call in full.
 type callView struct {
-	out *ui.Printer
-	calls.Entry
+	out *term.Printer
+	history.Entry
 	findings []diagnose.Finding
 	page     codepage.Page // asked for on the command line
 }
 
 func (v callView) print() {
-	own := calls.Verdict(v.Call)
-	v.out.Linef("%s", v.out.Paint(verdictStyle(own), ui.Line(own.Summary)))
+	own := history.Verdict(v.Call)
+	v.out.Linef("%s", v.out.Paint(verdictStyle(own), phrase.Line(own.Summary)))
 	if v.Group != nil {
-		v.out.Linef("With the %s on this event: %s", ui.Count(len(v.Group)-1, "other hook"), ui.Line(verdict.Combine(v.Group...).Summary))
+		v.out.Linef("With the %s on this event: %s", phrase.Count(len(v.Group)-1, "other hook"), phrase.Line(verdict.Combine(v.Group...).Summary))
 	}
 	drawn := false
 	for _, finding := range v.findings {
@@ -45,7 +46,7 @@ func (v callView) print() {
 		drawn = drawn || len(finding.Picture) > 0
 	}
 	// A bare payload has no run to diagnose, but may carry the page that it is meant for.
-	if recorded, _ := codepage.ByNumber(v.Context.CodePage); calls.PayloadOnly(v.Call) {
+	if recorded, _ := codepage.ByNumber(v.Context.CodePage); history.PayloadOnly(v.Call) {
 		v.page = cmp.Or(v.page, recorded)
 	}
 	if v.page != (codepage.Page{}) && (!drawn || v.page.Number != v.Context.CodePage) {
@@ -55,7 +56,7 @@ func (v callView) print() {
 	v.out.Linef("")
 	v.facts(own)
 	v.stream(capture.Stdin, v.inputNotes()...)
-	if !calls.PayloadOnly(v.Call) {
+	if !history.PayloadOnly(v.Call) {
 		v.stream(capture.Stdout)
 		v.stream(capture.Stderr)
 	}
@@ -64,7 +65,7 @@ func (v callView) print() {
 // fact prints the parts that are not empty after a label.
 func (v callView) fact(label string, parts ...string) {
 	if text := joinParts(parts...); text != "" {
-		v.out.Linef("%s %s", v.out.Paint(ui.Dim, fmt.Sprintf("%-8s", label)), ui.Line(text))
+		v.out.Linef("%s %s", v.out.Paint(term.Dim, fmt.Sprintf("%-8s", label)), phrase.Line(text))
 	}
 }
 
@@ -87,7 +88,7 @@ func when(condition bool, text string) string {
 }
 
 func (v callView) facts(own verdict.Verdict) {
-	about, x, r := calls.About(v.Call), v.Context, v.Result
+	about, x, r := history.About(v.Call), v.Context, v.Result
 	v.fact("call", v.ID, when(!v.StartLost, v.Time.Local().Format(time.DateTime)), when(v.Redacted, "redacted"), when(v.StartLost, "its first line is missing"))
 	v.fact("event", about.Event, about.Tool)
 	v.fact("command", v.Command.String())
@@ -109,16 +110,16 @@ func (v callView) facts(own verdict.Verdict) {
 		}
 	}
 	v.fact("locale", encoding...)
-	if calls.PayloadOnly(v.Call) {
+	if history.PayloadOnly(v.Call) {
 		return
 	}
 	ended := r.Status == capture.Exited || r.Status == capture.Signaled
-	v.fact("result", calls.Ending(v.Call)+when(ended, " after "+ui.Duration(r.Duration)), r.Error, when(r.Interrupted != "", "was sent "+r.Interrupted))
+	v.fact("result", history.Ending(v.Call)+when(ended, " after "+phrase.Duration(r.Duration)), r.Error, when(r.Interrupted != "", "was sent "+r.Interrupted))
 	v.fact("verdict", string(own.Effect), when(own.InputUpdated, "input updated"), when(own.TurnEnds, "the turn ends"), own.Basis.String())
-	v.fact("context", ui.Cut(own.Context, 200))
+	v.fact("context", phrase.Cut(own.Context, 200))
 	for _, mate := range v.Group {
 		if mate != v.Call {
-			v.fact("beside", calls.ShortID(mate.ID)+" "+calls.HookName(mate.Command), outcomeOf(mate))
+			v.fact("beside", history.ShortID(mate.ID)+" "+history.HookName(mate.Command), outcomeOf(mate))
 		}
 	}
 }
@@ -127,7 +128,7 @@ func (v callView) inputNotes() []string {
 	r := v.Result
 	return []string{
 		when(!r.StdinClosed, "never closed by the agent"),
-		when(r.StdinUnread > 0, ui.Size(r.StdinUnread)+" left unread"),
+		when(r.StdinUnread > 0, phrase.Size(r.StdinUnread)+" left unread"),
 	}
 }
 
@@ -135,10 +136,10 @@ func (v callView) stream(name capture.StreamName, notes ...string) {
 	s := v.Stream(name)
 	size := "empty"
 	if s.Size > 0 {
-		size = ui.Size(s.Size)
+		size = phrase.Size(s.Size)
 	}
-	v.out.Linef("\n%s (%s)", v.out.Paint(ui.Bold, string(name)), joinParts(size, joinParts(notes...),
-		when(!s.Whole(), "of which the capture holds "+ui.Size(int64(len(s.Data)))),
+	v.out.Linef("\n%s (%s)", v.out.Paint(term.Bold, string(name)), joinParts(size, joinParts(notes...),
+		when(!s.Whole(), "of which the capture holds "+phrase.Size(int64(len(s.Data)))),
 		when(!utf8.Valid(s.Data), "not UTF-8"), when(s.Held, "held open by a background child")))
 	text := jsontext.Value(bytes.Clone(s.Data[:min(len(s.Data), shownBytes)]))
 	if name == capture.Stdin && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= indentedParts {
@@ -147,7 +148,7 @@ func (v callView) stream(name capture.StreamName, notes ...string) {
 	}
 	v.out.Indented("  ", string(text))
 	if more := len(s.Data) - shownBytes; more > 0 {
-		v.out.Linef("  (%s more: add --raw %s)", ui.Size(int64(more)), name)
+		v.out.Linef("  (%s more: add --raw %s)", phrase.Size(int64(more)), name)
 	}
 }
 
@@ -174,7 +175,7 @@ func (v callView) printJSON() error {
 }
 
 // printDamage draws what a code page does to a stream, and gives the fix.
-func printDamage(out *ui.Printer, indent string, d codepage.Damage) {
+func printDamage(out *term.Printer, indent string, d codepage.Damage) {
 	switch {
 	case d.Kind == codepage.Intact:
 		out.Linef("%sThe payload is ASCII, so %s reads it as it was sent.", indent, d.Page)
@@ -190,8 +191,8 @@ func printDamage(out *ui.Printer, indent string, d codepage.Damage) {
 	}
 	out.Linef("")
 	if d.Path != "" {
-		out.Linef("%ssent: %s", indent, ui.Line(d.Sent))
-		out.Linef("%sseen: %s", indent, ui.Line(d.Seen))
+		out.Linef("%ssent: %s", indent, phrase.Line(d.Sent))
+		out.Linef("%sseen: %s", indent, phrase.Line(d.Seen))
 	}
 	out.Linef("%sfix: %s", indent, d.Direction.Fix())
 }

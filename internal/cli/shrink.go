@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
+	"hookcap/internal/export/shrink"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/repro"
-	"hookcap/internal/rerun"
 	"hookcap/internal/shell"
-	"hookcap/internal/shrink"
-	"hookcap/internal/ui"
+	"hookcap/internal/trial"
 )
 
 type shrinkOptions struct {
@@ -61,7 +62,7 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command, args []string) error {
 	defer stop()
 	ctx, cancel := context.WithTimeout(interrupted, o.maxTime)
 	defer cancel()
-	progress := ui.NewProgress()
+	progress := term.NewProgress()
 	defer progress.Clear()
 	progress.Set(0, o.maxRuns, "running the hook")
 
@@ -78,20 +79,20 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command, args []string) error {
 	case failure.Uneventful():
 		return fmt.Errorf("there is no failure to keep: here the hook gives %s; if it fails on Windows, add --codepage cp932", failure)
 	case !failure.AsRecorded():
-		a.notef("the hook goes otherwise here than in the capture, which has %s", calls.Ending(job.Call))
+		a.notef("the hook goes otherwise here than in the capture, which has %s", history.Ending(job.Call))
 	}
 	say := o.output.messages(a)
-	say.Linef("Keeping: %s", ui.Line(failure.String()))
+	say.Linef("Keeping: %s", phrase.Line(failure.String()))
 	_ = say.Flush() // the last Flush reports the error
 
 	small, why := failure.Shrink(ctx, o.maxRuns, func(size int) {
-		progress.Set(failure.Runs, o.maxRuns, "runs, down to "+ui.Size(int64(size)))
+		progress.Set(failure.Runs, o.maxRuns, "runs, down to "+phrase.Size(int64(size)))
 	})
 	progress.Clear()
 	if err := o.output.write(a, encodeCalls(small)); err != nil {
 		return err
 	}
-	say.Linef("Shrunk from %s to %s in %s.", ui.Size(job.Call.Stdin.Size), ui.Size(small.Stdin.Size), ui.Count(failure.Runs, "run"))
+	say.Linef("Shrunk from %s to %s in %s.", phrase.Size(job.Call.Stdin.Size), phrase.Size(small.Stdin.Size), phrase.Count(failure.Runs, "run"))
 	o.describe(say, small)
 	if err := say.Flush(); err != nil {
 		return err
@@ -111,7 +112,7 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command, args []string) error {
 }
 
 // job returns the one hook and payload to shrink, once the user has agreed to it.
-func (o *shrinkOptions) job(a *app, cmd *cobra.Command, args []string) (job rerun.Job, err error) {
+func (o *shrinkOptions) job(a *app, cmd *cobra.Command, args []string) (job trial.Job, err error) {
 	const leastRuns = 3 // to see the failure
 	files, err := o.hooks.split(cmd, args)
 	if err != nil {
@@ -149,13 +150,13 @@ func (o *shrinkOptions) job(a *app, cmd *cobra.Command, args []string) (job reru
 	return jobs[0], o.hooks.consent(a, &o.chosen, jobs)
 }
 
-func (o *shrinkOptions) describe(say *ui.Printer, small *capture.Call) {
+func (o *shrinkOptions) describe(say *term.Printer, small *capture.Call) {
 	const readable = 1000
 	if len(small.Stdin.Data) <= readable {
 		say.Indented("  ", string(small.Stdin.Data))
 	}
 	if o.output.path != "-" {
 		say.Linef("Wrote %s, which is not redacted. To share it:", &o.output)
-		say.Linef("  %s", ui.Line(shell.Join("hookcap", "export", o.output.path, "-o", "report.log", "--verify")))
+		say.Linef("  %s", phrase.Line(shell.Join("hookcap", "export", o.output.path, "-o", "report.log", "--verify")))
 	}
 }

@@ -9,20 +9,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
 	"hookcap/internal/home"
 )
 
 // A selection is the FILE argument and the filters of a command that reads calls.
 type selection struct {
-	filter calls.Filter
+	filter history.Filter
 	since  string
 
 	// open sets these.
 	project home.Project
-	source  *calls.Source
+	source  *history.Source
 }
 
 func (s *selection) bind(cmd *cobra.Command) {
@@ -50,14 +50,14 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 	}
 	var err error
 	if s.since != "" {
-		if s.filter.Since, err = calls.ParseSince(s.since, time.Now()); err != nil {
+		if s.filter.Since, err = history.ParseSince(s.since, time.Now()); err != nil {
 			return fmt.Errorf("--since: %w", err)
 		}
 	}
 	if s.project, err = a.project(); err != nil {
 		return err
 	}
-	if s.source, err = calls.Open(strings.Join(files, ""), s.project); err != nil {
+	if s.source, err = history.Open(strings.Join(files, ""), s.project); err != nil {
 		return err
 	}
 	s.source.Warn = func(message string) { a.notef("%s", message) }
@@ -68,7 +68,7 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 func (s *selection) errNone() error {
 	filter := s.filter
 	switch filter.Last = 0; {
-	case filter != calls.Filter{}:
+	case filter != history.Filter{}:
 		return fmt.Errorf("no call in %s passes the filters; hookcap list shows them all", s.source.Path)
 	case s.source.Path == s.project.Log():
 		return fmt.Errorf("no calls are captured for %s yet; run hookcap on, then use the agent", s.project.Root)
@@ -106,7 +106,7 @@ func (f *pageFlag) bind(cmd *cobra.Command, usage string) {
 
 // findings diagnoses a call. Only for the user's own does it look at this machine's files.
 func (s *selection) findings(c *capture.Call) []diagnose.Finding {
-	if calls.PayloadOnly(c) {
+	if history.PayloadOnly(c) {
 		return nil
 	}
 	examine, file := diagnose.Call, s.source.Path

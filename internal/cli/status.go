@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/calls"
+	"hookcap/internal/history"
 	"hookcap/internal/home"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/swap"
-	"hookcap/internal/ui"
 	"hookcap/logs"
 )
 
@@ -95,7 +96,7 @@ func newStatusReport(project home.Project, status swap.Status) statusReport {
 			"they are listed as usual, but more than 256 MiB would be dropped. If this lasts, end any stopped hookcap process")
 	}
 	if logs.Queued(report.Log, 0) {
-		report.Warnings = append(report.Warnings, calls.SlowDisk)
+		report.Warnings = append(report.Warnings, history.SlowDisk)
 	}
 	for _, drop := range logs.Drops(report.Log) {
 		report.Dropped = append(report.Dropped, statusDrop{drop.Reason, drop.Count, drop.Last})
@@ -115,32 +116,32 @@ func measureLog(path string) (files int, size int64, err error) {
 
 func (a *app) printStatusLog(report statusReport) {
 	if report.On {
-		a.out.Linef("Capture is on in %s; `hookcap off` ends it.", ui.Line(report.Project))
+		a.out.Linef("Capture is on in %s; `hookcap off` ends it.", phrase.Line(report.Project))
 	} else {
-		a.out.Linef("Capture is off in %s; `hookcap on` starts it.", ui.Line(report.Project))
+		a.out.Linef("Capture is off in %s; `hookcap on` starts it.", phrase.Line(report.Project))
 	}
 	size := "nothing captured yet"
 	if report.LogFiles > 0 {
-		size = ui.Size(report.LogBytes) + " in " + ui.Count(report.LogFiles, "file")
+		size = phrase.Size(report.LogBytes) + " in " + phrase.Count(report.LogFiles, "file")
 	}
-	a.out.Linef("Log: %s (%s)", ui.Line(report.Log), size)
+	a.out.Linef("Log: %s (%s)", phrase.Line(report.Log), size)
 	for _, drop := range report.Dropped {
-		a.out.Linef("%s", a.out.Paint(ui.Yellow, fmt.Sprintf("Captures were dropped because %s: at least %s, the last at %s. The hooks still ran.",
-			drop.Reason, ui.Count(drop.Count, "time"), drop.Last.Format(time.DateTime))))
+		a.out.Linef("%s", a.out.Paint(term.Yellow, fmt.Sprintf("Captures were dropped because %s: at least %s, the last at %s. The hooks still ran.",
+			drop.Reason, phrase.Count(drop.Count, "time"), drop.Last.Format(time.DateTime))))
 	}
 }
 
 // printSwapHooks draws the hooks, then the reasons, which a table would cut short.
 func (a *app) printSwapHooks(project home.Project, status swap.Status) {
 	if len(status.Hooks) == 0 {
-		a.out.Linef("No hooks are configured for Claude Code in %s.", ui.Line(project.Dir))
+		a.out.Linef("No hooks are configured for Claude Code in %s.", phrase.Line(project.Dir))
 	}
 	source := func(h swap.Hook) string { return fmt.Sprintf("%s:%d", settingsPath(project, h.File.Path), h.Line) }
 	table := a.out.Table("EVENT", "MATCHER", "HOOK", "SCOPE", "SOURCE", "CAPTURED")
 	for _, h := range status.Hooks {
-		style, captured := ui.Yellow, "no"
+		style, captured := term.Yellow, "no"
 		if h.Captured() {
-			style, captured = ui.Green, "yes ("+string(h.Route)+")"
+			style, captured = term.Green, "yes ("+string(h.Route)+")"
 		}
 		table.Row(style, h.Event, h.Matcher, h.String(), string(h.File.Scope), source(h), captured)
 	}
@@ -148,11 +149,11 @@ func (a *app) printSwapHooks(project home.Project, status swap.Status) {
 	a.out.Linef("")
 	for _, h := range status.Hooks {
 		if !h.Captured() && h.Reason != swap.ReasonOff {
-			a.out.Linef("Not captured: %s: %s", ui.Line(source(h)), ui.Line(h.Reason))
+			a.out.Linef("Not captured: %s: %s", phrase.Line(source(h)), phrase.Line(h.Reason))
 		}
 	}
 	for _, warning := range status.Warnings {
-		a.out.Linef("%s %s", a.out.Paint(ui.Yellow, "Warning:"), ui.Line(warning))
+		a.out.Linef("%s %s", a.out.Paint(term.Yellow, "Warning:"), phrase.Line(warning))
 	}
 }
 

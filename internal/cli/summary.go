@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/verdict"
 )
 
@@ -26,7 +27,7 @@ type hookSummary struct {
 }
 
 func (h *hookSummary) add(c *capture.Call) {
-	v := calls.Verdict(c)
+	v := history.Verdict(c)
 	if h.Calls++; v.Failed {
 		h.Failed++
 	}
@@ -50,10 +51,10 @@ func summarize(a *app, chosen *selection, asJSON bool) error {
 	type key struct{ event, command string }
 	var hooks []*hookSummary
 	byKey := map[key]*hookSummary{}
-	err := chosen.source.Each(chosen.filter, func(e calls.Entry) error {
-		k := key{calls.About(e.Call).Event, e.Command.String()}
+	err := chosen.source.Each(chosen.filter, func(e history.Entry) error {
+		k := key{history.About(e.Call).Event, e.Command.String()}
 		if byKey[k] == nil {
-			byKey[k] = &hookSummary{Event: k.event, Command: k.command, name: calls.HookName(e.Command)}
+			byKey[k] = &hookSummary{Event: k.event, Command: k.command, name: history.HookName(e.Command)}
 			hooks = append(hooks, byKey[k])
 		}
 		byKey[k].add(e.Call)
@@ -74,8 +75,8 @@ func summarize(a *app, chosen *selection, asJSON bool) error {
 	table := a.out.Table("EVENT", "HOOK", "CALLS", "BLOCKED", "FAILED", "P50", "P95", "LATENCY (P95)")
 	for _, h := range hooks {
 		if !asJSON {
-			table.Row(ui.Plain, dash(h.Event), dash(h.name), strconv.Itoa(h.Calls), strconv.Itoa(h.Blocked), strconv.Itoa(h.Failed),
-				ui.Duration(h.percentile(50)), ui.Duration(h.percentile(95)), a.out.Bar(h.P95, slowest, 16))
+			table.Row(term.Plain, dash(h.Event), dash(h.name), strconv.Itoa(h.Calls), strconv.Itoa(h.Blocked), strconv.Itoa(h.Failed),
+				phrase.Duration(h.percentile(50)), phrase.Duration(h.percentile(95)), a.out.Bar(h.P95, slowest, 16))
 		} else if err := a.out.JSON(h); err != nil {
 			return err
 		}

@@ -19,10 +19,10 @@ import (
 	"hookcap/internal/environ"
 	"hookcap/internal/home"
 	"hookcap/internal/host"
+	"hookcap/internal/phrase"
 	"hookcap/internal/proxy"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
-	"hookcap/internal/ui"
 	"hookcap/internal/wrapped"
 	"hookcap/logs"
 )
@@ -91,7 +91,7 @@ func wrap(args []string) (status int, done bool) {
 		status, err = o.run(flags.Args(), flags.Changed("command"))
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "hookcap: %s; see hookcap wrap --help\n", ui.Line(err.Error()))
+		fmt.Fprintf(os.Stderr, "hookcap: %s; see hookcap wrap --help\n", phrase.Line(err.Error()))
 		return exitFailure, true
 	}
 	return status, true

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/encoding/traditionalchinese"
 
 	"hookcap/internal/codepage"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 func TestParse(t *testing.T) {
@@ -162,7 +162,7 @@ func TestPicture(t *testing.T) {
 			t.Errorf("got%s\nwant%s", got, want)
 		}
 	}
-	if ui.Width("─") == 1 { // not so in an East Asian locale
+	if phrase.Width("─") == 1 { // not so in an East Asian locale
 		check(input.Picture(false), `
 bytes   EF  BC  89  5C  22  78
 UTF-8   └── ） ──┘  └ \" ┘  x
@@ -220,11 +220,11 @@ func FuzzAnalyze(f *testing.F) {
 			}
 			picture := d.Picture(true)
 			for _, line := range append(picture, d.Where()) {
-				if line != ui.Line(line) || !utf8.ValidString(line) {
+				if line != phrase.Line(line) || !utf8.ValidString(line) {
 					t.Errorf("%q is not safe to print", line)
 				}
 			}
-			if len(picture) > 0 && ui.Width(strings.TrimSuffix(picture[2], d.Consequence())) != len(picture[0])+4 {
+			if len(picture) > 0 && phrase.Width(strings.TrimSuffix(picture[2], d.Consequence())) != len(picture[0])+4 {
 				t.Errorf("not aligned:\n%s", strings.Join(picture, "\n"))
 			}
 		}

@@ -45,7 +45,7 @@ type Damage struct {
 	Path string
 	// Sent is that string as its writer meant it, and Seen as its reader takes it,
 	// up to where the reader thinks that it ends. A long one is shortened to the part
-	// around Offset, with "..." at the cuts. Print them through ui.Line.
+	// around Offset, with "..." at the cuts. Print them through phrase.Line.
 	Sent, Seen string
 	// Swallowed counts the 0x5C bytes that are the second byte of a character in Page.
 	Swallowed int

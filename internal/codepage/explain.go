@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // Where returns the place of the damage, such as "tool_input.content, byte 412".
@@ -123,7 +123,7 @@ func glyph(r rune) string {
 		return "LF"
 	case r == '\r':
 		return "CR"
-	case r == utf8.RuneError, !unicode.IsGraphic(r), unicode.IsMark(r), ui.Width(string(r)) == 0:
+	case r == utf8.RuneError, !unicode.IsGraphic(r), unicode.IsMark(r), phrase.Width(string(r)) == 0:
 		return "?"
 	}
 	return string(r)
@@ -150,7 +150,7 @@ func (d Damage) frame(meant []cell) (from, to int) {
 // drawRow draws each cell under its bytes. One that the frame cuts is left open on that side.
 func drawRow(cells []cell, from, to int, ascii bool) string {
 	left, line, right := "└", "─", "┘"
-	if ascii || ui.Width(line) != 1 {
+	if ascii || phrase.Width(line) != 1 {
 		left, line, right = "[", "-", "]"
 	}
 	var row strings.Builder
@@ -167,13 +167,13 @@ func drawRow(cells []cell, from, to int, ascii bool) string {
 			closing = line
 		}
 		// A bracket spans from the first hex digit to the last.
-		switch room := size*byteWidth - 4 - ui.Width(text); {
+		switch room := size*byteWidth - 4 - phrase.Width(text); {
 		case room >= 2:
 			text = opening + strings.Repeat(line, (room-2)/2) + " " + text + " " + strings.Repeat(line, (room-1)/2) + closing
 		case room >= 0:
 			text = opening + text + strings.Repeat(" ", room) + closing
 		default:
-			text = ui.Cut(text, size*byteWidth-1)
+			text = phrase.Cut(text, size*byteWidth-1)
 		}
 		row.WriteString(pad(text, size*byteWidth))
 	}
@@ -181,5 +181,5 @@ func drawRow(cells []cell, from, to int, ascii bool) string {
 }
 
 func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-ui.Width(text)))
+	return text + strings.Repeat(" ", max(0, width-phrase.Width(text)))
 }

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // parses is what syntaxError returns for good JSON. It is past every offset.
@@ -53,7 +53,7 @@ func locate(data, meant []byte, offset int, read reader) (path string, quote int
 		name := excerpt(data, s.steps[i], s.steps[i], read)
 		switch {
 		case name == "" || strings.ContainsFunc(name, needsQuotes):
-			out.WriteString(`["` + ui.Line(name) + `"]`)
+			out.WriteString(`["` + phrase.Line(name) + `"]`)
 		case i > 0:
 			out.WriteString("." + name)
 		default:

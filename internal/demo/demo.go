@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"hookcap/internal/calls"
-	"hookcap/internal/ui"
+	"hookcap/internal/history"
+	"hookcap/internal/render/term"
 )
 
 const (
@@ -27,7 +27,7 @@ if re.search(r"\brm\s+-rf", event["tool_input"]["command"]):
 )
 
 // Run plays the demo. It fails if any step does not turn out as told.
-func Run(ctx context.Context, out *ui.Printer) error {
+func Run(ctx context.Context, out *term.Printer) error {
 	s, err := newStage(ctx, out)
 	if err != nil {
 		return fmt.Errorf("setting up the demo: %w", err)
@@ -50,7 +50,7 @@ func Run(ctx context.Context, out *ui.Printer) error {
 	s.tell("Nobody saw the guard crash on Write. Replay runs each call again, byte for byte.")
 	s.hookcap(0, "replay")
 
-	id := calls.ShortID(s.lastID())
+	id := history.ShortID(s.lastID())
 	s.tell("The last call has Japanese in it. This is what Python on Japanese Windows would read.")
 	s.hookcap(0, "show", "--id", id, "--codepage", "cp932")
 

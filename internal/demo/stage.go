@@ -14,12 +14,13 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/environ"
+	"hookcap/internal/history"
 	"hookcap/internal/host"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
-	"hookcap/internal/ui"
 	"hookcap/replay"
 )
 
@@ -28,7 +29,7 @@ const settingsFile = ".claude/settings.local.json"
 // A stage is the scratch project and home. After the first failure its methods do nothing.
 type stage struct {
 	ctx context.Context
-	out *ui.Printer
+	out *term.Printer
 	err error
 
 	self, root, project string
@@ -37,7 +38,7 @@ type stage struct {
 	toolCalls           int
 }
 
-func newStage(ctx context.Context, out *ui.Printer) (s *stage, err error) {
+func newStage(ctx context.Context, out *term.Printer) (s *stage, err error) {
 	s = &stage{ctx: ctx, out: out}
 	if s.self, err = os.Executable(); err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func (s *stage) write(name, content string) {
 
 func (s *stage) tell(text string) {
 	if s.err == nil {
-		s.out.Linef("\n%s", s.out.Paint(ui.Bold, "## "+text))
+		s.out.Linef("\n%s", s.out.Paint(term.Bold, "## "+text))
 	}
 }
 
@@ -91,7 +92,7 @@ func (s *stage) hookcap(want int, args ...string) {
 	if s.err != nil {
 		return
 	}
-	s.out.Linef("\n%s", s.out.Paint(ui.Dim, "$ hookcap "+shell.Join(args...)))
+	s.out.Linef("\n%s", s.out.Paint(term.Dim, "$ hookcap "+shell.Join(args...)))
 	cmd := s.command(args...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stdout
 	if s.err = cmp.Or(s.out.Flush(), cmd.Run()); cmd.ProcessState != nil {
@@ -126,9 +127,9 @@ func (s *stage) toolCall(tool, field, value string, want int) {
 	s.toolCalls++
 	quoted, _ := json.Marshal(value)
 	payload := fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":{%q:%s},"tool_use_id":"toolu_%d"}`+"\n", tool, field, quoted, s.toolCalls)
-	ran, err := replay.Run(s.ctx, calls.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: s.project, Env: env})
+	ran, err := replay.Run(s.ctx, history.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: s.project, Env: env})
 	if s.err = err; err == nil {
-		s.out.Linef("   %-5s  %s", tool, ui.Line(value))
+		s.out.Linef("   %-5s  %s", tool, phrase.Line(value))
 		s.expect("the guard", ran.Result.ExitCode, want)
 	}
 }

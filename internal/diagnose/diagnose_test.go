@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"hookcap/capture"
+	"hookcap/internal/export/mask"
 	"hookcap/internal/host"
-	"hookcap/internal/redact"
+	"hookcap/internal/render/term"
 	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
-	"hookcap/internal/ui"
 )
 
 func TestEachRuleHasItsFileAndFixtures(t *testing.T) {
@@ -78,7 +78,7 @@ func TestWordings(t *testing.T) {
 		{"bash h.sh", "tests failed:\nrun.sh: line 3: foo: command not found", 2, ""},
 	} {
 		call := failedCall(c.command, c.stderr, c.status)
-		for _, call := range []*capture.Call{call, redact.New().Call(call)} {
+		for _, call := range []*capture.Call{call, mask.New().Call(call)} {
 			var got []string
 			for _, f := range Call(call) {
 				got = append(got, f.Rule)
@@ -119,7 +119,7 @@ func TestNoShapeIsJudgedWithoutAnEvent(t *testing.T) {
 func TestOnlyProseIsWrapped(t *testing.T) {
 	const long = "one two three four five six seven"
 	var out strings.Builder
-	p := ui.NewPrinter(&out)
+	p := term.NewPrinter(&out)
 	p.Width = 24
 	Print(p, Finding{Rule: "r", Severity: Note, Message: long, Evidence: []string{long, "stderr: " + long}, Fix: long})
 	want := "note[r]: one two three\n    four five six seven\n  one two three four\n    five six seven\n  stderr: " + long + "\n  fix: " + long + "\n"

@@ -10,8 +10,9 @@ import (
 	"fmt"
 	"strings"
 
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 	"hookcap/internal/shell"
-	"hookcap/internal/ui"
 )
 
 // A Finding is one fault, with its cure.
@@ -74,14 +75,14 @@ func (f Finding) In(file string) Finding {
 }
 
 // Print writes a finding for people: the consequence, the place, the evidence and the fix.
-func Print(p *ui.Printer, f Finding) {
-	style := [...]ui.Style{ui.Dim, ui.Yellow, ui.Red}[f.Severity.rank()]
+func Print(p *term.Printer, f Finding) {
+	style := [...]term.Style{term.Dim, term.Yellow, term.Red}[f.Severity.rank()]
 	heading := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-	p.Linef("%s: %s", p.Paint(style, heading), wrapped(ui.Line(f.Message), len(heading+": "), p.Width))
+	p.Linef("%s: %s", p.Paint(style, heading), wrapped(phrase.Line(f.Message), len(heading+": "), p.Width))
 	labelled(p, "at", f.place())
 	labelled(p, "hook", clip(f.Hook))
 	for _, line := range f.Evidence {
-		if line = ui.Line(line); !quotation.in(line) {
+		if line = phrase.Line(line); !quotation.in(line) {
 			line = wrapped(line, len("  "), p.Width)
 		}
 		p.Linef("  %s", line)
@@ -93,7 +94,7 @@ func Print(p *ui.Printer, f Finding) {
 	if len(picture) > 0 {
 		p.Linef("")
 		for _, line := range picture {
-			p.Linef("    %s", ui.Line(line))
+			p.Linef("    %s", phrase.Line(line))
 		}
 		p.Linef("")
 	}
@@ -115,7 +116,7 @@ func wrapped(prose string, column, width int) string {
 	for i, word := range strings.Split(prose, " ") {
 		switch {
 		case i == 0:
-		case column+1+ui.Width(word) > width:
+		case column+1+phrase.Width(word) > width:
 			out.WriteString("\n" + indent)
 			column = len(indent)
 		default:
@@ -123,16 +124,16 @@ func wrapped(prose string, column, width int) string {
 			column++
 		}
 		out.WriteString(word)
-		column += ui.Width(word)
+		column += phrase.Width(word)
 	}
 	return out.String()
 }
 
 // labelled writes text after a label, with its later lines under its first.
-func labelled(p *ui.Printer, label, text string) {
+func labelled(p *term.Printer, label, text string) {
 	label += ": "
 	for line := range strings.Lines(text) {
-		p.Linef("  %s%s", p.Paint(ui.Bold, label), ui.Line(strings.TrimSuffix(line, "\n")))
+		p.Linef("  %s%s", p.Paint(term.Bold, label), phrase.Line(strings.TrimSuffix(line, "\n")))
 		label = strings.Repeat(" ", len(label))
 	}
 }
@@ -140,7 +141,7 @@ func labelled(p *ui.Printer, label, text string) {
 func (f Finding) place() string {
 	var parts []string
 	if f.File != "" {
-		at := ui.Line(f.File)
+		at := phrase.Line(f.File)
 		for _, n := range []int{f.Line, f.Column} {
 			if n > 0 {
 				at += fmt.Sprintf(":%d", n)
@@ -150,11 +151,11 @@ func (f Finding) place() string {
 	}
 	switch {
 	case f.Call != "" && f.Count > 1:
-		parts = append(parts, fmt.Sprintf("%d calls, the latest %s", f.Count, ui.Line(f.Call)))
+		parts = append(parts, fmt.Sprintf("%d calls, the latest %s", f.Count, phrase.Line(f.Call)))
 	case f.Call != "":
-		parts = append(parts, "call "+ui.Line(f.Call))
+		parts = append(parts, "call "+phrase.Line(f.Call))
 	case f.Count > 1:
-		parts = append(parts, ui.Count(f.Count, "time")+" in all")
+		parts = append(parts, phrase.Count(f.Count, "time")+" in all")
 	}
 	if len(f.AlsoLines) > 0 {
 		parts = append(parts, "also at line "+strings.Trim(strings.ReplaceAll(fmt.Sprint(f.AlsoLines), " ", ", "), "[]"))

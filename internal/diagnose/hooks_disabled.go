@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
-	"hookcap/internal/ui"
 )
 
 // hooksDisabled finds a setting that switches configured hooks off wholesale.
@@ -25,7 +25,7 @@ func (hooksDisabled) checkConfig(c *config) []Finding {
 	for _, by := range switches {
 		f := Finding{
 			Severity: Warning, File: by.File.Path, Line: by.Line, detail: by.Name,
-			Message: fmt.Sprintf("%s will not run, whichever file each is in: %s switches hooks off", ui.Count(counts[by], "hook"), by.Name),
+			Message: fmt.Sprintf("%s will not run, whichever file each is in: %s switches hooks off", phrase.Count(counts[by], "hook"), by.Name),
 			Fix:     fmt.Sprintf("%q: false", by.Name),
 		}
 		if by.File.Scope == settings.Managed {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"hookcap/capture"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // nearTimeout finds a hook that used most of its time.
@@ -17,6 +17,6 @@ func (nearTimeout) checkCall(r *run) []Finding {
 	}
 	return one(Finding{
 		Severity: Warning, Fix: longerTimeout(limit),
-		Message: fmt.Sprintf("on a slower day the hook will time out, and its answer be lost: it took %s of its %s", ui.Duration(result.Duration), limit),
+		Message: fmt.Sprintf("on a slower day the hook will time out, and its answer be lost: it took %s of its %s", phrase.Duration(result.Duration), limit),
 	})
 }

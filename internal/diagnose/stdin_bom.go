@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // stdinBOM finds byte order marks in front of the payload.
@@ -24,7 +24,7 @@ func (stdinBOM) checkCall(r *run) []Finding {
 		}
 		return nil
 	}
-	why := fmt.Sprintf("stdin starts with %s (EF BB BF), which most JSON parsers refuse", ui.Count(marks, "BOM"))
+	why := fmt.Sprintf("stdin starts with %s (EF BB BF), which most JSON parsers refuse", phrase.Count(marks, "BOM"))
 	f := r.fault(why, fix, "the agent writes none: a PowerShell pipe between it and the hook adds one for each encoding that is set to UTF-8")
 	if r.verdict.Failed && r.stderr != "" {
 		f.Evidence = append(f.Evidence, said(lastLine(r.stderr)))

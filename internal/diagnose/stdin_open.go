@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
 )
 
@@ -20,7 +20,7 @@ func (stdinOpen) checkCall(r *run) []Finding {
 			"this is the agent's fault, or that of a wrapper in front of the hook"))
 	}
 	if wait := result.StdinClosedAfter; result.StdinClosed && wait > 2*time.Second && result.Duration >= wait && r.call.Stdin.Size < largePayload {
-		return one(Finding{Severity: Note, Fix: fix, Message: "the delay is the agent's, not the hook's: stdin was closed only after " + ui.Duration(wait)})
+		return one(Finding{Severity: Note, Fix: fix, Message: "the delay is the agent's, not the hook's: stdin was closed only after " + phrase.Duration(wait)})
 	}
 	return nil
 }

@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"hookcap/capture"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // stdinUnread finds a hook that exits before it has taken a large payload.
@@ -18,7 +18,7 @@ func (stdinUnread) checkCall(r *run) []Finding {
 	}
 	return one(Finding{
 		Severity: Note,
-		Message:  "the hook exited with " + ui.Size(unread) + " of stdin unread, so it did not judge that part",
+		Message:  "the hook exited with " + phrase.Size(unread) + " of stdin unread, so it did not judge that part",
 		Evidence: []string{"a hook may do so; if the agent then reports a broken pipe (EPIPE), that is the agent's fault"},
 		Fix:      "read all of stdin before exiting; in a shell: cat >/dev/null",
 	})

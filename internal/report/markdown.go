@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // A document is Markdown being written. Labels and paragraphs must be hookcap's own
@@ -28,7 +28,7 @@ func (d *document) item(label string, values ...string) {
 func (d *document) block(text string) {
 	text = withoutLongRuns(text)
 	fence := strings.Repeat("`", max(3, longestBackticks(text)+1))
-	d.paragraph(fence + "text\n" + strings.TrimRight(ui.Block(text), "\n") + "\n" + fence)
+	d.paragraph(fence + "text\n" + strings.TrimRight(phrase.Block(text), "\n") + "\n" + fence)
 }
 
 func (d *document) folded(label, text string) {
@@ -49,7 +49,7 @@ func withoutLongRuns(text string) string {
 
 // code returns text as a code span.
 func code(text string) string {
-	text = withoutLongRuns(ui.Cut(ui.Line(text), maxLine))
+	text = withoutLongRuns(phrase.Cut(phrase.Line(text), maxLine))
 	ticks := strings.Repeat("`", longestBackticks(text)+1)
 	if len(ticks) > 1 || text == "" {
 		text = " " + text + " " // or a backtick at its edge would join them

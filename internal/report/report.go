@@ -13,11 +13,12 @@ import (
 	"strings"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
 	"hookcap/internal/host"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
 )
 
 const (
@@ -37,7 +38,7 @@ func Markdown(all []*capture.Call, log []byte, page codepage.Page) []byte {
 	for most := maxCalls - 1; most > 0 && d.Len() > maxBody; most-- {
 		d = describe(all, most, page)
 	}
-	if text := string(log); d.Len()+len(withoutLongRuns(text)) < maxBody && ui.Block(text) == text {
+	if text := string(log); d.Len()+len(withoutLongRuns(text)) < maxBody && phrase.Block(text) == text {
 		d.folded("The capture: save it as "+attachment, text)
 	} else {
 		d.paragraph("The capture does not fit here. To attach it, export the same calls with `-o " + attachment + "`.")
@@ -66,7 +67,7 @@ func mostTelling(all []*capture.Call, most int) []*capture.Call {
 	picked := map[*capture.Call]bool{}
 	for _, failedOnly := range []bool{true, false} {
 		for _, c := range slices.Backward(all) {
-			if len(picked) < most && (!failedOnly || calls.Verdict(c).Failed) {
+			if len(picked) < most && (!failedOnly || history.Verdict(c).Failed) {
 				picked[c] = true
 			}
 		}
@@ -75,14 +76,14 @@ func mostTelling(all []*capture.Call, most int) []*capture.Call {
 }
 
 func (d *document) call(c *capture.Call, page codepage.Page) {
-	about, x := calls.About(c), &c.Context
-	d.paragraph("### Call " + code(calls.ShortID(c.ID)))
+	about, x := history.About(c), &c.Context
+	d.paragraph("### Call " + code(history.ShortID(c.ID)))
 	d.item("Event", about.Event, about.Tool)
 	d.item("Hook", c.Command.String())
 	if c.Hook != nil {
 		d.item("Matcher", c.Hook.Matcher)
 	}
-	d.item("Result", calls.Ending(c), ui.Duration(c.Result.Duration))
+	d.item("Result", history.Ending(c), phrase.Duration(c.Result.Duration))
 	d.item("Agent", host.NamedOrDefault(c.Host).Title, x.HostVersion)
 	d.item("System", x.OS)
 	if x.CodePage != 0 {
@@ -92,7 +93,7 @@ func (d *document) call(c *capture.Call, page codepage.Page) {
 	d.WriteString("\n")
 
 	d.paragraph("**Verdict**")
-	d.block(ui.Line(calls.Verdict(c).Summary))
+	d.block(phrase.Line(history.Verdict(c).Summary))
 	pictured := d.findings(c)
 	recorded, _ := codepage.ByNumber(x.CodePage)
 	page = cmp.Or(page, recorded)
@@ -102,7 +103,7 @@ func (d *document) call(c *capture.Call, page codepage.Page) {
 	}
 	for _, name := range []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr} {
 		if s := c.Stream(name); len(s.Data) > 0 {
-			d.folded(fmt.Sprintf("%s, %s", name, ui.Size(s.Size)), excerpt(s.Data))
+			d.folded(fmt.Sprintf("%s, %s", name, phrase.Size(s.Size)), excerpt(s.Data))
 		}
 	}
 	d.paragraph("**To reproduce it**, with your hook in place of `python3 hook.py`:")
@@ -117,7 +118,7 @@ func (d *document) findings(c *capture.Call) (pictured bool) {
 		return false
 	}
 	var text strings.Builder
-	p := ui.NewPrinter(&text)
+	p := term.NewPrinter(&text)
 	for _, f := range found[:min(len(found), most)] {
 		f.Try = "" // it would run the capture's own command
 		diagnose.Print(p, f)
@@ -129,7 +130,7 @@ func (d *document) findings(c *capture.Call) (pictured bool) {
 	_ = p.Flush() // a strings.Builder cannot fail
 	var lines []string
 	for line := range strings.SplitSeq(text.String(), "\n") {
-		lines = append(lines, ui.Cut(line, maxLine))
+		lines = append(lines, phrase.Cut(line, maxLine))
 	}
 	d.paragraph("**Findings**")
 	d.block(strings.Join(lines, "\n"))
@@ -139,7 +140,7 @@ func (d *document) findings(c *capture.Call) (pictured bool) {
 // command needs no quoting, so it means the same in every shell.
 func command(c *capture.Call, page codepage.Page) string {
 	line := "hookcap replay " + attachment
-	if id := calls.ShortID(c.ID); id != "" && id[0] != '-' && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
+	if id := history.ShortID(c.ID); id != "" && id[0] != '-' && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
 		line += " --id " + id
 	}
 	if page != (codepage.Page{}) {

@@ -13,18 +13,18 @@ import (
 	"strings"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
-	"hookcap/internal/rerun"
+	"hookcap/internal/history"
+	"hookcap/internal/trial"
 	"hookcap/internal/verdict"
 )
 
 // A Failure is how a hook goes on one payload. Other payloads can be held against it.
 type Failure struct {
-	job  rerun.Job
+	job  trial.Job
 	page codepage.Page
 	// run is under page, if there is one. utf8 is set only if the page makes a difference.
-	run  rerun.Run
+	run  trial.Run
 	want outcome
 	utf8 *outcome
 	// wordingVaries is set for a hook that says something else each time.
@@ -36,7 +36,7 @@ type Failure struct {
 
 // An outcome is what two runs share when they go the same way.
 type outcome struct {
-	rerun.Signature
+	trial.Signature
 	faults  string // what is wrong with the hook's answer
 	wording string // of its complaint or reason
 	summary string // for people; not compared
@@ -44,7 +44,7 @@ type outcome struct {
 
 // Observe runs a job to learn how it fails. With a page, or a recorded one, it also
 // learns whether the hook does otherwise under UTF-8.
-func Observe(ctx context.Context, job rerun.Job, page codepage.Page) (*Failure, error) {
+func Observe(ctx context.Context, job trial.Job, page codepage.Page) (*Failure, error) {
 	f := &Failure{job: job, page: page}
 	if page == (codepage.Page{}) {
 		f.page, _ = codepage.ByNumber(job.Call.Context.CodePage)
@@ -54,7 +54,7 @@ func Observe(ctx context.Context, job rerun.Job, page codepage.Page) (*Failure, 
 	if f.run, f.want, err = f.try(ctx, payload, false); err != nil {
 		return nil, err
 	}
-	if f.run.Result.Status == capture.NotStarted && (job.Call.Result.Status != capture.NotStarted || calls.PayloadOnly(job.Call)) {
+	if f.run.Result.Status == capture.NotStarted && (job.Call.Result.Status != capture.NotStarted || history.PayloadOnly(job.Call)) {
 		return nil, fmt.Errorf("the hook cannot be started: %s; name one that can: -- PROGRAM [ARG...]", f.run.Result.Error)
 	}
 	_, again, err := f.try(ctx, payload, false)
@@ -95,7 +95,7 @@ func (f *Failure) String() string {
 // Uneventful reports whether the hook neither failed nor had any effect.
 func (f *Failure) Uneventful() bool {
 	return f.utf8 == nil && f.want.faults == "" && f.want.wording == "" &&
-		f.want.Signature == rerun.Signature{Status: capture.Exited, Effect: verdict.Proceed}
+		f.want.Signature == trial.Signature{Status: capture.Exited, Effect: verdict.Proceed}
 }
 
 // miss reports whether the page changes what the hook does without making it fail.
@@ -103,8 +103,8 @@ func (f *Failure) miss() bool { return f.utf8 != nil && !f.want.Failed }
 
 // AsRecorded reports whether the hook went here as the capture says, if it says.
 func (f *Failure) AsRecorded() bool {
-	recorded := rerun.SignatureOf(f.job.Call).Coarse()
-	return calls.PayloadOnly(f.job.Call) || recorded == f.want.Coarse() || f.utf8 != nil && recorded == f.utf8.Coarse()
+	recorded := trial.SignatureOf(f.job.Call).Coarse()
+	return history.PayloadOnly(f.job.Call) || recorded == f.want.Coarse() || f.utf8 != nil && recorded == f.utf8.Coarse()
 }
 
 // Recurs reports whether the hook fails the same way on another payload.
@@ -114,7 +114,7 @@ func (f *Failure) Recurs(ctx context.Context, payload []byte) (bool, error) {
 }
 
 // recur returns the run on payload if it fails the same way, and else nil.
-func (f *Failure) recur(ctx context.Context, payload []byte) (*rerun.Run, error) {
+func (f *Failure) recur(ctx context.Context, payload []byte) (*trial.Run, error) {
 	// Most payloads lose what makes the hook act, so the run in which it acts comes first.
 	if f.miss() {
 		if _, got, err := f.try(ctx, payload, true); err != nil || !f.same(got, *f.utf8) {
@@ -138,7 +138,7 @@ func (f *Failure) same(a, b outcome) bool {
 	return a.Signature == b.Signature && a.faults == b.faults && (f.wordingVaries || a.wording == b.wording)
 }
 
-func (f *Failure) try(ctx context.Context, payload []byte, underUTF8 bool) (run rerun.Run, o outcome, err error) {
+func (f *Failure) try(ctx context.Context, payload []byte, underUTF8 bool) (run trial.Run, o outcome, err error) {
 	job, call := f.job, *f.job.Call
 	call.Stdin.Size += int64(len(payload) - len(call.Stdin.Data))
 	call.Stdin.Data, call.Context.CodePage, job.Call = payload, f.page.Number, &call
@@ -151,11 +151,11 @@ func (f *Failure) try(ctx context.Context, payload []byte, underUTF8 bool) (run 
 		return run, o, err
 	}
 	v := verdict.Of(run.Call)
-	o = outcome{Signature: rerun.SignatureOf(run.Call), faults: faults(v), summary: fmt.Sprintf("%s (%s)", calls.Ending(run.Call), v.Outcome)}
+	o = outcome{Signature: trial.SignatureOf(run.Call), faults: faults(v), summary: fmt.Sprintf("%s (%s)", history.Ending(run.Call), v.Outcome)}
 	message := v.Reason
 	switch {
 	case o.Error != "":
-		message, o.summary = o.Detail, fmt.Sprintf("%s with %s", calls.Ending(run.Call), o.Error)
+		message, o.summary = o.Detail, fmt.Sprintf("%s with %s", history.Ending(run.Call), o.Error)
 	case v.Failed && !o.Stopped:
 		message = string(run.Stderr.Data)
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/rerun"
+	"hookcap/internal/history"
+	"hookcap/internal/trial"
 )
 
 // A Reading is all that a stranger can learn of a bug from a call, as short phrases.
@@ -17,7 +17,7 @@ type Reading []string
 // Read returns a call's verdict, error type and findings, and what each code page
 // does to its payload.
 func Read(c *capture.Call) Reading {
-	v := calls.Verdict(c)
+	v := history.Verdict(c)
 	r := Reading{fmt.Sprintf("the effect %q", v.Effect)}
 	note := func(holds bool, phrase string) {
 		if holds && !slices.Contains(r, phrase) {
@@ -30,7 +30,7 @@ func Read(c *capture.Call) Reading {
 	for _, p := range v.Problems {
 		note(p.Harmful, fmt.Sprintf("the problem %q", p.Kind))
 	}
-	errorType := rerun.SignatureOf(c).Error
+	errorType := trial.SignatureOf(c).Error
 	note(errorType != "" && v.Failed, fmt.Sprintf("the error %q", errorType))
 	for _, f := range diagnose.Call(c) {
 		note(true, fmt.Sprintf("%s[%s]", f.Severity, f.Rule))

@@ -7,8 +7,8 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
-	"hookcap/internal/rerun"
-	"hookcap/internal/shrink"
+	"hookcap/internal/export/shrink"
+	"hookcap/internal/trial"
 	"hookcap/internal/version"
 )
 
@@ -55,8 +55,8 @@ func sameDamage(page codepage.Page, payload []byte) func([]byte) bool {
 }
 
 // record adds to a run what a recording of it would hold.
-func (f *Failure) record(run rerun.Run) *capture.Call {
-	c := *rerun.Comparable(run.Call, run)
+func (f *Failure) record(run trial.Run) *capture.Call {
+	c := *trial.Comparable(run.Call, run)
 	c.Redacted = false // all but the payload is new
 	x := &c.Context
 	x.HookcapVersion = version.String()

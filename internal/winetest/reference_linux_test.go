@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"hookcap/capture"
-	"hookcap/internal/calls"
 	"hookcap/internal/codepage"
+	"hookcap/internal/history"
 	"hookcap/internal/home"
-	"hookcap/internal/rerun"
 	"hookcap/internal/sandbox"
+	"hookcap/internal/trial"
 )
 
 const crashing = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"echo 秘密（非公開）\"x"}}` + "\n"
@@ -70,23 +70,23 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 			b := newBed(t, page.Number)
 			b.assertPage(page.Number)
 			addHooks(t, b.Box)
-			payloads, _ := calls.Reproducers(page).Select(calls.Filter{})
+			payloads, _ := history.Reproducers(page).Select(history.Filter{})
 			log := filepath.Join(b.Home, "log.bin")
 			for _, hook := range []string{"guard.py", "guard_fixed.py", "echo.py"} {
 				for _, payload := range payloads {
 					b.feed(string(payload.Stdin.Data), b.exe, "wrap", "--log", windowsPath(log), "--", "python", hook)
 				}
 			}
-			source, err := calls.Open(log, home.Project{})
+			source, err := history.Open(log, home.Project{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			reference, err := source.Select(calls.Filter{})
+			reference, err := source.Select(history.Filter{})
 			if err != nil || len(reference) != 3*len(payloads) || len(payloads) == 0 {
 				t.Fatalf("%d calls for %d payloads: %v", len(reference), len(payloads), err)
 			}
 			for _, want := range reference {
-				job := rerun.Job{Call: want}
+				job := trial.Job{Call: want}
 				job.Target.Command = capture.Command{Args: []string{python, want.Command.Args[1]}}
 				job.Target.Dir, job.Target.Env = b.Project, []string{"LANG=C.UTF-8"}
 				got, err := job.Run(t.Context())
@@ -94,7 +94,7 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 					t.Fatalf("ran under %v: %v", got.Page, err)
 				}
 				// A traceback names each machine's own paths; all other output is exact.
-				wantKind, gotKind := rerun.SignatureOf(want), rerun.SignatureOf(got.Call)
+				wantKind, gotKind := trial.SignatureOf(want), trial.SignatureOf(got.Call)
 				if wantKind != gotKind || !bytes.Equal(want.Stdout.Data, got.Stdout.Data) || wantKind.Error == "" && !bytes.Equal(want.Stderr.Data, got.Stderr.Data) {
 					t.Errorf("%s on %s\nWindows: %+v %q %q\nLinux:   %+v %q %q", want.Command, want.Stdin.Data,
 						wantKind, want.Stdout.Data, want.Stderr.Data, gotKind, got.Stdout.Data, got.Stderr.Data)

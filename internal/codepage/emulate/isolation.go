@@ -8,7 +8,7 @@ import (
 
 	"hookcap/internal/environ"
 	"hookcap/internal/lazy"
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // A Python that never loads the emulation leaves no notes, so it can only be found
@@ -75,7 +75,7 @@ func findIsolation(run Run, env, started []string) string {
 func (s starter) isolation() string {
 	place := ""
 	if s.script != "" {
-		place = " in " + ui.Line(filepath.Base(s.script))
+		place = " in " + phrase.Line(filepath.Base(s.script))
 	}
 	if flag := isolatingFlag(s.text); flag != "" {
 		return "python " + flag + place + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/ui"
+	"hookcap/internal/phrase"
 )
 
 // A Status says how far the emulation reached.
@@ -114,4 +114,4 @@ func (s *Session) judge(run Run, n notes) (status Status, reason string) {
 	return Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"
 }
 
-func shown(command string) string { return "`" + ui.Cut(ui.Line(command), 60) + "`" }
+func shown(command string) string { return "`" + phrase.Cut(phrase.Line(command), 60) + "`" }

@@ -1,0 +1,61 @@
+package history
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/phrase"
+)
+
+// ShortID returns enough of an id to tell it from the others in any log.
+func ShortID(id string) string {
+	if len(id) == 16 && strings.Trim(id, "0123456789abcdef") == "" {
+		return id[:8]
+	}
+	return phrase.Cut(id, 40)
+}
+
+// HookName returns a few words for a command: the script that it runs, or else its start.
+func HookName(command capture.Command) string {
+	const width = 32
+	text := command.String()
+	text = text[:min(len(text), 1<<10)]
+	scripts := []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".rb", ".pl", ".php", ".cmd", ".bat"}
+	for word := range strings.FieldsSeq(text) {
+		word = strings.Trim(word[strings.LastIndexAny(word, `/\`)+1:], `"';)`)
+		if slices.Contains(scripts, path.Ext(word)) && !strings.Contains(word, "*") {
+			return phrase.Cut(word, width)
+		}
+	}
+	if program, _, _ := strings.Cut(text, " "); strings.ContainsAny(program, `/\`) && !strings.Contains(program, "=") {
+		text = text[strings.LastIndexAny(program, `/\`)+1:]
+	}
+	return phrase.Cut(text, width)
+}
+
+// Ending says in a few words how a call ended, such as "exit 2".
+func Ending(c *capture.Call) string {
+	r := c.Result
+	switch {
+	case PayloadOnly(c):
+		return "not run"
+	case r.Status == capture.NotStarted:
+		return "not started"
+	case r.Status == capture.Signaled:
+		return "killed by " + r.Signal
+	case r.Status == capture.Unfinished:
+		return "unfinished"
+	}
+	return "exit " + ExitCode(r.ExitCode)
+}
+
+// ExitCode writes the large codes with which Windows reports crashes in hexadecimal, as its documentation does.
+func ExitCode(code int) string {
+	if code > 0xffff {
+		return fmt.Sprintf("0x%X", code)
+	}
+	return fmt.Sprint(code)
+}

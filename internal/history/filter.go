@@ -1,0 +1,86 @@
+package history
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"hookcap/capture"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/host"
+	"hookcap/internal/verdict"
+)
+
+// A Filter chooses calls. Its zero value chooses all.
+type Filter struct {
+	ID     string // a prefix that fits one call
+	Event  string
+	Tool   string
+	Hook   string // part of the command
+	Since  time.Time
+	Last   int // of those that pass the rest
+	Failed bool
+}
+
+// Match reports whether c passes every part of the filter but Last.
+func (f Filter) Match(c *capture.Call) bool {
+	if !strings.HasPrefix(c.ID, f.ID) || c.Time.Before(f.Since) {
+		return false
+	}
+	if f.Hook != "" && !strings.Contains(c.Command.String(), f.Hook) {
+		return false
+	}
+	if f.Event != "" || f.Tool != "" {
+		about := About(c)
+		if f.Event != "" && !strings.EqualFold(f.Event, about.Event) || f.Tool != "" && !strings.EqualFold(f.Tool, about.Tool) {
+			return false
+		}
+	}
+	return !f.Failed || Verdict(c).Failed
+}
+
+// About returns the event and tool of a call.
+func About(c *capture.Call) host.Payload {
+	about := host.ReadPayload(c.Stdin.Data)
+	if about.Event == "" && c.Hook != nil {
+		about.Event = c.Hook.Event
+	}
+	return about
+}
+
+// Verdict returns what the host made of a call, which may be a bare payload.
+// It counts a block by accident as a failure, which the host cannot.
+func Verdict(c *capture.Call) verdict.Verdict {
+	if PayloadOnly(c) {
+		return verdict.Verdict{Effect: verdict.Proceed, Outcome: "payload only", Summary: "This is a payload that no hook has run on."}
+	}
+	v := verdict.Of(c)
+	if v.Effect == verdict.Block && !v.Failed && diagnose.Accident(c) {
+		consequence, _, _ := strings.Cut(v.Summary, ": the hook ")
+		v.Failed, v.Failure, v.Outcome = true, "accidental-block", v.Outcome+" by accident"
+		v.Summary = consequence + " by accident: the hook exited 2 because a program in it failed, not to refuse."
+	}
+	return v
+}
+
+// ParseSince reads a length of time before now, or a date or time in the local zone.
+func ParseSince(text string, now time.Time) (time.Time, error) {
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		if n, err := strconv.ParseUint(days, 10, 16); err == nil {
+			return now.AddDate(0, 0, -int(n)), nil
+		}
+	}
+	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
+		return now.Add(-ago), nil
+	}
+	// A time of day is today's.
+	for _, candidate := range []string{strings.Replace(text, "T", " ", 1), now.Format(time.DateOnly) + " " + text} {
+		for _, layout := range []string{"2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+			if t, err := time.ParseInLocation(layout, candidate, now.Location()); err == nil {
+				return t, nil
+			}
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is no time; write 10m, 2h, 3d, 14:30 or 2026-01-31", text)
+}

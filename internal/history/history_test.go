@@ -1,0 +1,92 @@
+package history
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"hookcap/capture"
+)
+
+func split(t testing.TB, file string) (payloads []string) {
+	t.Helper()
+	read, err := readPayloads(strings.NewReader(file), time.Time{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range read {
+		payloads = append(payloads, string(c.Stdin.Data))
+	}
+	return payloads
+}
+
+func TestPayloadFiles(t *testing.T) {
+	const a, b = `{"hook_event_name":"Stop","x":"---"}`, `{"tool_name":"Bash"}`
+	pretty := "{\n\t\"tool_name\": \"Bash\"\n}\n"
+	for file, want := range map[string][]string{
+		a:                                       {a},
+		a + "\n":                                {a + "\n"},
+		"\ufeff" + a + " \r\n\r\n" + b + "\r\n": {a + "\n", b + "\n"},
+		a + "\r" + b + "\r":                     {a, b},
+		a + b:                                   {a, b},
+		"---\n" + a + "\n\n---\n" + b + "\n---\n": {a + "\n", b + "\n"},
+		a + "---\n" + b + "---\n":                 {a, b},
+		pretty + "--- \r\n" + pretty + pretty:     {pretty, pretty, pretty},
+		`{"tool_name":"cut` + "\n" + b + "\n":     {`{"tool_name":"cut` + "\n", b + "\n"},
+		"{\"prompt\":\"\x95\x5c\x5c\"}":           {"{\"prompt\":\"\x95\x5c\x5c\"}"},
+	} {
+		if got := split(t, file); !holdsPayloads([]byte(file)) || !slices.Equal(got, want) {
+			t.Errorf("%q gave %q, want %q", file, got, want)
+		}
+	}
+}
+
+// No byte of a payload is lost or made up.
+func FuzzPayloadFile(f *testing.F) {
+	f.Add("{\"a\":1}\n---\n{\"b\":[\n{}]}{\n{")
+	f.Fuzz(func(t *testing.T, file string) {
+		solid := func(text string) []byte {
+			return slices.DeleteFunc([]byte(text), func(b byte) bool { return b >= 0x80 || bytes.IndexByte([]byte(" \t\r\n\v\f-"), b) >= 0 })
+		}
+		if got := strings.Join(split(t, file), ""); !bytes.Equal(solid(got), solid(file)) {
+			t.Errorf("%q became %q", file, got)
+		}
+	})
+}
+
+func TestParseSince(t *testing.T) {
+	tokyo := time.FixedZone("JST", 9*3600)
+	now := time.Date(2026, time.March, 10, 15, 0, 0, 0, tokyo)
+	for text, want := range map[string]string{
+		"90m": "2026-03-10 13:30:00", "3d": "2026-03-07 15:00:00", "14:30": "2026-03-10 14:30:00",
+		"2026-01-31": "2026-01-31 00:00:00", "2026-01-31 08:15": "2026-01-31 08:15:00",
+		"2026-01-31T00:00:00.5Z": "2026-01-31 09:00:00", "yesterday": "", "-5m": "", "10": "",
+	} {
+		got, err := ParseSince(text, now)
+		if (err != nil) != (want == "") || err == nil && got.In(tokyo).Format(time.DateTime) != want {
+			t.Errorf("%q gave %v, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestHookName(t *testing.T) {
+	for text, want := range map[string]string{
+		`python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py --strict`: "guard.py",
+		`powershell -File "C:\my tools\check.ps1"`:                      "check.ps1",
+		`/usr/local/bin/guard --strict`:                                 "guard --strict",
+		`prettier --write *.js`:                                         "prettier --write *.js",
+	} {
+		if got := HookName(capture.Command{Text: text}); got != want {
+			t.Errorf("%s gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestUnclosedBracketsAreNotParsedOnceForEachLine(t *testing.T) {
+	const lines = 100_000
+	if parses := len(split(t, strings.Repeat(`{"prompt":[`+"\n", lines))); parses > lines/100 {
+		t.Errorf("%d payloads from %d lines", parses, lines)
+	}
+}

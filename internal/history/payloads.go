@@ -1,0 +1,110 @@
+package history
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"hookcap/capture"
+	"hookcap/internal/host"
+)
+
+const (
+	maxPayloadFile = 256 << 20
+	maxBacktrack   = 256
+)
+
+// FromPayload returns a call that holds a payload and no run of any hook, as its
+// host would send it on this machine.
+func FromPayload(id string, payload []byte) *capture.Call {
+	h, kind := host.Sender(payload), capture.Pipe
+	if h.Sockets && runtime.GOOS != "windows" {
+		kind = capture.Socket
+	}
+	return &capture.Call{
+		ID: id, Host: h.Name,
+		Stdin:  capture.Stream{Data: payload, Size: int64(len(payload)), Kind: kind},
+		Stdout: capture.Stream{Kind: kind}, Stderr: capture.Stream{Kind: kind},
+		Result: capture.Result{Status: capture.NotStarted, StdinClosed: true},
+	}
+}
+
+// PayloadOnly reports whether c is a payload that no hook has been run on.
+func PayloadOnly(c *capture.Call) bool {
+	return c.Result.Status == capture.NotStarted && c.Command.Text == "" && len(c.Command.Args) == 0 && !c.StartLost
+}
+
+// readPayloads reads one payload, JSON Lines of them, or payloads between "---" lines.
+func readPayloads(r io.Reader, saved time.Time) ([]*capture.Call, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxPayloadFile+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	if len(data) > maxPayloadFile {
+		return nil, fmt.Errorf("holds more than %d MiB of payloads; split it", maxPayloadFile>>20)
+	}
+	// JSON has no raw line break inside a string, so every CRLF is an editor's.
+	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	var calls []*capture.Call
+	for _, section := range sections(data) {
+		for _, payload := range splitSection(section) {
+			sum := fnv.New64a()
+			_, _ = fmt.Fprintf(sum, "%d %s", len(calls), bytes.TrimSpace(payload))
+			call := FromPayload(fmt.Sprintf("%016x", sum.Sum64()), payload)
+			call.Time = saved
+			calls = append(calls, call)
+		}
+	}
+	return calls, nil
+}
+
+func sections(data []byte) [][]byte {
+	var all [][]byte
+	start, end := 0, 0
+	for line := range bytes.Lines(data) {
+		next := end + len(line)
+		// A host that sends no final newline leaves the dashes on the payload's line.
+		if trimmed := bytes.TrimRight(line, " \t\n"); string(bytes.TrimSpace(line)) == "---" || bytes.HasSuffix(trimmed, []byte("}---")) {
+			all, start = append(all, data[start:end+len(trimmed)-len("---")]), next
+		}
+		end = next
+	}
+	return append(all, data[start:])
+}
+
+// splitSection keeps a payload that is not JSON: that may be the very fault to replay.
+func splitSection(section []byte) [][]byte {
+	var payloads [][]byte
+	for {
+		if section = bytes.TrimLeft(section, "\ufeff \t\r\n"); len(section) == 0 {
+			return payloads
+		}
+		dec := jsontext.NewDecoder(bytes.NewBuffer(section), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		err := dec.SkipValue()
+		end := int(dec.InputOffset())
+		if err != nil || section[0] != '{' {
+			// It reaches to the next line that starts another. Going back no further than
+			// this keeps a file of unclosed brackets from being parsed once for each line.
+			from := 0
+			if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+				from = max(0, int(bad.ByteOffset)-maxBacktrack)
+			}
+			if end = bytes.Index(section[from:], []byte("\n{")); end < 0 {
+				end = max(1, len(bytes.TrimRight(section, " \t\n")))
+			} else {
+				end += from
+			}
+		}
+		payload := section[:end:end]
+		if section = bytes.TrimLeft(section[end:], " \t"); bytes.HasPrefix(section, []byte{'\n'}) {
+			payload = append(payload, '\n')
+		}
+		payloads = append(payloads, payload)
+	}
+}

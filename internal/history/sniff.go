@@ -1,0 +1,52 @@
+package history
+
+import (
+	"bytes"
+	"errors"
+)
+
+// headSize is how much of a file decides what it is.
+const headSize = 64 << 10
+
+// refuse recognises the files that people pass by mistake. Its error continues a
+// sentence that starts with the file's name.
+func refuse(head []byte) error {
+	starts := func(prefixes ...string) bool {
+		for _, prefix := range prefixes {
+			if bytes.HasPrefix(head, []byte(prefix)) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case starts("\xff\xfe", "\xfe\xff", "{\x00", "\x00{"):
+		return errors.New("is UTF-16, which PowerShell's > makes of any output, and its bytes may have been altered; " +
+			"ask for the file that hookcap export -o wrote, or save this one as UTF-8")
+	case starts("PK\x03\x04", "\x1f\x8b"):
+		return errors.New("is compressed; unpack it first")
+	}
+	head = bytes.TrimLeft(head, "\ufeff \t\r\n")
+	if first, rest, _ := bytes.Cut(head, []byte{'\n'}); string(bytes.TrimSpace(first)) == "{" && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"v":`)) {
+		return errors.New("is a capture that has been reformatted over many lines; restore it with: jq -c . FILE")
+	}
+	return nil
+}
+
+// holdsPayloads tells bare payloads from a capture, in which a payload's quotes are escaped.
+func holdsPayloads(head []byte) bool {
+	for line := range bytes.Lines(head) {
+		if bytes.HasPrefix(bytes.TrimLeft(line, "\ufeff \t"), []byte(`{"v":`)) {
+			return false
+		}
+	}
+	if head = bytes.TrimLeft(head, "\ufeff \t\r\n-"); !bytes.HasPrefix(head, []byte("{")) {
+		return false
+	}
+	for _, key := range []string{`"hook_event_name"`, `"tool_name"`, `"tool_input"`, `"session_id"`, `"prompt"`} {
+		if bytes.Contains(head, []byte(key)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,60 @@
+package term
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"hookcap/internal/phrase"
+)
+
+// ErrNoTerminal means that there is nobody to ask.
+var ErrNoTerminal = errors.New("there is no terminal to ask on")
+
+// Confirm asks a yes-or-no question on stderr. Anything but a yes is a no.
+func Confirm(question string) (bool, error) {
+	if !IsTerminal(os.Stdin) {
+		return false, ErrNoTerminal
+	}
+	fmt.Fprintf(os.Stderr, "%s [y/N] ", question)
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes", nil
+}
+
+// Progress is a one-line bar on stderr. It draws nothing unless that is a terminal.
+// It is written here because the progress bar libraries link net/http, whose
+// start-up every hook call would pay for.
+type Progress struct {
+	out   *Printer
+	drawn int // columns to wipe
+}
+
+// NewProgress returns a bar that is not drawn yet.
+func NewProgress() *Progress { return &Progress{out: NewPrinter(os.Stderr)} }
+
+// Set draws the bar at done out of total, followed by a label.
+func (p *Progress) Set(done, total int, label string) {
+	const barWidth = 20
+	if p.out.Width == 0 {
+		return
+	}
+	bar := p.out.Bar(float64(done), float64(total), barWidth)
+	line := fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, done, total, phrase.Line(label))
+	p.draw(phrase.Cut(line, p.out.Width-1))
+}
+
+// Clear wipes the bar, so that other output can take its line.
+func (p *Progress) Clear() {
+	if p.drawn > 0 {
+		p.draw("")
+	}
+}
+
+func (p *Progress) draw(line string) {
+	_, _ = fmt.Fprintf(p.out, "\r%*s\r%s", p.drawn, "", line)
+	_ = p.out.Flush() // a lost bar loses nothing
+	p.drawn = phrase.Width(line)
+}
