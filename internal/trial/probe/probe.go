@@ -53,8 +53,8 @@ func (h *Hook) command() capture.Command { return h.inputs[0].Target.Command }
 func (h *Hook) Name() string { return history.HookName(h.command()) }
 
 // Jobs returns a job for each command that probing the hook runs.
-func (h *Hook) Jobs() []attempt.Job {
-	jobs := []attempt.Job{h.inputs[0].Job}
+func (h *Hook) Jobs() []trial.Job {
+	jobs := []trial.Job{h.inputs[0].Job}
 	if h.onWindows != "" {
 		jobs = append(jobs, inPowerShell(jobs[0], "pwsh", h.onWindows))
 	}
