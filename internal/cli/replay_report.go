@@ -148,8 +148,8 @@ func (r *replayReport) details(a trial.Answer) {
 	emulated := a.Got.Page != codepage.Page{}
 	if emulated && a.Page != a.Got.Page {
 		// Nobody asked for the page, so say that it was used.
-		if !a.Got.Faithful() && r.once(a.Got.Emulation.Reason) {
-			r.detailf("recorded under %s, but %s", a.Got.Page, a.Got.Emulation.Reason)
+		if !a.Got.Faithful() && r.once(a.Got.Emulation.Obstacle.Error()) {
+			r.detailf("recorded under %s, but %s", a.Got.Page, a.Got.Emulation.Obstacle.Error())
 		} else if a.Got.Faithful() && r.once(a.Got.Page.String()) {
 			r.detailf("replayed under %s, as it was recorded", a.Got.Page)
 		}

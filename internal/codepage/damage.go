@@ -3,6 +3,8 @@ package codepage
 import (
 	"slices"
 	"unicode/utf8"
+
+	"hookcap/internal/jsonstr"
 )
 
 // A Kind is what a page does to a stream.
@@ -137,7 +139,7 @@ func (d Damage) effectAt(offset int) effect {
 	if d.Direction == Input {
 		backslashes--
 	}
-	r, size := unescape(d.data[next:])
+	r, size := jsonstr.Escape(d.data[next:])
 	switch odd, quote := backslashes%2 == 1, r == '"' && size == 1; {
 	case quote && odd:
 		return runsOn

@@ -2,8 +2,9 @@ package codepage
 
 import (
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"hookcap/internal/jsonstr"
 )
 
 const (
@@ -25,7 +26,7 @@ func excerpt(data []byte, quote, offset int, read reader) string {
 			break
 		}
 		if quote >= 0 && r == '\\' {
-			r, size = escaped(data[i:])
+			r, size = jsonstr.Next(data[i:])
 		}
 		if i > offset+reach {
 			text.WriteString(ellipsis)
@@ -49,19 +50,4 @@ func boundary(data []byte, start, before int) int {
 		}
 	}
 	return start
-}
-
-// escaped reads the escape that starts data. A bad one stands for its backslash.
-func escaped(data []byte) (r rune, size int) {
-	r, size = unescape(data[1:])
-	if size == 0 {
-		return '\\', 1
-	}
-	if rest := data[1+size:]; utf16.IsSurrogate(r) && len(rest) > 0 && rest[0] == '\\' {
-		low, more := unescape(rest[1:])
-		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-			return pair, 2 + size + more
-		}
-	}
-	return r, 1 + size
 }

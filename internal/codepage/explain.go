@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 )
 
@@ -99,7 +100,7 @@ func (d Damage) cells(read reader) []cell {
 		r, size := read(d.data[i:])
 		escape := 0
 		if r == '\\' {
-			_, escape = unescape(d.data[i+1:])
+			_, escape = jsonstr.Escape(d.data[i+1:])
 		}
 		end := i + size + escape
 		switch {

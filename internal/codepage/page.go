@@ -31,6 +31,9 @@ var (
 	CP1252 = Page{1252} // Western European
 )
 
+// IsZero reports whether p stands for no page.
+func (p Page) IsZero() bool { return p == Page{} }
+
 // All returns the pages that are modelled, the most harmful first.
 func All() []Page { return []Page{CP932, CP936, CP950, CP949, CP1252} }
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 )
 
@@ -166,7 +166,7 @@ func (s *scanner) text() bool {
 			return true
 		}
 		if data[i] == '\\' {
-			_, size := unescape(data[i+1:])
+			_, size := jsonstr.Escape(data[i+1:])
 			if size == 0 {
 				break
 			}
@@ -175,24 +175,6 @@ func (s *scanner) text() bool {
 	}
 	s.pos = i
 	return false
-}
-
-var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
-
-// unescape reads what follows a backslash. The size is 0 if that is no escape.
-func unescape(data []byte) (r rune, size int) {
-	if len(data) == 0 {
-		return utf8.RuneError, 0
-	}
-	if r := shortEscapes[data[0]]; r != 0 {
-		return rune(r), 1
-	}
-	if data[0] == 'u' && len(data) >= 5 {
-		if code, err := strconv.ParseUint(string(data[1:5]), 16, 16); err == nil {
-			return rune(code), 5
-		}
-	}
-	return utf8.RuneError, 0
 }
 
 func (s *scanner) digits() bool {

@@ -34,13 +34,30 @@ func (p Page) table() *table {
 	return nil
 }
 
+// doubleByte returns the nearest encoding that x/text has, or nil for a page of single bytes.
+func (p Page) doubleByte() encoding.Encoding {
+	return map[Page]encoding.Encoding{
+		CP932: japanese.ShiftJIS, CP936: simplifiedchinese.GBK, CP950: traditionalchinese.Big5, CP949: korean.EUCKR,
+	}[p]
+}
+
+// Encode returns text as a double-byte page writes it, or nil if the page is none or lacks a character.
+func (p Page) Encode(text string) (encoded []byte) {
+	if to := p.doubleByte(); to != nil {
+		encoded, _ = to.NewEncoder().Bytes([]byte(text))
+	}
+	return encoded
+}
+
 // buildTable starts from x/text, which follows the web's encodings, and corrects
 // it where CPython differs.
 func buildTable(p Page) *table {
 	t := new(table)
+	if from := p.doubleByte(); from != nil {
+		t.load(from)
+	}
 	switch p {
 	case CP932:
-		t.load(japanese.ShiftJIS)
 		t.single[0] = 0x80
 		for b := 0xa1; b <= 0xdf; b++ {
 			t.single[b-0x80] = uint16(0xff61 + b - 0xa1) // half-width katakana
@@ -56,12 +73,10 @@ func buildTable(p Page) *table {
 			}
 		}
 	case CP936:
-		t.load(simplifiedchinese.GBK)
 		for _, span := range [][2]int{{0xa2e3, 0xa2e3}, {0xa3a0, 0xa3a0}, {0xa8bf, 0xa8bf}, {0xa989, 0xa995}, {0xfe50, 0xfe9f}} {
 			t.unassign(span[0], span[1]) // added by GB 18030
 		}
 	case CP950:
-		t.load(traditionalchinese.Big5)
 		for _, span := range [][2]int{{0x8740, 0xa0fe}, {0xa3c0, 0xa3e0}, {0xc7fd, 0xc8fe}, {0xfa40, 0xfefe}} {
 			t.unassign(span[0], span[1]) // added by Hong Kong's supplement and by vendors
 		}
@@ -74,8 +89,6 @@ func buildTable(p Page) *table {
 			code++
 		}
 		*t.at(0xf9fe) = '▓'
-	case CP949:
-		t.load(korean.EUCKR)
 	case CP1252:
 		for i := range t.single {
 			if r := charmap.Windows1252.DecodeByte(byte(0x80 + i)); r != utf8.RuneError {

@@ -74,7 +74,7 @@ func Observe(ctx context.Context, job trial.Job, page codepage.Page) (*Failure, 
 	case !f.same(utf8, f.want):
 		f.utf8 = &utf8
 	case page != codepage.Page{} && !f.run.Faithful():
-		return nil, fmt.Errorf("the hook could not be run under %s: %s", page, f.run.Emulation.Reason)
+		return nil, fmt.Errorf("the hook could not be run under %s: %s", page, f.run.Emulation.Obstacle.Error())
 	}
 	return f, nil
 }

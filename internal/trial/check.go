@@ -109,7 +109,7 @@ func (a *Answer) fill(ctx context.Context, repeat int) error {
 	case a.Got.Result.Status == capture.NotStarted && a.Want != j.Call:
 		a.Unchecked = "the hook cannot be started: " + a.Got.Result.Error
 	case underPage && !a.Got.Faithful():
-		a.Unchecked = a.Got.Emulation.Reason
+		a.Unchecked = a.Got.Emulation.Obstacle.Error()
 		a.Excusable = a.Got.Emulation.Status == emulate.NotLoaded && !strings.Contains(j.Target.Command.String(), "py")
 	case underPage && failsAnyway(a.Want):
 		// It may be a hook for another tool.

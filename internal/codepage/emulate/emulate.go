@@ -16,6 +16,7 @@ import (
 
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
+	"hookcap/internal/phrase"
 )
 
 //go:embed sitecustomize.py
@@ -28,8 +29,7 @@ type Session struct {
 	// Env is the whole environment to run the hook in.
 	Env []string
 
-	page codepage.Page
-	dir  string
+	dir string
 }
 
 // Start prepares to run a hook, whose environment would be env, under page. The
@@ -40,7 +40,7 @@ func Start(page codepage.Page, env []string) (*Session, error) {
 	}
 	dir, err := install(page)
 	if err != nil {
-		return nil, fmt.Errorf("cannot emulate %s: %w; point TMPDIR (TMP on Windows) at another folder", page, err)
+		return nil, phrase.Obstacle{Cause: fmt.Sprintf("cannot emulate %s: %v", page, err), Remedy: "point TMPDIR (TMP on Windows) at another folder"}
 	}
 	path := dir
 	if own := environ.Get(env, "PYTHONPATH"); own != "" {
@@ -50,7 +50,7 @@ func Start(page codepage.Page, env []string) (*Session, error) {
 		// In the C locale this would limit file names to ASCII, as it never does on Windows.
 		env = environ.Set(environ.Set(env, "PYTHONUTF8", ""), "HOOKCAP_CODEPAGE_UTF8", "0")
 	}
-	return &Session{Env: environ.Set(env, "PYTHONPATH", path), page: page, dir: dir}, nil
+	return &Session{Env: environ.Set(env, "PYTHONPATH", path), dir: dir}, nil
 }
 
 // install writes the module into a new folder that only this user can read.
@@ -88,8 +88,8 @@ type Run struct {
 func (s *Session) Finish(run Run) Report {
 	defer os.RemoveAll(s.dir) // a hook's background child may still hold a file
 	n := readNotes(s.dir)
-	status, reason := s.judge(run, n)
-	return Report{Status: status, Reason: reason, Decoded: n.decoded}
+	status, obstacle := s.judge(run, n)
+	return Report{Status: status, Obstacle: obstacle, Decoded: n.decoded}
 }
 
 // Baseline returns env for the run to compare an emulated one with: in it Python

@@ -38,8 +38,8 @@ type starter struct {
 }
 
 // findIsolation says why some Python of the hook cannot have been emulated, or
-// returns "". It follows the commands into the shell scripts that they name.
-func findIsolation(run Run, env, started []string) string {
+// returns nil. It follows the commands into the shell scripts that they name.
+func findIsolation(run Run, env, started []string) error {
 	var queue []starter
 	for _, command := range append(started, strings.Join(run.Args, " ")) {
 		queue = append(queue, starter{text: command})
@@ -64,31 +64,31 @@ func findIsolation(run Run, env, started []string) string {
 	for len(queue) > 0 {
 		next := queue[0]
 		queue = queue[1:]
-		if reason := next.isolation(); reason != "" {
-			return reason
+		if err := next.isolation(); err != nil {
+			return err
 		}
 		follow(next.paths(env)...)
 	}
-	return ""
+	return nil
 }
 
-func (s starter) isolation() string {
+func (s starter) isolation() error {
 	place := ""
 	if s.script != "" {
 		place = " in " + phrase.Line(filepath.Base(s.script))
 	}
 	if flag := isolatingFlag(s.text); flag != "" {
-		return "python " + flag + place + " keeps the emulation out, though not Windows' own code page; try the hook without " + flag
+		return phrase.Obstacle{Cause: "python " + flag + place + " keeps the emulation out, though not Windows' own code page", Remedy: "try the hook without " + flag}
 	}
 	for _, assignment := range setsPath().FindAllString(s.text, -1) {
 		if strings.Count(assignment, "PYTHONPATH") == 1 {
-			return "setting PYTHONPATH" + place + " keeps the emulation out; try the hook with :$PYTHONPATH at the end of the value"
+			return phrase.Obstacle{Cause: "setting PYTHONPATH" + place + " keeps the emulation out", Remedy: "try the hook with :$PYTHONPATH at the end of the value"}
 		}
 	}
 	if unsetsPath().MatchString(s.text) || clearsEnv().MatchString(s.text) {
-		return "removing PYTHONPATH" + place + ", as unset and env -i do, keeps the emulation out; try the hook without that"
+		return phrase.Obstacle{Cause: "removing PYTHONPATH" + place + ", as unset and env -i do, keeps the emulation out", Remedy: "try the hook without that"}
 	}
-	return ""
+	return nil
 }
 
 // paths returns the files that the words may stand for.

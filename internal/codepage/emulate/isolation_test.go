@@ -15,11 +15,11 @@ func FuzzIsolation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		script := starter{script: "hook.sh", text: text}
 		script.paths(nil)
-		if reason := script.isolation(); strings.ContainsAny(reason, "\x1b\r\n") {
+		if reason := script.isolation(); reason != nil && strings.ContainsAny(reason.Error(), "\x1b\r\n") {
 			t.Errorf("the reason %q is not safe to print", reason)
 		}
 		for _, line := range []string{"python3 -I guard.py", `"$PYTHON" -E guard.py`, "env -i python3 guard.py", "unset PYTHONPATH"} {
-			if script.text = text + "\n" + line; script.isolation() == "" {
+			if script.text = text + "\n" + line; script.isolation() == nil {
 				t.Errorf("%q hides the line after it, %q", text, line)
 			}
 		}

@@ -24,9 +24,9 @@ const (
 // A Report is the outcome of a Session.
 type Report struct {
 	Status Status
-	// Reason is a clause for a person, safe to print. Where the report is not
-	// conclusive it ends with what to do.
-	Reason string
+	// Obstacle is the [phrase.Obstacle] that kept the emulation from part or all of
+	// the hook. It is safe to print, and nil if the report is conclusive.
+	Obstacle error
 	// Decoded reports that the hook read sys.stdin as text in the page.
 	Decoded bool
 }
@@ -81,37 +81,37 @@ func readNotes(dir string) notes {
 	return n
 }
 
-func (s *Session) judge(run Run, n notes) (status Status, reason string) {
+func (s *Session) judge(run Run, n notes) (status Status, obstacle error) {
 	unreached := Partial
 	if len(n.loaded) == 0 {
 		unreached = NotLoaded
 	}
-	if reason := findIsolation(run, s.Env, n.started); reason != "" {
-		return unreached, reason
+	if err := findIsolation(run, s.Env, n.started); err != nil {
+		return unreached, err
 	}
 	if len(n.loaded) == 0 {
-		return NotLoaded, "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one; try it on Windows"
+		return NotLoaded, phrase.Obstacle{Cause: "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one", Remedy: "try it on Windows"}
 	}
 	for _, f := range n.fed {
 		if !n.drained[f.id] {
-			return Partial, "the hook passes input to " + shown(f.command) + ", which was not emulated; try that program on its own"
+			return Partial, phrase.Obstacle{Cause: "the hook passes input to " + shown(f.command) + ", which was not emulated", Remedy: "try that program on its own"}
 		}
 	}
 
 	modes := n.readers
 	if len(modes) == 0 {
 		if !run.InputIgnored {
-			return Partial, "Python ran, but did not read the payload from stdin; try the program that does on its own"
+			return Partial, phrase.Obstacle{Cause: "Python ran, but did not read the payload from stdin", Remedy: "try the program that does on its own"}
 		}
 		modes = n.loaded
 	}
 	switch {
 	case slices.Contains(modes, modeDefaultUTF8):
-		return DefaultUTF8, "this Python is 3.15 or later, which defaults to UTF-8; set PYTHONUTF8=0 to see what an older one does"
+		return DefaultUTF8, phrase.Obstacle{Cause: "this Python is 3.15 or later, which defaults to UTF-8", Remedy: "set PYTHONUTF8=0 to see what an older one does"}
 	case slices.Contains(modes, modePage):
-		return Applied, "Python ran with " + s.page.String() + " as its default encoding"
+		return Applied, nil
 	}
-	return Cured, "Python ran in UTF-8 mode (PYTHONUTF8=1 or -X utf8), which ignores the code page"
+	return Cured, nil
 }
 
 func shown(command string) string { return "`" + phrase.Cut(phrase.Line(command), 60) + "`" }

@@ -4,11 +4,6 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/korean"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"hookcap/internal/codepage"
@@ -23,7 +18,7 @@ func (r *Redactor) stream(data []byte, recorded codepage.Page, rules func(sheet)
 		data, _ = utf16.NewEncoder().Bytes(r.mask(text, rules))
 		return data
 	}
-	if page := legacyPage(data, recorded); page != (codepage.Page{}) {
+	if page := legacyPage(data, recorded); !page.IsZero() {
 		return r.maskLegacy(data, page, rules)
 	}
 	return r.mask(data, rules)
@@ -141,22 +136,10 @@ func legacyFiller(page codepage.Page) (single byte, pair, backslashPair string) 
 // restoreLocalized puts the wording of errors back into masked text that is in a code
 // page, where the rules could not see it.
 func restoreLocalized(masked, data []byte, recorded codepage.Page) {
-	var written encoding.Encoding
-	switch legacyPage(data, recorded) {
-	case codepage.CP932:
-		written = japanese.ShiftJIS
-	case codepage.CP936:
-		written = simplifiedchinese.GBK
-	case codepage.CP950:
-		written = traditionalchinese.Big5
-	case codepage.CP949:
-		written = korean.EUCKR
-	default:
-		return
-	}
+	page := legacyPage(data, recorded)
 	for _, text := range vocabulary().localized {
-		phrase, err := written.NewEncoder().Bytes([]byte(text))
-		for at := 0; err == nil; at += len(phrase) {
+		phrase := page.Encode(text)
+		for at := 0; len(phrase) > 0; at += len(phrase) {
 			next := bytes.Index(data[at:], phrase)
 			if next < 0 {
 				break

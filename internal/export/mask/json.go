@@ -3,8 +3,9 @@ package mask
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
+
+	"hookcap/internal/jsonstr"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -253,44 +254,33 @@ func (j *scanner) nested(s sheet) bool {
 
 // unescape reads one byte or escape of a JSON string. Any \uXXXX gives x.
 func unescape(text []byte) (b byte, size int) {
-	if text[0] != '\\' || len(text) == 1 {
-		return text[0], 1
+	if text[0] == '\\' {
+		if r, size := jsonstr.Escape(text[1:]); size == 1 {
+			return byte(r), 2
+		} else if size > 1 {
+			return 'x', 1 + size
+		}
 	}
-	if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
-		return "\"\\/\b\f\n\r\t"[i], 2
-	}
-	if _, ok := escapedUnit(text[1:]); ok {
-		return 'x', 6
-	}
-	return '\\', 1
-}
-
-// escapedUnit reads the uXXXX of an escape.
-func escapedUnit(text []byte) (unit uint64, ok bool) {
-	if len(text) < 5 || text[0] != 'u' {
-		return 0, false
-	}
-	unit, err := strconv.ParseUint(string(text[1:5]), 16, 16)
-	return unit, err == nil
+	return text[0], 1
 }
 
 // markEscapes keeps a string's escapes. Unless the string is kept, \uXXXX retains
 // only the kind of its character.
 func (s sheet) markEscapes(kept bool) {
-	for at := 0; at < len(s.src); {
-		_, size := unescape(s.src[at:])
-		if s.src[at] == '\\' {
-			s.part(at, at+size).mark(fixed)
+	for at := 0; at < len(s.src); at++ {
+		if s.src[at] != '\\' {
+			continue
 		}
-		if size == 6 && !kept {
-			unit, _ := escapedUnit(s.src[at+1:])
+		unit, size := jsonstr.Escape(s.src[at+1:])
+		s.part(at, at+1+size).mark(fixed)
+		if size > 1 && !kept {
 			copy(s.out[at+2:], unitFiller(unit))
 		}
 		at += size
 	}
 }
 
-func unitFiller(unit uint64) string {
+func unitFiller(unit rune) string {
 	switch {
 	case unit == 0:
 		return "0000"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"hookcap/internal/jsonstr"
 )
 
 // The fields outside a payload, as a user names them to keep them.
@@ -82,7 +82,7 @@ func (r *Redactor) grant(applies func(*wish) bool) (granted bool) {
 // side stays too: as filler it would join a word to its neighbour, and a guard's \b would miss it.
 func (r *Redactor) spareWords(s sheet) {
 	for _, w := range r.wishes {
-		quoted, _ := jsontext.AppendQuote(nil, w.text) // what is not UTF-8 is replaced, and will not be found
+		quoted := jsonstr.Quote(w.text) // what is not UTF-8 is replaced, and will not be found
 		for _, form := range slices.Compact([]string{w.text, string(quoted[1 : len(quoted)-1])}) {
 			for from := range s.occurrences(form) {
 				to := from + len(form)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
+
+	"hookcap/internal/jsonstr"
 )
 
 // A mark says what becomes of one byte. The zero mark masks it, so whatever no
@@ -133,7 +135,7 @@ func (s sheet) keepEscapeAfter(backslash int) {
 	if at == len(s.src) || !s.marks[at].masked() {
 		return
 	}
-	if _, ok := escapedUnit(s.src[at:]); ok {
+	if _, size := jsonstr.Escape(s.src[at:]); size > 1 {
 		s.put(at, "u0078")
 	} else if strings.IndexByte("bfnrt/", s.src[at]) >= 0 {
 		s.put(at, "n")

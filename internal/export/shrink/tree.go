@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"hookcap/internal/jsonstr"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -110,28 +110,11 @@ type span struct{ start, end int32 }
 func spansOf(quoted []byte) []span {
 	var spans []span
 	for at := 1; at < len(quoted)-1; {
-		_, size := utf8.DecodeRune(quoted[at:])
-		if first, ok := escapedUnit(quoted[at:]); ok {
-			size = 6
-			if second, ok := escapedUnit(quoted[at+6:]); ok && utf16.DecodeRune(first, second) != utf8.RuneError {
-				size = 12
-			}
-		} else if quoted[at] == '\\' {
-			size = 2
-		}
+		_, size := jsonstr.Next(quoted[at:])
 		spans = append(spans, span{int32(at), int32(at + size)})
 		at += size
 	}
 	return spans
-}
-
-// escapedUnit reads \uXXXX.
-func escapedUnit(text []byte) (unit rune, ok bool) {
-	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' {
-		return 0, false
-	}
-	code, err := strconv.ParseUint(string(text[2:6]), 16, 16)
-	return rune(code), err == nil
 }
 
 func joinSpans(quoted []byte, spans []span) []byte {

@@ -173,7 +173,7 @@ func (e *examination) spring(ctx context.Context, trap Trap, base *run, t attemp
 	c := cell{trap: trap, mark: compare(base, after), before: base, after: after}
 	if c.mark == held {
 		if !after.Faithful() {
-			c.mark, c.why = unchecked, after.Emulation.Reason
+			c.mark, c.why = unchecked, after.Emulation.Obstacle.Error()
 		}
 		return c, nil
 	}
