@@ -48,9 +48,9 @@ linters:
     depguard:
       rules:
         product:
-          files: ["!$test", "!**/internal/agenttest/*", "!**/internal/sandbox/*"]
+          files: ["!$test", "!**/internal/testkit/agenttest/*", "!**/internal/testkit/sandbox/*"]
           list-mode: lax
           deny:
             - {pkg: net/http, desc: every hook call would pay for its start-up}
-            - {pkg: hookcap/internal/sandbox, desc: it is for tests}
-            - {pkg: hookcap/internal/agenttest, desc: it is for tests}
+            - {pkg: hookcap/internal/testkit/sandbox, desc: it is for tests}
+            - {pkg: hookcap/internal/testkit/agenttest, desc: it is for tests}

@@ -36,7 +36,7 @@ tasks:
   bench:
     desc: Measure the figures in docs/performance.md (Linux; needs jq, Python and GNU time)
     cmds:
-      - go test -run '^$' -bench . -benchtime 1x -timeout 30m ./internal/bench
+      - go test -run '^$' -bench . -benchtime 1x -timeout 30m ./internal/testkit/bench
       - go test -run '^$' -bench . ./internal/codepage ./internal/cli
 
   dist:

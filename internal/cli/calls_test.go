@@ -16,7 +16,7 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/history"
 	"hookcap/internal/phrase"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestProbeSaysNotStartedOnce(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trust"
 )
 

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"hookcap/internal/diagnose"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 type ruleFixture struct {

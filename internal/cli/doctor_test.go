@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"hookcap/internal/agenttest"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func doctorFindings(t *testing.T, box *sandbox.Box, args ...string) []diagnose.Finding {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestBugReportRoundTrip(t *testing.T) {

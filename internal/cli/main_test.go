@@ -4,7 +4,7 @@ import (
 	"flag"
 	"testing"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that tests compare with real output")

@@ -14,7 +14,7 @@ import (
 
 	"hookcap/internal/host"
 	"hookcap/internal/phrase"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trial/probe"
 )
 

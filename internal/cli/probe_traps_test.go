@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"hookcap/internal/diagnose"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 const (

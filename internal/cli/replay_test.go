@@ -11,7 +11,7 @@ import (
 	"github.com/creack/pty"
 
 	"hookcap/capture"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 type replayed struct {

@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hookcap/capture"
-	"hookcap/internal/agenttest"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 )
 
 const runGuard = `echo guard >>~/ran; if grep -q 'forbidden'; then echo "no: 検査 \\ 100%" >&2; exit 2; fi`

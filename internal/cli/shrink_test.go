@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // bugBox returns a user's machine with one of the test hooks as guard.py.

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hookcap/capture"
-	"hookcap/internal/agenttest"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // swapCalls are a call that needs bash and its own environment, and two that are blocked.

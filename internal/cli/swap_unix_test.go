@@ -13,8 +13,8 @@ import (
 	"github.com/creack/pty"
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/sandbox"
 	"hookcap/internal/shell"
+	"hookcap/internal/testkit/sandbox"
 )
 
 const (

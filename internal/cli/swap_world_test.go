@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hookcap/capture"
-	"hookcap/internal/agenttest"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // swapWitness is a hook that keeps its own record of each run, and blocks a call

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"hookcap/internal/codepage"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // ask returns CPython's answer for each input.

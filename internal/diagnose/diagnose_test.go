@@ -10,8 +10,8 @@ import (
 	"hookcap/internal/export/mask"
 	"hookcap/internal/host"
 	"hookcap/internal/render/term"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestEachRuleHasItsFileAndFixtures(t *testing.T) {

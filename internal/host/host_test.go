@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func keys(object gjson.Result) []string {

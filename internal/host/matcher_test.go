@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestMatcherTable(t *testing.T) {

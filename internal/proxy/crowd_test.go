@@ -16,7 +16,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/environ"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

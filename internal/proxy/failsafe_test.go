@@ -9,7 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"hookcap/capture"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -16,7 +16,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/host"
 	"hookcap/internal/proxy"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/proc"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/environ"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // leadGroup starts a command as hosts do.

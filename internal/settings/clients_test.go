@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/agenttest"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trust"
 )
 

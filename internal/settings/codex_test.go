@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trust"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"hookcap/internal/home"
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/settings"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // A tree is files by path. "~/" starts one in the home, and $P and $H in a content

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/shell"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func awkwardWords() []string {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/shell"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestWindowsShell(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/agenttest"
 	"hookcap/internal/host"
+	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/verdict"
 )
 

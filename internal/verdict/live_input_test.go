@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"hookcap/internal/agenttest"
 	"hookcap/internal/host"
+	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/verdict"
 )
 

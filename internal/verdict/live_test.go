@@ -13,9 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"hookcap/capture"
-	"hookcap/internal/agenttest"
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/verdict"
 )
 

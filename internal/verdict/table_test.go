@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/verdict"
 )
 

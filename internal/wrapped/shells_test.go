@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
 	"hookcap/internal/shell"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/wrapped"
 )
 

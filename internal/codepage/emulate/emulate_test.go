@@ -12,7 +12,7 @@ import (
 
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // newBox returns a project that holds the hooks of testdata. `python3` there is the

@@ -6,7 +6,7 @@ import (
 
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // Whatever this machine's own page, the baseline is UTF-8 and the emulation cp932.

@@ -14,7 +14,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/export/mask"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // cjkText returns the inside of a JSON string, with escapes wherever they can do harm.

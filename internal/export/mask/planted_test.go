@@ -19,7 +19,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/export/mask"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // plantedCall returns a call with a text of plant's in every string that a call has,

@@ -13,7 +13,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/export/mask"
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func stream(text string) capture.Stream {

@@ -11,7 +11,7 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trial"
 )
 

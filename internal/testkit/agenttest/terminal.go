@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // A Terminal is the screen and keyboard of an interactive client.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // Wine 8 lacks the call with which os.RemoveAll, and so t.TempDir, deletes. This

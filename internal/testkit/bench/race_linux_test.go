@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hookcap/internal/proc"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func startIsolated(t testing.TB, _ *exec.Cmd) net.Listener {

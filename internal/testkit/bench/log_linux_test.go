@@ -13,7 +13,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/host"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // responsesAPI is OpenAI's Responses API, as Codex uses it.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/agenttest"
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/sandbox"
 )
 
 func TestEachClientPlaysTheScriptInItsOwnNamespace(t *testing.T) {

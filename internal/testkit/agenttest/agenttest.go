@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"hookcap/internal/sandbox"
+	"hookcap/internal/testkit/sandbox"
 )
 
 // A Client is an installed agent.
