@@ -33,4 +33,5 @@ require (
 	github.com/mattn/go-isatty v0.0.22 // indirect
 	github.com/tidwall/match v1.2.0 // indirect
 	github.com/tidwall/pretty v1.3.1 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 )

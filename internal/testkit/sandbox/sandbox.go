@@ -54,6 +54,9 @@ func New(t testing.TB) *Box {
 	} else {
 		b.Env = append(b.Env, "LANG=C.UTF-8", "SHELL=/bin/bash")
 	}
+	if coverDir != "" {
+		b.Env = append(b.Env, "GOCOVERDIR="+coverDir)
+	}
 	return b
 }
 

@@ -51,6 +51,10 @@ var (
 	startEnv    = os.Environ()
 )
 
+// coverDir, if set, is where the binary reports the statements that it has run. It is
+// not taken from GOCOVERDIR, which `go test -cover` points at a folder of its own.
+var coverDir = os.Getenv("HOOKCAP_TEST_COVERDIR")
+
 var built struct {
 	sync.Once
 	dir, path string
@@ -74,7 +78,11 @@ func Binary(t testing.TB) string {
 		if runtime.GOOS == "windows" {
 			built.path += ".exe"
 		}
-		build := exec.Command("go", "build", "-o", built.path, "./cmd/hookcap")
+		args := []string{"build", "-o", built.path}
+		if coverDir != "" {
+			args = append(args, "-cover", "-covermode=atomic")
+		}
+		build := exec.Command("go", append(args, "./cmd/hookcap")...)
 		build.Dir, build.Env = repo, append(slices.Clone(startEnv), "CGO_ENABLED=0")
 		if out, err := build.CombinedOutput(); err != nil {
 			built.err = fmt.Errorf("%w\n%s", err, out)
