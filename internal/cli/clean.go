@@ -23,16 +23,16 @@ func newCleanCommand(a *app) *cobra.Command {
 				return err
 			}
 			if history.Behind(project.Log()) {
-				a.notef("%s", history.SlowDisk)
+				a.out.Notef("%s", history.SlowDisk)
 			}
-			files, size, _ := measureLog(project.Log()) // Remove reports the error
+			log := history.HealthOf(project.Log())
 			if err := logs.Remove(project.Log()); err != nil {
 				return fmt.Errorf("deleting the captures: %w", err)
 			}
-			if files == 0 {
+			if log.Files == 0 {
 				a.out.Linef("There are no captures for %s.", phrase.Line(project.Root))
 			} else {
-				a.out.Linef("Deleted %s of captures for %s.", phrase.Size(size), phrase.Line(project.Root))
+				a.out.Linef("Deleted %s of captures for %s.", phrase.Size(log.Bytes), phrase.Line(project.Root))
 			}
 			return nil
 		},

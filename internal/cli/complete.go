@@ -3,9 +3,9 @@ package cli
 import (
 	"slices"
 
-	"github.com/spf13/cobra"
+	"hookcap/internal/agent/agents"
 
-	"hookcap/internal/host"
+	"github.com/spf13/cobra"
 )
 
 // addCompletionCommand adds cobra's own command, which has no example.
@@ -24,11 +24,11 @@ func completeFlag(cmd *cobra.Command, flag string, values []string) {
 
 func completeFilters(cmd *cobra.Command) {
 	var events, tools []string
-	for _, h := range host.All() {
-		for _, event := range h.Events {
+	for _, h := range agents.All() {
+		for _, event := range h.Facts().Events {
 			events = append(events, event.Name)
 		}
-		for _, tool := range h.Tools {
+		for _, tool := range h.Facts().Tools {
 			tools = append(tools, tool.Name)
 		}
 	}

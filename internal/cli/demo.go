@@ -20,7 +20,7 @@ network, and reads and changes none of your settings.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := interruptible(cmd)
 			defer stop()
-			return demo.Run(ctx, a.out)
+			return demo.Run(ctx, a.out.Printer)
 		},
 	}
 	cmd.AddCommand(&cobra.Command{

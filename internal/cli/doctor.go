@@ -2,21 +2,19 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/history"
-	"hookcap/internal/host"
-	"hookcap/internal/phrase"
-	"hookcap/internal/render/term"
-	"hookcap/internal/settings"
+	"hookcap/internal/render"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
-	d := doctor{app: a}
+	var (
+		chosen selection
+		host   hostFlag
+	)
 	cmd := &cobra.Command{
 		Use:   "doctor [FILE]",
 		Short: "Say why hooks are broken, from settings, scripts and captures",
@@ -33,157 +31,40 @@ With --event or --tool it first lists each hook, and whether it fires.`,
   hookcap doctor bug-report.log
   hookcap doctor my-plugin/hooks/hooks.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := d.examine(cmd, args); err != nil {
+			checkup, err := examine(a, cmd, &chosen, host, args)
+			if err != nil {
 				return err
 			}
-			if err := d.printFirings(); err != nil {
+			if err := a.render(render.Doctor{Checkup: checkup}); err != nil {
 				return err
 			}
-			return d.printFindings()
+			if checkup.Omitted > 0 {
+				a.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
+			}
+			if checkup.Serious() {
+				return errFindings
+			}
+			return nil
 		},
 	}
-	d.chosen.bind(cmd)
-	cmd.Flags().StringVar(&d.hostName, "host", "", "read only the settings of this `AGENT`, claude or codex")
-	cmd.Flags().BoolVar(&d.asJSON, "json", false, "print one JSON object a line")
+	chosen.bind(cmd)
+	host.bind(cmd, "read only the settings of this `AGENT`, %s")
+	a.formatFlag(cmd)
+	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
 }
 
-type doctor struct {
-	*app
-	chosen   selection
-	hostName string
-	asJSON   bool
-
-	exam    diagnose.Exam
-	configs []*settings.Config
-	file    string // the capture file, unless it is the project's log
-}
-
-func (d *doctor) examine(cmd *cobra.Command, files []string) error {
-	hosts := host.All()
-	loose := len(files) == 1 && diagnose.IsSettings(files[0])
-	if loose {
-		hosts = []*host.Host{diagnose.HostOf(files[0])}
+// examine hands doctor's FILE to the checkup that suits it.
+func examine(a *app, cmd *cobra.Command, chosen *selection, host hostFlag, files []string) (*diagnose.Checkup, error) {
+	if len(files) == 1 && diagnose.IsSettings(files[0]) {
+		return diagnose.CheckFile(files[0], cmp.Or(host.Agent, agents.OfFile(files[0])), chosen.Filter)
 	}
-	if d.hostName != "" {
-		named, err := host.Named(d.hostName)
-		if err != nil {
-			return err
-		}
-		hosts = []*host.Host{named}
+	if err := chosen.open(a, cmd, files); err != nil {
+		return nil, err
 	}
-	if loose {
-		d.configs = append(d.configs, diagnose.ReadLoose(hosts[0], files[0]))
-		d.exam.AddLoose(d.configs[0])
-		return nil
+	checkup, err := diagnose.CheckCalls(chosen.Selection, chosen.project, host.among())
+	if err == nil && checkup.Calls == 0 && chosen.Filter.ID != "" {
+		return nil, chosen.errNone()
 	}
-	if err := d.chosen.open(d.app, cmd, files); err != nil {
-		return err
-	}
-	source, filter := d.chosen.source, d.chosen.filter
-	if source.Path != d.chosen.project.Log() {
-		d.file = source.Path
-	}
-	err := source.Each(filter, func(e history.Entry) error {
-		if !history.PayloadOnly(e.Call) {
-			d.exam.AddCall(e.Call, source.Own)
-		}
-		return nil
-	})
-	switch {
-	case err != nil:
-		return err
-	case d.exam.Calls == 0 && filter.ID != "":
-		return d.chosen.errNone()
-	case d.file != "" || filter.ID != "":
-		return nil
-	}
-	for _, h := range hosts {
-		config := settings.Load(h, d.chosen.project)
-		d.configs = append(d.configs, config)
-		d.exam.AddSettings(config)
-	}
-	return nil
-}
-
-// printFirings answers "why didn't it fire?".
-func (d *doctor) printFirings() error {
-	filter := d.chosen.filter
-	if filter.Event == "" && filter.Tool == "" || d.configs == nil {
-		return nil
-	}
-	event, err := diagnose.Event(cmp.Or(filter.Event, "PreToolUse"), d.configs)
-	if err != nil {
-		return err
-	}
-	var firings []diagnose.Firing
-	for _, config := range d.configs {
-		firings = append(firings, diagnose.Firings(config, event, filter.Tool)...)
-	}
-	if d.asJSON {
-		for _, f := range firings {
-			if err := d.out.JSON(f); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	d.out.Linef("%s configured for %s", phrase.Count(len(firings), "hook"), phrase.Line(strings.TrimSpace(event+" "+filter.Tool)))
-	for _, f := range firings {
-		style, label := term.Yellow, "may fire"
-		switch f.Fires {
-		case host.Yes:
-			style, label = term.Green, "fires"
-		case host.No:
-			style, label = term.Red, "does not fire"
-		}
-		d.out.Linef("  %s: %s", d.out.Paint(style, label), phrase.Line(f.Hook))
-		d.out.Linef("    from %s:%d (%s, %s)", phrase.Line(f.File), f.Line, f.Host, f.Scope)
-		d.out.Linef("    %s", phrase.Line(f.Why))
-	}
-	d.out.Linef("")
-	return nil
-}
-
-func (d *doctor) printFindings() error {
-	counts := map[diagnose.Severity]int{}
-	for _, f := range d.exam.Findings() {
-		if f.Call == "" && f.Hook != "" && !strings.Contains(f.Hook, d.chosen.filter.Hook) {
-			continue
-		}
-		counts[f.Severity]++
-		if !d.asJSON {
-			diagnose.Print(d.out, f.In(d.file))
-			d.out.Linef("")
-		} else if err := d.out.JSON(f.In(d.file)); err != nil {
-			return err
-		}
-	}
-	if d.exam.Omitted > 0 {
-		d.notef("%d more findings are left out; cure these, or narrow the calls with filters", d.exam.Omitted)
-	}
-	if !d.asJSON {
-		d.printSummary(counts)
-	}
-	if counts[diagnose.Error]+counts[diagnose.Warning] > 0 {
-		return errFindings
-	}
-	return nil
-}
-
-func (d *doctor) printSummary(counts map[diagnose.Severity]int) {
-	var found []string
-	for _, severity := range []diagnose.Severity{diagnose.Error, diagnose.Warning, diagnose.Note} {
-		if n := counts[severity]; n > 0 {
-			found = append(found, phrase.Count(n, string(severity)))
-		}
-	}
-	examined := phrase.Count(d.exam.Calls, "captured call")
-	if d.configs != nil {
-		examined = fmt.Sprintf("%s and %s", phrase.Count(d.exam.Hooks, "configured hook"), examined)
-	}
-	d.out.Linef("%s in %s.", cmp.Or(strings.Join(found, ", "), "Nothing found"), examined)
-	if d.chosen.source != nil && d.file == "" && d.exam.Calls == 0 && d.exam.Hooks > 0 && d.chosen.filter == (history.Filter{}) {
-		d.out.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
-	}
+	return checkup, err
 }

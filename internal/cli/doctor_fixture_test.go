@@ -17,9 +17,13 @@ import (
 	"golang.org/x/text/encoding/japanese"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
+	"hookcap/internal/settings"
+	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
-	"hookcap/internal/trust"
 )
 
 // A ruleCase is one project in a file of testdata/rules.
@@ -57,7 +61,8 @@ type ruleCase struct {
 // build sets the case up, and returns doctor's FILE argument, if it needs one.
 func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	t.Helper()
-	h := host.NamedOrDefault(c.Host)
+	h, err := agents.Named(cmp.Or(c.Host, "claude"))
+	configs.Must(t, err)
 	c.Event = cmp.Or(c.Event, "PreToolUse")
 	if c.Needs != "" {
 		sandbox.Need(t, c.Needs)
@@ -90,51 +95,51 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	return nil
 }
 
-func (c ruleCase) configure(t *testing.T, box *sandbox.Box, h *host.Host) {
+func (c ruleCase) configure(t *testing.T, box *sandbox.Box, h agent.Agent) {
 	t.Helper()
 	if c.Settings == "" {
 		entry := strings.TrimSuffix(fmt.Sprintf(`"type": "command", "command": %q, %s`, c.Command, c.Entry), ", ")
 		c.Settings = fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [{%s}]}]}}`, c.Event, c.Matcher, entry)
 	}
-	if h == &host.Claude {
+	if h == claude.Agent {
 		box.Write(".claude/settings.json", c.Settings)
 		return
 	}
-	hook := trust.Hook{
-		Source: box.Write(".codex/hooks.json", c.Settings), Event: c.Event, Matcher: &c.Matcher,
-		Handler: trust.Handler{Type: "command", Command: &c.Command},
-	}
+	source, group, trusted := box.Write(".codex/hooks.json", c.Settings), 0, c.Settings
 	switch c.Trust {
 	case "":
 		return
 	case "changed":
-		hook.Handler.Command = new("false")
+		trusted = strings.Replace(trusted, strconv.Quote(c.Command), `"false"`, 1)
 	case "moved":
-		hook.Group++
+		group++
 	case "link":
 		link := filepath.Join(box.Home, "link")
 		if err := os.Symlink(box.Project, link); err != nil {
 			t.Fatal(err)
 		}
-		hook.Source = filepath.Join(link, ".codex", "hooks.json")
+		source = filepath.Join(link, ".codex", "hooks.json")
 	case "case":
-		hook.Source = strings.ToUpper(hook.Source)
+		source = strings.ToUpper(source)
 	}
 	config := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", box.Project)
 	if c.Trust != "project" {
-		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key(), hook.Hash())
+		hook := settings.Parse(h.Interpret, "hooks.json", settings.Project, []byte(trusted)).Hooks[0]
+		hook.File.Path, hook.Group = source, group
+		key, hash := codex.Trust(hook)
+		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hash)
 	}
 	box.Write(filepath.Join(box.Home, ".codex", "config.toml"), config)
 }
 
 // run gives the hook a socket for stderr where its host does.
-func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload string) {
+func (c ruleCase) run(t *testing.T, box *sandbox.Box, h agent.Agent, payload string) {
 	t.Helper()
-	cmd := box.Command(sandbox.Binary(t), "wrap", "--host", h.Name, "-c", c.Command)
+	cmd := box.Command(sandbox.Binary(t), "wrap", "--host", h.Facts().Name, "-c", c.Command)
 	cmd.Dir, cmd.Stdin = filepath.Join(box.Project, c.Dir), strings.NewReader(payload)
 	cmd.Env = append(cmd.Env, c.Env...)
-	if h.Sockets {
-		cmd.Env = append(cmd.Env, h.ProjectDirVar+"="+box.Project)
+	if h.Facts().Sockets {
+		cmd.Env = append(cmd.Env, h.Facts().ProjectDirVar+"="+box.Project)
 		pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
 		if err != nil {
 			t.Fatal(err)
@@ -168,7 +173,7 @@ func (c ruleCase) run(t *testing.T, box *sandbox.Box, h *host.Host, payload stri
 	_ = cmd.Wait() // these hooks fail on purpose
 }
 
-func (c ruleCase) export(t *testing.T, box *sandbox.Box, h *host.Host, payload string) string {
+func (c ruleCase) export(t *testing.T, box *sandbox.Box, h agent.Agent, payload string) string {
 	t.Helper()
 	w := c.Windows
 	stderr, err := japanese.ShiftJIS.NewEncoder().String(strings.ReplaceAll(w.Stderr, "\n", "\r\n"))
@@ -176,7 +181,7 @@ func (c ruleCase) export(t *testing.T, box *sandbox.Box, h *host.Host, payload s
 		t.Fatal(err)
 	}
 	call := &capture.Call{
-		ID: "0123456789abcdef", Time: time.Now(), Host: h.Name,
+		ID: "0123456789abcdef", Time: time.Now(), Host: h.Facts().Name,
 		Command: capture.Command{Text: c.Command, Args: []string{cmp.Or(w.Shell, `C:\Git\bin\bash.exe`), "-c", c.Command}},
 		Context: capture.Context{OS: "windows", CodePage: 932, Dir: `C:\p`, Project: `C:\p`},
 		Hook:    &capture.Definition{File: `C:\p\settings.json`, Line: 1, Event: c.Event, Timeout: 10 * time.Second},

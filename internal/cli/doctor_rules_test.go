@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"hookcap/internal/diagnose"
+	"hookcap/internal/render"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -66,11 +66,11 @@ func checkBadCase(t *testing.T, id string, c ruleCase) string {
 	args := append([]string{"doctor"}, c.build(t, box)...)
 	printed := box.Hookcap(args...)
 	found, status := false, 0
-	for _, f := range sandbox.Rows[diagnose.Finding](t, box.Hookcap(append(args, "--json")...).Stdout) {
-		if f.Serious() {
+	for _, f := range sandbox.Rows[render.FindingRow](t, box.Hookcap(append(args, "--json")...).Stdout) {
+		if f.Severity != "note" {
 			status = 1
 		}
-		if f.Rule != id && f.Serious() || f.Message == "" || f.Fix == "" || f.File == "" && f.Call == "" {
+		if f.Rule != id && f.Severity != "note" || f.Message == "" || f.Fix == "" || f.File == "" && f.Call == "" {
 			t.Errorf("unwanted or incomplete finding: %+v", f)
 		}
 		found = found || f.Rule == id && (f.Call != "") == (c.Runs > 0 || c.Windows != nil)

@@ -11,13 +11,14 @@ import (
 	"testing"
 
 	"hookcap/internal/diagnose"
+	"hookcap/internal/render"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
 )
 
-func doctorFindings(t *testing.T, box *sandbox.Box, args ...string) []diagnose.Finding {
+func doctorFindings(t *testing.T, box *sandbox.Box, args ...string) []render.FindingRow {
 	t.Helper()
-	return sandbox.Rows[diagnose.Finding](t, box.Hookcap(append([]string{"doctor", "--json"}, args...)...).Want(t, 1).Stdout)
+	return sandbox.Rows[render.FindingRow](t, box.Hookcap(append([]string{"doctor", "--json"}, args...)...).Want(t, 1).Stdout)
 }
 
 // doctorSettings returns settings with a PreToolUse group for each pair of a matcher and an entry's fields.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,19 +10,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/capture"
-	"hookcap/internal/export/mask"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/export"
 	"hookcap/internal/phrase"
+	"hookcap/internal/render"
 	"hookcap/internal/render/term"
-	"hookcap/internal/report"
-	"hookcap/internal/trial"
 )
 
 type exportOptions struct {
-	chosen           selection
-	hooks            running
+	writing
 	page             pageFlag
-	output           outputFile
 	keep             []string
 	noRedact, verify bool
 }
@@ -46,12 +44,10 @@ Exit status: 0 written, 1 written but masking changed the bug, 125 not written.`
   hookcap export --failed --last 1 -o issue.md
   hookcap export -o report.log --keep 'rm -rf' --verify --codepage cp932
   hookcap export -o report.log --keep tool_input.command --keep hook.stderr`,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(a, cmd, args) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
 	}
-	o.chosen.bind(cmd)
-	o.hooks.bind(cmd)
 	o.page.bind(cmd, "verify, and reproduce in a summary, under this Windows code page")
-	o.output.bind(cmd, "write to `OUT`; - is stdout, and a name in .md gets a summary")
+	o.bind(cmd, "write to `OUT`; - is stdout, and a name in .md gets a summary")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.keep, "keep", nil, "do not mask this `WORD`, JSON path or field; may be repeated")
 	flags.BoolVar(&o.noRedact, "no-redact", false, "mask nothing")
@@ -59,117 +55,72 @@ Exit status: 0 written, 1 written but masking changed the bug, 125 not written.`
 	return cmd
 }
 
-func (o *exportOptions) markdown() bool { return strings.EqualFold(filepath.Ext(o.output.path), ".md") }
+func (o *exportOptions) markdown() bool { return strings.EqualFold(filepath.Ext(o.output), ".md") }
 
-func (o *exportOptions) checkFlags() error {
+func (o *exportOptions) run(a *app, cmd *cobra.Command) error {
 	switch {
 	case o.noRedact && (o.verify || len(o.keep) > 0):
 		return errors.New("--no-redact masks nothing, so there is nothing to --keep or --verify; leave one out")
-	case !o.verify && len(o.hooks.program) > 0:
+	case !o.verify && len(o.program) > 0:
 		return errors.New("a PROGRAM is only run to verify the export; add --verify")
 	case !o.verify && o.page.given() && !o.markdown():
 		return errors.New("the filler suits every code page, and --codepage only names one to check under; add --verify")
 	case slices.Contains(o.keep, ""):
 		return errors.New("--keep is empty; give it a word, or a path such as tool_input.command")
 	}
+	calls, err := o.read(a, cmd)
+	if err != nil {
+		return err
+	}
+	var masked *export.Export
+	if !o.noRedact {
+		masked = export.Mask(calls, o.keep)
+		if err := o.check(a, cmd, masked, calls); err != nil {
+			return err
+		}
+		calls = masked.Calls
+	}
+	content := export.Encode(calls...)
+	if o.markdown() {
+		content = render.Issue(calls, content, o.page.Page)
+	}
+	if err := o.write(a, content); err != nil {
+		return err
+	}
+	say, name := o.messages(a), phrase.Line(o.output)
+	defer say.Flush() // Main reports it for stdout, and stderr has nowhere to
+	if name == "-" {
+		name = "stdout"
+	}
+	say.Linef("Wrote %s to %s (%s).", phrase.Count(len(calls), "call"), name, phrase.Size(int64(len(content))))
+	if o.noRedact {
+		a.out.Notef("warning: nothing is masked; %s holds prompts, source code, paths and any secrets in them", name)
+	} else if say.Export(masked); len(masked.Losses) > 0 {
+		return errFindings
+	}
 	return nil
 }
 
-func (o *exportOptions) run(a *app, cmd *cobra.Command, args []string) error {
-	files, err := o.hooks.split(cmd, args)
-	if err != nil {
-		return err
-	}
-	if err := o.checkFlags(); err != nil {
-		return err
-	}
-	if err := o.chosen.open(a, cmd, files); err != nil {
-		return err
-	}
-	if err := o.output.check(&o.chosen); err != nil {
-		return err
-	}
-	chosen, err := o.chosen.source.Select(o.chosen.filter)
-	if err != nil {
-		return err
-	}
-	if len(chosen) == 0 {
-		return o.chosen.errNone()
-	}
-	say := o.output.messages(a)
-	defer say.Flush() // Main reports it for stdout, and stderr has nowhere to
-	if o.noRedact {
-		if err := o.write(a, say, chosen); err != nil {
-			return err
-		}
-		a.notef("warning: nothing is masked; %s holds prompts, source code, paths and any secrets in them", &o.output)
+// check runs the hooks of calls on the masked payloads, if the user has asked for that.
+func (o *exportOptions) check(a *app, cmd *cobra.Command, masked *export.Export, calls []*diagnose.Analysis) error {
+	if !o.verify {
 		return nil
 	}
-
-	redactor := mask.New(o.keep...)
-	masked := map[string]*capture.Call{}
-	var all []*capture.Call
-	for _, c := range chosen {
-		masked[c.ID] = redactor.Call(c)
-		all = append(all, masked[c.ID])
-	}
-	check := exportCheck{keep: o.keep, page: o.page.Page}
-	for i, c := range chosen {
-		check.read(c, all[i])
-	}
-	if o.verify {
-		var jobs []trial.Job
-		if jobs, err = o.hooks.plan(a, &o.chosen, chosen); err != nil {
-			return err
-		}
-		if err := o.hooks.consent(a, &o.chosen, jobs); err != nil {
-			return err
-		}
-		if err := check.verify(cmd, jobs, masked); err != nil {
-			return fmt.Errorf("nothing was written: %w", err)
-		}
-	}
-	if err := o.write(a, say, all); err != nil {
+	jobs, err := o.planner(a).Jobs(calls...)
+	if err != nil {
 		return err
 	}
-	printRedaction(say, redactor.Summary())
-	return check.print(say)
-}
-
-func (o *exportOptions) write(a *app, say *term.Printer, all []*capture.Call) error {
-	content := encodeCalls(all...)
-	if o.markdown() {
-		content = report.Markdown(all, content, o.page.Page)
-	}
-	if err := o.output.write(a, content); err != nil {
+	if err := o.consent(a, jobs...); err != nil {
 		return err
 	}
-	say.Linef("Wrote %s to %s (%s).", phrase.Count(len(all), "call"), &o.output, phrase.Size(int64(len(content))))
+	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) (err error) {
+		for i := 0; i < len(jobs) && err == nil; i++ {
+			progress.Set(i, len(jobs), "verifying")
+			err = masked.Verify(ctx, jobs[i], o.page.Page)
+		}
+		return err
+	}); err != nil {
+		return fmt.Errorf("nothing was written: %w", err)
+	}
 	return nil
-}
-
-func printRedaction(say *term.Printer, s mask.Summary) {
-	say.Linef("\nMasked:")
-	width := 0
-	for _, field := range s.Masked {
-		width = max(width, len(field.Name))
-	}
-	for _, field := range s.Masked {
-		say.Linef("  %-*s  %s", width, phrase.Line(field.Name), phrase.Size(int64(field.Bytes)))
-	}
-	if s.Secrets > 0 {
-		say.Linef("  and %s in text that would have been kept", phrase.Count(s.Secrets, "likely secret"))
-	}
-	say.Linef("Kept:")
-	say.Linef("  lengths, layout, times, versions, exit statuses, and the wording of common errors")
-	if len(s.Kept) > 0 {
-		say.Linef("  %s", phrase.Line(strings.Join(s.Kept, ", ")))
-	}
-	for _, wish := range s.Granted {
-		say.Linef("  as you asked: %s", phrase.Line(wish))
-	}
-	for _, wish := range s.Unused {
-		say.Linef("  not found, as a whole word or as a path: %s", phrase.Line(wish))
-	}
-	say.Linef("")
 }

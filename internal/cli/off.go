@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/phrase"
 	"hookcap/internal/swap"
 )
 
@@ -25,21 +24,9 @@ own folder is lost. Captures are kept: "hookcap clean" deletes them.`,
 			if err != nil {
 				return err
 			}
-			done, err := swap.Off(cmd.Context(), project, a.waitForAgent)
-			for _, path := range done.Restored {
-				a.out.Linef("Restored %s", phrase.Line(settingsPath(project, path)))
-				a.noteIfReadOnce(project, path)
-			}
-			for _, kept := range done.Kept {
-				a.out.Linef("%s stays rewritten until capture is off in the other projects that use it, such as %s.", phrase.Line(kept.Path), phrase.Line(kept.Project))
-			}
-			switch {
-			case err != nil:
+			done, err := swap.Off(cmd.Context(), project, a.waitFor)
+			if a.out.Off(project, done, err == nil); err != nil {
 				return errors.Join(err, errors.New("capture is not fully off until `hookcap off` succeeds"))
-			case done.WasOn:
-				a.out.Linef("Capture is off. `hookcap list` shows what was captured, and `hookcap clean` deletes it.")
-			default:
-				a.out.Linef("Capture is already off.")
 			}
 			return nil
 		},

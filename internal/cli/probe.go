@@ -1,23 +1,23 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/history"
+	"hookcap/internal/finding"
+	"hookcap/internal/render"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/probe"
 )
 
 type probeOptions struct {
-	chosen selection
-	hooks  running
-	traps  []string
-	asJSON bool
+	running
+	traps []string
 }
 
 func newProbeCommand(a *app) *cobra.Command {
@@ -39,14 +39,14 @@ Exit status: 0 at most notes, 1 warnings or errors, 125 nothing could be probed.
   hookcap probe -- python3 guard.py
   hookcap probe --event Stop -- ./check.sh
   hookcap probe --yes --json`,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(a, cmd, args) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
 	}
-	o.chosen.bind(cmd)
-	o.hooks.bind(cmd)
+	o.bind(cmd)
 	flags := cmd.Flags()
 	flags.Lookup("timeout").Usage = fmt.Sprintf("stop each run after this long, or at the hook's own timeout (default %s)", probe.DefaultTimeout)
 	flags.StringSliceVar(&o.traps, "trap", nil, "only the traps with these `NAMES`, such as cp932,cwd")
-	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object a finding")
+	a.jsonFlag(cmd, "print one JSON object a finding")
+	a.formatFlag(cmd)
 	all, _ := probe.Traps() // only a name can be wrong
 	var names []string
 	for _, trap := range all {
@@ -56,104 +56,49 @@ Exit status: 0 at most notes, 1 warnings or errors, 125 nothing could be probed.
 	return cmd
 }
 
-func (o *probeOptions) run(a *app, cmd *cobra.Command, args []string) error {
-	files, err := o.hooks.split(cmd, args)
-	if err != nil {
-		return err
-	}
+func (o *probeOptions) run(a *app, cmd *cobra.Command) error {
 	traps, err := probe.Traps(o.traps...)
 	if err != nil {
 		return err
 	}
-	if err := o.chosen.open(a, cmd, files); err != nil {
+	if err := o.open(a, cmd, o.files); err != nil {
 		return err
 	}
-	hooks, err := probe.Plan(o.hooks.planner(a, &o.chosen), o.chosen.source, o.chosen.filter)
+	hooks, err := probe.Plan(o.planner(a), o.Selection)
 	if err != nil {
 		return err
-	}
-	if len(hooks) == 0 {
-		return o.errNothing(len(files) > 0)
 	}
 	if err := o.consent(a, hooks); err != nil {
 		return err
 	}
-	results, err := o.probe(cmd, hooks, traps)
-	if err != nil {
+	var survey probe.Survey
+	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) (err error) {
+		survey, err = probe.Run(ctx, hooks, traps, o.timeout, progress.Set)
+		return err
+	}); err != nil {
 		return err
 	}
-	return o.report(a, traps, results)
-}
-
-func (o *probeOptions) errNothing(fromFile bool) error {
-	switch {
-	case o.chosen.filter != history.Filter{}:
-		return errors.New("no hook or call passes the filters; hookcap status shows the hooks, and hookcap list the calls")
-	case fromFile:
-		return trial.ErrNoHook
+	switch err := a.render(render.Probe{Survey: survey}); {
+	case err != nil:
+		return err
+	case slices.ContainsFunc(survey.Findings(), finding.Finding.Serious):
+		return errFindings
+	case !survey.Conclusive():
+		return errors.New("no trap could be checked; the notes say why")
 	}
-	return fmt.Errorf("%s has no hooks to probe; name one: hookcap probe -- python3 guard.py", o.chosen.project.Dir)
+	return nil
 }
 
 func (o *probeOptions) consent(a *app, hooks []*probe.Hook) error {
-	if len(o.hooks.program) > 0 {
+	if len(o.program) > 0 {
 		return nil
 	}
 	warning := "probing runs each of these commands dozens of times, side effects included:"
 	var jobs []trial.Job
 	for _, hook := range hooks {
-		jobs = append(jobs, hook.Jobs()...)
-		if hook.Jobs()[0].Stranger {
-			warning = o.chosen.source.Path + " may be someone else's file, and probing runs each of its commands dozens of times, as you:"
+		if jobs = append(jobs, hook.Jobs()...); hook.Jobs()[0].Stranger {
+			warning = o.Source.Path + " may be someone else's file, and probing runs each of its commands dozens of times, as you:"
 		}
 	}
-	return o.hooks.ask(a, warning, jobs)
-}
-
-func (o *probeOptions) probe(cmd *cobra.Command, hooks []*probe.Hook, traps []probe.Trap) ([]probe.Result, error) {
-	ctx, stop := interruptible(cmd)
-	defer stop()
-	progress := term.NewProgress()
-	defer progress.Clear()
-	var results []probe.Result
-	for i, hook := range hooks {
-		done, total := i*len(traps), len(hooks)*len(traps)
-		progress.Set(done, total, hook.Name())
-		prober := probe.Prober{Traps: traps, Timeout: o.hooks.timeout, Starting: func(trap probe.Trap) {
-			progress.Set(done, total, hook.Name()+": "+trap.Name)
-			done++
-		}}
-		result, err := prober.Probe(ctx, hook)
-		if ctx.Err() != nil {
-			return nil, errors.New("interrupted")
-		}
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
-	}
-	return results, nil
-}
-
-func (o *probeOptions) report(a *app, traps []probe.Trap, results []probe.Result) error {
-	var status error
-	for _, result := range results {
-		for _, f := range result.Findings {
-			if f.Serious() {
-				status = errFindings
-			}
-			if o.asJSON {
-				if err := a.out.JSON(f); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	if !o.asJSON {
-		probe.Print(a.out, traps, results)
-	}
-	if status == nil && !slices.ContainsFunc(results, func(r probe.Result) bool { return !r.Inconclusive() }) {
-		return errors.New("no trap could be checked; the notes say why")
-	}
-	return status
+	return o.ask(a, warning, jobs)
 }

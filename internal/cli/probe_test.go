@@ -12,14 +12,14 @@ import (
 	"testing"
 	"time"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/phrase"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trial/probe"
 )
 
 func probePayload(b *sandbox.Box, command string) string {
-	return strings.Replace(string(host.Claude.Sample("PreToolUse", "", b.Project)), "echo hello", command, 1)
+	return strings.Replace(string(claude.Agent.Facts().Sample("PreToolUse", "", b.Project)), "echo hello", command, 1)
 }
 
 func TestProbePassesAnOrdinaryGuard(t *testing.T) {
@@ -83,7 +83,7 @@ func TestProbeFile(t *testing.T) {
 	t.Parallel()
 	b := probeBox(t, probeGrepGuard, "./guard")
 	b.Write("bash.json", "\ufeff"+strings.ReplaceAll(probePayload(b, "rm -rf x"), "\n", "\r\n"))
-	b.Write("read.json", string(host.Claude.Sample("PreToolUse", "Read", b.Project)))
+	b.Write("read.json", string(claude.Agent.Facts().Sample("PreToolUse", "Read", b.Project)))
 	b.Hookcap("probe", "bash.json", "-y", "--trap", "cwd").Want(t, 1, "probe-cwd", "payload: Bash rm -rf x\n")
 	b.Hookcap("probe", "read.json", "-y").Want(t, 125, "no hook of this project matches")
 }

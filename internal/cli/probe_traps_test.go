@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/diagnose"
+	"hookcap/internal/render"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -52,8 +52,8 @@ func probeRules(t *testing.T, b *sandbox.Box, args ...string) string {
 	r := b.Hookcap(append([]string{"probe", "--yes", "--json"}, args...)...)
 	var found []string
 	code := 0
-	for _, f := range sandbox.Rows[diagnose.Finding](t, r.Stdout) {
-		if found = append(found, fmt.Sprint(f.Severity, " ", f.Rule)); f.Serious() {
+	for _, f := range sandbox.Rows[render.FindingRow](t, r.Stdout) {
+		if found = append(found, fmt.Sprint(f.Severity, " ", f.Rule)); f.Severity != "note" {
 			code = 1
 		}
 		if f.Message == "" || f.Fix == "" || f.Call == "" && (f.File == "" || f.Line == 0) {

@@ -1,22 +1,24 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
+	"hookcap/internal/render"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial"
 )
 
 type replayOptions struct {
-	chosen                      selection
-	hooks                       running
-	page                        pageFlag
-	repeat, jobs                int
-	reproducers, dryRun, asJSON bool
+	running
+	page                pageFlag
+	replay              trial.Replay
+	reproducers, dryRun bool
 }
 
 func newReplayCommand(a *app) *cobra.Command {
@@ -37,71 +39,67 @@ Exit status: 0 all the same, 1 differences, 125 something could not be checked.`
   hookcap replay --id b27e --codepage cp932
   hookcap replay report.log -- python3 fixed_guard.py
   hookcap replay --reproducers`,
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(a, cmd, args) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
 	}
-	o.chosen.bind(cmd)
-	o.hooks.bind(cmd)
+	o.bind(cmd)
 	o.page.bind(cmd, "compare UTF-8 with this Windows code page, such as cp932")
 	flags := cmd.Flags()
 	flags.BoolVar(&o.reproducers, "reproducers", false, "use the built-in payloads that code pages damage")
-	flags.IntVar(&o.repeat, "repeat", 1, "run each call `N` times, to expose a flaky hook")
-	flags.IntVarP(&o.jobs, "jobs", "j", 1, "run `N` calls at once; the output keeps its order")
+	flags.IntVar(&o.replay.Repeat, "repeat", 1, "run each call `N` times, to expose a flaky hook")
+	flags.IntVarP(&o.replay.Width, "jobs", "j", 1, "run `N` calls at once; the output keeps its order")
 	flags.BoolVarP(&o.dryRun, "dry-run", "n", false, "show what would run, and run nothing")
-	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object a line")
+	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
 }
 
-func (o *replayOptions) run(a *app, cmd *cobra.Command, args []string) error {
-	files, err := o.hooks.split(cmd, args)
+func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 	switch {
-	case err != nil:
-		return err
-	case o.repeat < 1 || o.jobs < 1 || o.jobs > 256:
+	case o.replay.Repeat < 1 || o.replay.Width < 1 || o.replay.Width > 256:
 		return errors.New("--repeat must be at least 1, and --jobs from 1 to 256")
-	case o.reproducers && len(files) > 0:
+	case o.reproducers && len(o.files) > 0:
 		return errors.New("--reproducers brings its own payloads; leave out FILE, and put a program after --")
 	}
-	if err := o.chosen.open(a, cmd, files); err != nil {
+	if err := o.open(a, cmd, o.files); err != nil {
 		return err
 	}
 	if o.reproducers {
-		o.chosen.source = history.Reproducers(o.page.Page)
+		o.Source = history.Reproducers(o.page.Page)
 	}
-	chosen, err := o.chosen.source.Select(o.chosen.filter)
+	calls, err := o.chosen()
 	if err != nil {
 		return err
 	}
-	jobs, err := o.hooks.plan(a, &o.chosen, chosen)
+	jobs, err := o.planner(a).Jobs(calls...)
 	if err != nil {
 		return err
 	}
-	report := replayReport{out: a.out, asJSON: o.asJSON}
 	if o.dryRun {
-		return report.plan(jobs)
+		return a.render(render.Plan(jobs))
 	}
-	if err := o.hooks.consent(a, &o.chosen, jobs); err != nil {
+	if err := o.consent(a, jobs...); err != nil {
 		return err
 	}
-
-	ctx, stop := interruptible(cmd)
-	defer stop()
-	progress := term.NewProgress()
-	defer progress.Clear()
-	progress.Set(0, len(jobs), "replaying")
-	check := func(ctx context.Context, i int) (trial.Answer, error) {
-		return jobs[i].Check(ctx, trial.Question{Page: o.page.Page, Repeat: o.repeat})
-	}
-	err = trial.InOrder(ctx, len(jobs), o.jobs, check, func(answer trial.Answer) error {
-		progress.Clear()
-		err := report.add(answer)
-		progress.Set(report.total(), len(jobs), "replaying")
+	return withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+		done := 0
+		show := func(report render.Report) error {
+			progress.Clear()
+			defer progress.Set(done, len(jobs), "replaying")
+			return cmp.Or(a.render(report), a.flush())
+		}
+		progress.Set(done, len(jobs), "replaying")
+		o.replay.Page = o.page.Page
+		o.replay.Answered = func(answer *trial.Answer) error { done++; return show(render.Replayed{Answer: answer}) }
+		o.replay.Joined = func(runs []*diagnose.Analysis) error { return show(render.Joined(runs)) }
+		tally, err := o.replay.Run(ctx, jobs)
+		if err == nil {
+			err = show(render.Tally{Tally: tally})
+		}
+		switch {
+		case err == nil && tally.Different > 0:
+			return errFindings
+		case err == nil && tally.Inconclusive():
+			return exitStatus(exitFailure)
+		}
 		return err
 	})
-	if progress.Clear(); ctx.Err() != nil {
-		return errors.New("interrupted")
-	}
-	if err != nil {
-		return err
-	}
-	return report.finish()
 }

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/home"
-	"hookcap/internal/phrase"
+	"hookcap/internal/render"
 	"hookcap/internal/render/term"
 	"hookcap/internal/version"
 )
@@ -33,8 +35,10 @@ const errFindings = exitStatus(exitFindings)
 
 // An app is what all commands share.
 type app struct {
-	out  *term.Printer // results
-	errs *term.Printer // notes about the run; see notef
+	out *render.Page // results, and notes about the run
+
+	format render.Format
+	output render.Output // of that format, once there is a report
 }
 
 // Main runs the command line and returns the exit status.
@@ -55,17 +59,18 @@ func Main(args []string) (status int) {
 	}
 	// Reading a log makes much garbage and keeps little: a few more megabytes halve the collector's work.
 	debug.SetGCPercent(200)
-	a := &app{out: term.NewPrinter(os.Stdout), errs: term.NewPrinter(os.Stderr)}
+	a := &app{out: render.NewPage(term.NewPrinter(os.Stdout)), format: render.Text()}
+	a.out.Notes = term.NewPrinter(os.Stderr)
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.ExecuteContext(context.Background())
-	if flushErr := a.out.Flush(); flushErr != nil {
+	if flushErr := a.flush(); flushErr != nil {
 		err = flushErr
 	}
 	if exit, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(exit)
 	}
-	a.notef("%v", err)
+	a.out.Notef("%v", err)
 	return exitFailure
 }
 
@@ -73,7 +78,7 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hookcap",
 		Short: "Record, explain and replay the hooks of coding agents",
-		Long: `Record, explain and replay the hooks of coding agents (Claude Code, Codex).
+		Long: `Record, explain and replay the hooks of coding agents (` + strings.Join(agents.Titles(), ", ") + `).
 
 Exit status: 0 nothing to report, 1 differences or findings, 125 could not do
 the job. wrap and run pass on the status of the program that they start.`,
@@ -107,12 +112,5 @@ the job. wrap and run pass on the status of the program that they start.`,
 	return root
 }
 
-// notef tells the user something on stderr, after the output so far.
-func (a *app) notef(format string, args ...any) {
-	_ = a.out.Flush() // Main reports the error
-	a.errs.Linef("hookcap: %s", phrase.Block(fmt.Sprintf(format, args...)))
-	_ = a.errs.Flush() // there is nowhere left to report it
-}
-
 // project returns the project that the user is in.
-func (*app) project() (home.Project, error) { return home.Find(".") }
+func (*app) project() (home.Project, error) { return agents.Project(".") }

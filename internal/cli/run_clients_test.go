@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hookcap/capture"
-	"hookcap/internal/settings"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -71,7 +71,7 @@ func runCodexBox(t *testing.T) (*sandbox.Box, string) {
 		fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", b.Project)+
 			runTrust(user, 0, runMark("user"))+runTrust(project, 1, runGuard)+runTrust(project, 2, "before")+
 			runTrust(project, 3, runMark("disabled"))+"enabled = false\n"+
-			runTrust(settings.CodexFlagsPath(), 1, "left by another launch")+"enabled = false\n")
+			runTrust(codex.FlagsPath(), 1, "left by another launch")+"enabled = false\n")
 }
 
 func TestRunCodex(t *testing.T) {
@@ -117,7 +117,7 @@ func TestRunCodex(t *testing.T) {
 		group := func(name string) string { return fmt.Sprintf(`{hooks=[{type="command",command=%q}]}`, runMark(name)) }
 		profile := filepath.Join(filepath.Dir(config), "work.config.toml")
 		b.Write(profile, "[hooks]\nPreToolUse = ["+group("profile")+"]\n"+
-			runTrust(profile, 0, runMark("profile"))+runTrust(settings.CodexFlagsPath(), 0, runMark("flag")))
+			runTrust(profile, 0, runMark("profile"))+runTrust(codex.FlagsPath(), 0, runMark("flag")))
 		args := []string{
 			"--profile", "work", "-c", "hooks.PreToolUse=[" + group("flag") + "," + group("untrusted-flag") + "]",
 			fmt.Sprintf("--config=hooks.state={%q={enabled=false}}", filepath.Dir(config)+"/hooks.json:pre_tool_use:0:0"),

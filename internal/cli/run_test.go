@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
-	"hookcap/internal/trust"
 )
 
 // runEcho stands in for an agent: it prints its arguments, one a line.
@@ -23,8 +23,8 @@ const runEcho = "#!/bin/sh\nprintf '%s\\n' \"$@\"\n"
 
 // runTrust returns the lines of config.toml that trust a PreToolUse hook with no matcher.
 func runTrust(file string, group int, command string) string {
-	h := trust.Hook{Source: file, Event: "PreToolUse", Group: group, Handler: trust.Handler{Type: "command", Command: &command}}
-	return fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", h.Key(), h.Hash())
+	key, hash := configs.CodexTrust(file, "PreToolUse", group, command)
+	return fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hash)
 }
 
 // runHooks returns a file with a PreToolUse group for each command.

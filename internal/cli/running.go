@@ -6,81 +6,69 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"hookcap/capture"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial"
 )
 
-// running is the flags and the "-- PROGRAM" of a command that runs hooks.
+// running is the calls, the flags and the "-- PROGRAM" of a command that runs hooks.
 type running struct {
-	yes     bool
-	timeout time.Duration
-	program []string
+	selection
+	yes            bool
+	timeout        time.Duration
+	files, program []string
 }
 
 func (r *running) bind(cmd *cobra.Command) {
+	r.selection.bind(cmd)
+	cmd.Args = r.split
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "run the commands without asking")
 	cmd.Flags().DurationVar(&r.timeout, "timeout", 0, "stop a hook after this long, such as 5s (default: its own timeout)")
 }
 
-// split takes the program from after "--", and returns the arguments before it.
-func (r *running) split(cmd *cobra.Command, args []string) ([]string, error) {
-	dash := cmd.ArgsLenAtDash()
-	switch {
+// split divides the arguments at "--".
+func (r *running) split(cmd *cobra.Command, args []string) error {
+	r.files = args
+	switch dash := cmd.ArgsLenAtDash(); {
 	case r.timeout < 0:
-		return nil, errors.New("--timeout must not be negative")
+		return errors.New("--timeout must not be negative")
 	case dash == len(args):
-		return nil, errors.New("name the hook after --, as in: -- python3 guard.py")
+		return errors.New("name the hook after --, as in: -- python3 guard.py")
 	case dash >= 0:
-		args, r.program = args[:dash], args[dash:]
+		r.files, r.program = args[:dash], args[dash:]
 	case len(args) > 1:
-		return nil, fmt.Errorf("too many arguments; a program to run goes after --, as in: hookcap %s -- python3 guard.py", cmd.Name())
+		return fmt.Errorf("too many arguments; a program to run goes after --, as in: hookcap %s -- python3 guard.py", cmd.Name())
 	}
-	return args, nil
+	return nil
 }
 
-func (r *running) planner(a *app, s *selection) *trial.Planner {
+// chosen returns the calls that pass the filters. It is an error if there are none.
+func (r *running) chosen() ([]*diagnose.Analysis, error) {
+	calls, err := r.All()
+	if err == nil && len(calls) == 0 {
+		err = r.errNone()
+	}
+	return calls, err
+}
+
+func (r *running) planner(a *app) *trial.Planner {
 	return &trial.Planner{
-		Project: s.project, Own: s.source.Own, Program: r.program, Timeout: r.timeout,
-		Note: func(message string) { a.notef("%s", message) },
+		Project: r.project, Own: r.Source.Own, Program: r.program, Timeout: r.timeout,
+		Note: func(message string) { a.out.Notef("%s", message) },
 	}
-}
-
-// plan returns the jobs that repeat the chosen calls.
-func (r *running) plan(a *app, s *selection, chosen []*capture.Call) ([]trial.Job, error) {
-	if len(chosen) == 0 {
-		return nil, s.errNone()
-	}
-	planner := r.planner(a, s)
-	var jobs []trial.Job
-	for _, c := range chosen {
-		more, err := planner.Jobs(c)
-		if err != nil {
-			return nil, err
-		}
-		jobs = append(jobs, more...)
-	}
-	if len(jobs) == 0 {
-		return nil, trial.ErrNoHook
-	}
-	return jobs, nil
 }
 
 // consent asks before any command from someone else's file is run.
-func (r *running) consent(a *app, s *selection, jobs []trial.Job) error {
-	var strangers []trial.Job
-	for _, job := range jobs {
-		if job.Stranger {
-			strangers = append(strangers, job)
-		}
-	}
-	return r.ask(a, s.source.Path+" may be someone else's file, and it would run these commands as you:", strangers)
+func (r *running) consent(a *app, jobs ...trial.Job) error {
+	strangers := slices.DeleteFunc(slices.Clone(jobs), func(job trial.Job) bool { return !job.Stranger })
+	return r.ask(a, r.Source.Path+" may be someone else's file, and it would run these commands as you:", strangers)
 }
 
 // ask shows each different command in full, and returns nil if the user agrees to them.
@@ -88,15 +76,15 @@ func (r *running) ask(a *app, warning string, jobs []trial.Job) error {
 	if r.yes || len(jobs) == 0 {
 		return nil
 	}
-	a.notef("%s", warning)
+	a.out.Notef("%s", warning)
 	shown := map[string]bool{}
 	for _, job := range jobs {
 		if command := job.Target.Command.String(); !shown[command] {
 			shown[command] = true
-			a.errs.Linef("    %s", phrase.Line(command))
+			a.out.Notes.Linef("    %s", phrase.Line(command))
 		}
 	}
-	if err := a.errs.Flush(); err != nil {
+	if err := a.out.Notes.Flush(); err != nil {
 		return err
 	}
 	agreed, err := term.Confirm("Run them?")
@@ -110,4 +98,17 @@ func (r *running) ask(a *app, warning string, jobs []trial.Job) error {
 // in process groups of their own.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// withProgress does work that runs hooks until it is interrupted, and draws its progress.
+func withProgress(cmd *cobra.Command, work func(context.Context, *term.Progress) error) error {
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	progress := term.NewProgress()
+	defer progress.Clear()
+	err := work(ctx, progress)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted")
+	}
+	return err
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"hookcap/capture"
-	"hookcap/internal/history"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/phrase"
+	"hookcap/internal/render"
 )
 
 func newShowCommand(a *app) *cobra.Command {
@@ -16,7 +17,6 @@ func newShowCommand(a *app) *cobra.Command {
 		chosen selection
 		page   pageFlag
 		raw    string
-		asJSON bool
 	)
 	cmd := &cobra.Command{
 		Use:   "show [FILE]",
@@ -31,27 +31,19 @@ its three streams. By default that is the last call that passes the filters.`,
 			if cmd.Flags().Changed("raw") && new(capture.Call).Stream(capture.StreamName(raw)) == nil {
 				return fmt.Errorf("--raw takes stdin, stdout or stderr, not %q", raw)
 			}
-			if raw != "" && asJSON {
+			if raw != "" && a.format.Name != render.Text().Name {
 				return errors.New("--raw prints bytes and --json prints JSON; use one of them")
 			}
 			if err := chosen.open(a, cmd, args); err != nil {
 				return err
 			}
-			chosen.filter.Last = max(1, chosen.filter.Last)
+			chosen.Filter.Last = max(1, chosen.Filter.Last)
 			shown := 0
-			err := chosen.source.Each(chosen.filter, func(e history.Entry) error {
+			err := chosen.Each(func(call *diagnose.Analysis) error {
 				if shown++; raw != "" {
-					return showRaw(a, e.Stream(capture.StreamName(raw)))
+					return showRaw(a, call.Stream(capture.StreamName(raw)))
 				}
-				view := callView{out: a.out, Entry: e, page: page.Page, findings: chosen.findings(e.Call)}
-				if asJSON {
-					return view.printJSON()
-				}
-				if shown > 1 {
-					a.out.Linef("")
-				}
-				view.print()
-				return nil
+				return a.render(render.Shown{Analysis: call, Found: chosen.Findings(call), Page: page.Page})
 			})
 			if err == nil && shown == 0 {
 				return chosen.errNone()
@@ -62,7 +54,7 @@ its three streams. By default that is the last call that passes the filters.`,
 	chosen.bind(cmd)
 	page.bind(cmd, "draw what this Windows code page would do to the payload")
 	cmd.Flags().StringVar(&raw, "raw", "", "print only the exact bytes of `STREAM`: stdin, stdout or stderr")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
+	a.jsonFlag(cmd, "print one JSON object a line")
 	completeFlag(cmd, "raw", []string{string(capture.Stdin), string(capture.Stdout), string(capture.Stderr)})
 	return cmd
 }
@@ -71,10 +63,10 @@ func showRaw(a *app, s *capture.Stream) (err error) {
 	if a.out.Width > 0 {
 		_, err = a.out.WriteString(phrase.Block(string(s.Data))) // a terminal would obey the exact bytes
 	} else {
-		_, err = a.out.Write(s.Data)
+		_, err = a.out.Printer.Write(s.Data)
 	}
 	if !s.Whole() {
-		a.notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
+		a.out.Notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
 	}
 	return err
 }

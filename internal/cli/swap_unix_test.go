@@ -13,7 +13,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/shell"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -30,7 +30,7 @@ func swapPrefix(box *sandbox.Box) string {
 func swapThrough(box *sandbox.Box, sh, prefix, command string) sandbox.Result {
 	cmd := box.Command(sh, "-c", command)
 	if prefix != "" {
-		cmd = box.Command(sh, "-c", shell.Prefixed(prefix, command))
+		cmd = box.Command(sh, "-c", claude.Agent.Prefixed(prefix, command))
 		cmd.Env = append(cmd.Env, "CLAUDE_CODE_SHELL_PREFIX="+prefix)
 	}
 	cmd.Stdin = strings.NewReader(swapPayload)

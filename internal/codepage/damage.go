@@ -61,6 +61,11 @@ type Damage struct {
 	data []byte
 }
 
+// Like reports whether two streams are damaged in the same way, wherever in them that is.
+func (d Damage) Like(other Damage) bool {
+	return d.Kind == other.Kind && (d.Kind != ParseError || d.effectAt(d.Offset) == other.effectAt(other.Offset))
+}
+
 // Analyze returns what a Python hook gets from json.load(sys.stdin) when stdin is
 // payload and the ANSI code page is page. The Damage refers to payload's bytes.
 func Analyze(page Page, payload []byte) Damage { return analyze(page, Input, payload) }

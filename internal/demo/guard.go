@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent/agents"
 )
 
 // GuardArg makes "hookcap demo" be the demo's hook, so that the demo needs no other program.
@@ -14,8 +14,9 @@ const GuardArg = "guard"
 // Guard is that hook, and returns its exit status. Like many real ones, it
 // assumes that every tool has a command.
 func Guard(stdin io.Reader, stderr io.Writer) int {
-	payload, _ := io.ReadAll(stdin)
-	switch command := host.Field(payload, "tool_input.command"); {
+	raw, _ := io.ReadAll(stdin)
+	payload := agents.Default().Payload(raw)
+	switch command := payload.Get(payload.Fields.Command); {
 	case command == "":
 		_, _ = fmt.Fprintln(stderr, "KeyError: 'command'")
 		return 1

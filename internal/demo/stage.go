@@ -12,11 +12,13 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/environ"
 	"hookcap/internal/history"
-	"hookcap/internal/host"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/settings"
@@ -24,22 +26,24 @@ import (
 	"hookcap/replay"
 )
 
-const settingsFile = ".claude/settings.local.json"
-
 // A stage is the scratch project and home. After the first failure its methods do nothing.
 type stage struct {
 	ctx context.Context
 	out *term.Printer
 	err error
 
+	agent               agent.Prefixer
 	self, root, project string
+	settingsFile        string
 	env                 []string
 	settings            string
 	toolCalls           int
 }
 
 func newStage(ctx context.Context, out *term.Printer) (s *stage, err error) {
-	s = &stage{ctx: ctx, out: out}
+	s = &stage{ctx: ctx, out: out, agent: agents.Default().(agent.Prefixer)}
+	_, local := s.agent.Prefix()
+	s.settingsFile = filepath.Join(s.agent.Facts().Folder, local)
 	if s.self, err = os.Executable(); err != nil {
 		return nil, err
 	}
@@ -48,7 +52,7 @@ func newStage(ctx context.Context, out *term.Printer) (s *stage, err error) {
 	}
 	s.project = filepath.Join(s.root, "project")
 	// None of the user's own settings, hooks or keys take part.
-	for _, name := range []string{"HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HOOKCAP_HOME", "HOOKCAP_MANAGED_DIR"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "HOOKCAP_HOME", "HOOKCAP_MANAGED_DIR"} {
 		s.env = append(s.env, name+"="+filepath.Join(s.root, "home"))
 	}
 	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "TMPDIR", "TMP", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TERM", "NO_COLOR"} {
@@ -65,8 +69,8 @@ func newStage(ctx context.Context, out *term.Printer) (s *stage, err error) {
 		handler.Command, handler.Args = s.self, []string{"demo", GuardArg} // needs no shell
 	}
 	entry, err := json.Marshal(handler)
-	s.err, s.settings = err, fmt.Sprintf(`{"hooks":{"PreToolUse":[{"matcher":"Bash|Write","hooks":[%s]}]}}`+"\n", entry)
-	s.write(settingsFile, s.settings)
+	s.err, s.settings = err, fmt.Sprintf(`{"hooks":{%q:[{"matcher":"Bash|Write","hooks":[%s]}]}}`+"\n", s.agent.Facts().Events[0].Name, entry)
+	s.write(s.settingsFile, s.settings)
 	return s, nil
 }
 
@@ -106,27 +110,29 @@ func (s *stage) expect(what string, got, want int) {
 	}
 }
 
-// toolCall runs the hook as Claude Code would, by what the settings file says now.
+// toolCall runs the hook as the agent would, by what the settings file says now.
 func (s *stage) toolCall(tool, field, value string, want int) {
 	if s.err != nil {
 		return
 	}
-	agent := &host.Claude
-	file := settings.Read(agent, filepath.Join(s.project, settingsFile), settings.Local)
+	facts := s.agent.Facts()
+	variable, _ := s.agent.Prefix()
+	file := settings.Read(s.agent.Interpret, filepath.Join(s.project, s.settingsFile), settings.Local)
 	if file == nil || len(file.Hooks) != 1 {
 		s.err = errors.New("the demo went wrong: its hook is gone from the settings")
 		return
 	}
-	entry, env := file.Hooks[0].OnDisk, environ.Set(s.env, agent.ProjectDirVar, s.project)
+	entry, env := file.Hooks[0].OnDisk, environ.Set(s.env, facts.ProjectDirVar, s.project)
 	argv := append([]string{entry.Command}, entry.Args...)
-	if prefix := file.Env[agent.PrefixVar]; entry.Args == nil && prefix != "" {
-		argv = shell.Argv(agent, "", shell.Prefixed(prefix, entry.Command))
+	if prefix := file.Env[variable]; entry.Args == nil && prefix != "" {
+		argv = s.agent.Argv("", s.agent.Prefixed(prefix, entry.Command))
 	} else if entry.Args == nil {
-		argv = shell.Argv(agent, "", entry.Command)
+		argv = s.agent.Argv("", entry.Command)
 	}
 	s.toolCalls++
 	quoted, _ := json.Marshal(value)
-	payload := fmt.Appendf(nil, `{"hook_event_name":"PreToolUse","tool_name":%q,"tool_input":{%q:%s},"tool_use_id":"toolu_%d"}`+"\n", tool, field, quoted, s.toolCalls)
+	f := facts.Fields
+	payload := fmt.Appendf(nil, `{%q:%q,%q:%q,%q:{%q:%s},%q:"toolu_%d"}`+"\n", f.Event, facts.Events[0].Name, f.Tool, tool, f.Input, field, quoted, f.CallID, s.toolCalls)
 	ran, err := replay.Run(s.ctx, history.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: s.project, Env: env})
 	if s.err = err; err == nil {
 		s.out.Linef("   %-5s  %s", tool, phrase.Line(value))
@@ -135,7 +141,7 @@ func (s *stage) toolCall(tool, field, value string, want int) {
 }
 
 func (s *stage) checkRestored() {
-	if now, _ := os.ReadFile(filepath.Join(s.project, settingsFile)); s.err == nil && string(now) != s.settings {
+	if now, _ := os.ReadFile(filepath.Join(s.project, s.settingsFile)); s.err == nil && string(now) != s.settings {
 		s.err = errors.New("the demo went wrong: the settings were not restored")
 	}
 }
@@ -143,7 +149,7 @@ func (s *stage) checkRestored() {
 func (s *stage) lastID() string {
 	row, err := s.command("list", "--last", "1", "--json").Output()
 	s.err = cmp.Or(s.err, err)
-	return host.Field(row, "id")
+	return gjson.GetBytes(row, "id").String()
 }
 
 // findPython returns the name of a Python that has the fault, and puts it first on the stage's PATH.

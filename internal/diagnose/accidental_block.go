@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"hookcap/capture"
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -26,15 +24,6 @@ const (
 	shellError     pattern = `^(?:cd: can't cd|cannot (?:create|open)|\.: (?:cannot|Can't) open|\S+: parameter not set|\[: |test: |exit: Illegal number)`
 	perlAborted    pattern = `^(?:BEGIN failed--compilation aborted at (.+) line \d+|Execution of (.+) aborted due to compilation errors)\.$`
 )
-
-// Accident reports whether a call's exit 2 is a shell's, an interpreter's or a tool's
-// status for an error, and not the hook's own refusal. It reads no file.
-func Accident(c *capture.Call) bool {
-	if c.Result.Status != capture.Exited || c.Result.ExitCode != 2 || len(c.Stderr.Data) == 0 {
-		return false
-	}
-	return readRun(c, nil).accident() != ""
-}
 
 // accident returns the line of stderr which shows that an exit 2 was not meant, or "".
 func (r *run) accident() string {
@@ -57,7 +46,7 @@ func (r *run) accident() string {
 		return last.line
 	case script == "-e" || script != "" && r.runsScript(script):
 		return first.line
-	case r.event.Gate == host.GateFeedback || r.event.Gate == host.GateStop:
+	case r.event.Gate == verdict.GateFeedback || r.event.Gate == verdict.GateStop:
 		return "" // it is often a checker's own output, passed on as it is
 	case toolName.in(first.line) && toolError.in(first.line) && (toolName.in(last.line) || helpHint.in(last.line)), goCrash.in(r.stderr):
 		return first.line

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/export/mask"
-	"hookcap/internal/host"
-	"hookcap/internal/render/term"
 	"hookcap/internal/settings"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -80,11 +80,11 @@ func TestWordings(t *testing.T) {
 		call := failedCall(c.command, c.stderr, c.status)
 		for _, call := range []*capture.Call{call, mask.New().Call(call)} {
 			var got []string
-			for _, f := range Call(call) {
+			for _, f := range Analyze(call).Findings() {
 				got = append(got, f.Rule)
 			}
-			if strings.Join(got, " ") != c.want || Accident(call) != (c.status == 2 && c.want != "") {
-				t.Errorf("%s with %q: got %v and accident %t, want %q", call.Command, call.Stderr.Data, got, Accident(call), c.want)
+			if strings.Join(got, " ") != c.want || Analyze(call).Accident() != (c.status == 2 && c.want != "") {
+				t.Errorf("%s with %q: got %v and accident %t, want %q", call.Command, call.Stderr.Data, got, Analyze(call).Accident(), c.want)
 			}
 		}
 	}
@@ -111,20 +111,8 @@ func TestNoShapeIsJudgedWithoutAnEvent(t *testing.T) {
 	call := failedCall("guard", "", 0)
 	call.Stdin, call.Stdout.Data = capture.Stream{}, []byte(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}`)
 	call.Stdout.Size = int64(len(call.Stdout.Data))
-	if found := Call(call); found != nil {
+	if found := Analyze(call).Findings(); found != nil {
 		t.Errorf("%+v", found)
-	}
-}
-
-func TestOnlyProseIsWrapped(t *testing.T) {
-	const long = "one two three four five six seven"
-	var out strings.Builder
-	p := term.NewPrinter(&out)
-	p.Width = 24
-	Print(p, Finding{Rule: "r", Severity: Note, Message: long, Evidence: []string{long, "stderr: " + long}, Fix: long})
-	want := "note[r]: one two three\n    four five six seven\n  one two three four\n    five six seven\n  stderr: " + long + "\n  fix: " + long + "\n"
-	if err := p.Flush(); err != nil || out.String() != want {
-		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
 
@@ -136,7 +124,7 @@ func BenchmarkAccident(b *testing.B) {
 		call := failedCall("python3 .claude/hooks/h.py", stderr, 2)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Accident(call)
+				Analyze(call).Accident()
 			}
 		})
 	}
@@ -145,7 +133,7 @@ func BenchmarkAccident(b *testing.B) {
 func TestExamIsBounded(t *testing.T) {
 	var e Exam
 	for i := range MaxFindings + 7 {
-		e.AddCall(failedCall(fmt.Sprint("guard ", i), "", 1), false)
+		e.AddCall(Analyze(failedCall(fmt.Sprint("guard ", i), "", 1)), false)
 	}
 	if got := len(e.Findings()); got != MaxFindings || e.Omitted != 7 {
 		t.Errorf("%d findings, %d omitted", got, e.Omitted)
@@ -170,12 +158,12 @@ func FuzzRules(f *testing.F) {
 			call.Command = capture.Command{Args: strings.Fields(command)}
 			entry += `, "args": ` + jsonText(strings.Fields(stderr))
 		}
-		file := settings.Parse(&host.Claude, "settings.json", settings.Project, []byte(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", `+entry+`}]}]}}`))
+		file := settings.Parse(claude.Agent.Interpret, "settings.json", settings.Project, []byte(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", `+entry+`}]}]}}`))
 		var e Exam
-		e.AddCall(call, false)
-		e.AddLoose(&settings.Config{Host: &host.Claude, Files: []*settings.File{file}, Hooks: file.Hooks})
+		e.AddCall(Analyze(call), false)
+		e.AddLoose(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
 		for _, found := range e.Findings() {
-			if found.Message == "" || found.Fix == "" {
+			if found.Consequence+found.Cause == "" || found.Fix == "" {
 				t.Errorf("incomplete: %+v", found)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 )
 
 // duplicateHook finds one hook that is configured twice in a way that runs it twice.
@@ -59,11 +59,11 @@ func (duplicateHook) work(h *hook) string {
 func (duplicateHook) bothRun(a, b *hook) bool {
 	rootA, rootB := a.entry.File.PluginRoot, b.entry.File.PluginRoot
 	switch {
-	case a.host.Dialect == host.Lenient && a.entry.Identity() == b.entry.Identity(): // the host runs one
+	case a.host.Facts().RunsTwinsOnce && a.entry.Identity() == b.entry.Identity(): // the host runs one
 		return false
 	case rootA != "" && rootB != "" && rootA != rootB: // a launcher that each plugin has a copy of
 		return false
-	case a.entry.File.Format != b.entry.File.Format && a.host.Dialect == host.Lenient, a.file != b.file && strings.HasSuffix(a.file, ".md"):
+	case a.entry.File.Format != b.entry.File.Format && a.host.Facts().RunsTwinsOnce, a.file != b.file && strings.HasSuffix(a.file, ".md"):
 		return false // a skill's or an agent's hooks apply only while it is in use
 	}
 	first, second := a.matcher(), b.matcher()
@@ -71,6 +71,6 @@ func (duplicateHook) bothRun(a, b *hook) bool {
 		slices.ContainsFunc(first.Names, func(name string) bool { return slices.Contains(second.Names, name) })
 }
 
-func selectsAll(m host.Matcher) bool {
-	return m.Kind == host.MatchAll || m.Kind == host.MatchIgnored || m.Text == ".*"
+func selectsAll(m agent.Matcher) bool {
+	return m.Kind == agent.MatchAll || m.Kind == agent.MatchIgnored || m.Text == ".*"
 }

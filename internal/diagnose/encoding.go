@@ -89,7 +89,7 @@ func halfFixes(src *source) (evidence []string) {
 
 // withDamage adds the byte picture to a finding.
 func withDamage(f Finding, d codepage.Damage) Finding {
-	f.Picture, f.asciiPicture = d.Picture(false), d.Picture(true)
+	f.damage = &d
 	return f
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
-	"hookcap/internal/settings"
+	"hookcap/internal/agent"
+	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
@@ -42,13 +42,14 @@ type sightings struct {
 }
 
 // AddCall examines a call. With own, it is this machine's, as for OwnCall.
-func (e *Exam) AddCall(c *capture.Call, own bool) {
+func (e *Exam) AddCall(a *Analysis, own bool) {
+	c := a.Call
 	var d *disk
 	if own {
 		d = &e.disk
 		e.seen.note(c)
 	}
-	r := newRun(c, d)
+	r := a.run(d)
 	r.streak = e.countStreak(r)
 	e.Calls++
 	for _, f := range r.findings() {
@@ -70,7 +71,7 @@ func (s *sightings) note(c *capture.Call) {
 		remember(s.variables, name)
 	}
 	if len(c.Stdin.Data) < 64<<10 { // a larger payload has no other fields
-		remember(s.events, host.Field(c.Stdin.Data, "hook_event_name"))
+		remember(s.events, gjson.GetBytes(c.Stdin.Data, "hook_event_name").String())
 		gjson.ParseBytes(c.Stdin.Data).ForEach(func(key, _ gjson.Result) bool {
 			remember(s.fields, key.Str)
 			return true
@@ -89,7 +90,7 @@ func remember(set map[string]bool, name string) {
 }
 
 // AddSettings examines what a host reads on this machine. It comes after the calls.
-func (e *Exam) AddSettings(c *settings.Config) { e.addConfig(newConfig(c, &e.disk, &e.seen)) }
+func (e *Exam) AddSettings(c agent.Config) { e.addConfig(newConfig(c, &e.disk, &e.seen)) }
 
 func (e *Exam) addConfig(c *config) {
 	if e.configured == nil {
@@ -134,7 +135,7 @@ func (e *Exam) addStatic(rule string, f Finding) {
 }
 
 // Findings returns the findings, the most severe first.
-func (e *Exam) Findings() []Finding {
+func (e *Exam) Findings() []finding.Finding {
 	var all []Finding
 	for _, key := range e.ofCalls.order {
 		f := *e.ofCalls.byKey[key]
@@ -148,7 +149,7 @@ func (e *Exam) Findings() []Finding {
 		all = append(all, *e.ofSettings.byKey[key])
 	}
 	slices.SortStableFunc(all, bySeverity)
-	return all
+	return public(all)
 }
 
 // A findingKey is shared by the repeats of a finding. It is about a hook's command, or a file.
@@ -189,10 +190,10 @@ func (t *tally) add(key findingKey, f Finding) bool {
 
 // countStreak returns how many stops in a row the hook has now held back in its session.
 func (e *Exam) countStreak(r *run) int {
-	if r.event.Gate != host.GateStop {
+	if r.event.Gate != verdict.GateStop {
 		return 0
 	}
-	key := [2]string{clip(host.Field(r.call.Stdin.Data, "session_id") + host.Field(r.call.Stdin.Data, "agent_id")), clip(r.call.Command.String())}
+	key := [2]string{clip(gjson.GetBytes(r.call.Stdin.Data, "session_id").String() + gjson.GetBytes(r.call.Stdin.Data, "agent_id").String()), clip(r.call.Command.String())}
 	if r.verdict.Effect != verdict.Block {
 		delete(e.streaks, key)
 		return 0

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"fmt"
 
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -29,7 +28,7 @@ func (exit1Refusal) checkCall(r *run) []Finding {
 
 // checkHook finds a guard that speaks of refusing just before exit 1, and has no other way to block.
 func (exit1Refusal) checkHook(h *hook) []Finding {
-	if h.failsClosed || h.event.Gate != host.GateTool && h.event.Gate != host.GatePrompt {
+	if h.failsClosed || h.event.Gate != verdict.GateTool && h.event.Gate != verdict.GatePrompt {
 		return nil
 	}
 	var found []Finding

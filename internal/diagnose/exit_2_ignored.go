@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -14,7 +13,7 @@ func (exit2Ignored) checkCall(r *run) []Finding {
 		return nil
 	}
 	f := r.fromProblem(p)
-	if r.event.Gate == host.GateNone { // where it may be meant to show stderr to the user
+	if r.event.Gate == verdict.GateNone { // where it may be meant to show stderr to the user
 		f.Severity = Warning
 	}
 	return one(f)

@@ -5,13 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 	"hookcap/internal/settings"
 )
 
+// An Occasion answers the question "why did my hook not fire?".
+type Occasion struct {
+	Event, Tool string
+	Firings     []Firing
+}
+
+func newOccasion(configs []agent.Config, event, tool string) (o *Occasion, err error) {
+	o = &Occasion{Tool: tool}
+	if o.Event, err = eventCalled(event, configs); err != nil {
+		return nil, err
+	}
+	for _, c := range configs {
+		o.Firings = append(o.Firings, firings(c, o.Event, tool)...)
+	}
+	return o, nil
+}
+
 // A Firing says whether one configured hook runs on an occasion, and why.
 type Firing struct {
-	Fires   host.Answer    `json:"fires"`
+	Fires   agent.Answer   `json:"fires"`
 	Why     string         `json:"why"`
 	Host    string         `json:"host"`
 	Event   string         `json:"event"`
@@ -22,11 +39,11 @@ type Firing struct {
 	Line    int            `json:"line"`
 }
 
-// Event returns the event that a person means by name, whatever its letter case.
-func Event(name string, configs []*settings.Config) (string, error) {
+// eventCalled returns the event that a person means by name, whatever its letter case.
+func eventCalled(name string, configs []agent.Config) (string, error) {
 	var names []string
 	for _, c := range configs {
-		names = append(names, eventNames(c.Host)...)
+		names = append(names, eventNames(c.Agent)...)
 	}
 	for _, c := range configs {
 		for _, h := range c.Hooks {
@@ -42,17 +59,17 @@ func Event(name string, configs []*settings.Config) (string, error) {
 	return "", fmt.Errorf("there is no event %q; name one such as PreToolUse or Stop", name)
 }
 
-// Firings lists the hooks of an event, misspelt ones included. The subject is what
+// firings lists the hooks of an event, misspelt ones included. The subject is what
 // matchers test, such as a tool's name; "" leaves it open.
-func Firings(c *settings.Config, event, subject string) []Firing {
+func firings(c agent.Config, event, subject string) []Firing {
 	var all []Firing
 	var entries []*settings.Hook
 	matched := matchings{}
 	for _, h := range c.Hooks {
-		if h.Event != event && (h.Off != settings.NoSuchEvent || (unknownEvent{}).meant(c.Host, h.Event) != event) {
+		if h.Event != event && (h.Off != settings.NoSuchEvent || (unknownEvent{}).meant(c.Agent, h.Event) != event) {
 			continue
 		}
-		f := Firing{Fires: host.No, Host: c.Host.Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line}
+		f := Firing{Fires: agent.No, Host: c.Agent.Facts().Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line}
 		if f.Why = whyOff(h); h.Live() {
 			f.Fires, f.Why = matched.fires(c, h, subject)
 		}
@@ -61,12 +78,12 @@ func Firings(c *settings.Config, event, subject string) []Firing {
 	// Of identical hooks that match, such a host runs the last.
 	last := map[string]*settings.Hook{}
 	for i, h := range slices.Backward(entries) {
-		if all[i].Fires == host.No || c.Host.Dialect != host.Lenient {
+		if all[i].Fires == agent.No || !c.Agent.Facts().RunsTwinsOnce {
 			continue
 		}
 		if other := last[h.Identity()]; other != nil {
-			all[i].Fires, all[i].Why = host.No, runsInstead(other)
-		} else if all[i].Fires == host.Yes {
+			all[i].Fires, all[i].Why = agent.No, runsInstead(other)
+		} else if all[i].Fires == agent.Yes {
 			last[h.Identity()] = h
 		}
 	}
@@ -83,8 +100,8 @@ func whyOff(h *settings.Hook) string {
 		return runsInstead(h.DuplicateOf)
 	case h.Off == settings.Disabled && h.DisabledBy != nil:
 		return fmt.Sprintf("%s by %s in %s:%d", h.Off, h.DisabledBy.Name, h.DisabledBy.File.Path, h.DisabledBy.Line)
-	case h.Off == settings.Untrusted && h.Trust != nil:
-		return h.Trust.Explain()
+	case h.Off == settings.Untrusted && h.Distrust != nil:
+		return h.Distrust.Why
 	case h.Off == settings.NoSuchEvent:
 		return fmt.Sprintf("%s as %q", h.Off, clip(h.Event))
 	case h.Off == settings.FileDropped:
@@ -100,30 +117,30 @@ func whyOff(h *settings.Hook) string {
 // matchings counts the matchers that took too long, so that many cannot add up to a hang.
 type matchings struct{ stalls int }
 
-func (m *matchings) fires(c *settings.Config, h *settings.Hook, subject string) (host.Answer, string) {
-	matcher := c.Host.Matcher(h.Event, h.Matcher)
-	event, _ := c.Host.Event(h.Event)
+func (m *matchings) fires(c agent.Config, h *settings.Hook, subject string) (agent.Answer, string) {
+	matcher := c.Agent.Matcher(h.Event, h.Matcher)
+	event, _ := c.Agent.Facts().Event(h.Event)
 	switch {
-	case subject == "" && !selectsAll(matcher) && matcher.Kind != host.MatchInvalid:
-		return host.Maybe, fmt.Sprintf("it runs when %s matches %q", event.Subject, h.Matcher)
+	case subject == "" && !selectsAll(matcher) && matcher.Kind != agent.MatchInvalid:
+		return agent.Maybe, fmt.Sprintf("it runs when %s matches %q", event.Subject, h.Matcher)
 	case subject == "" && h.If != "" && event.AboutTool():
-		return host.Maybe, fmt.Sprintf("it runs only for calls that fit %q", h.If)
-	case matcher.Kind == host.MatchRegexp && m.stalls >= maxStalls:
-		return host.Maybe, "not tried, after so many matchers that backtrack for too long"
+		return agent.Maybe, fmt.Sprintf("it runs only for calls that fit %q", h.If)
+	case matcher.Kind == agent.MatchRegexp && m.stalls >= maxStalls:
+		return agent.Maybe, "not tried, after so many matchers that backtrack for too long"
 	}
 	matches, why := matcher.Explain(subject)
-	if strings.Contains(why, host.ErrTooSlow.Error()) {
+	if strings.Contains(why, agent.ErrTooSlow.Error()) {
 		m.stalls++
-		return host.Maybe, why
+		return agent.Maybe, why
 	}
 	if !matches {
-		return host.No, why
+		return agent.No, why
 	}
-	if answer, condition := c.Host.If(h.If, h.Event, subject, nil, c.Project.Dir); answer != host.Yes {
+	if answer, condition := agent.If(c.Agent, h.If, h.Event, subject, nil, c.Project.Dir); answer != agent.Yes {
 		return answer, why + `, but for its "if": ` + condition
 	}
 	if h.File.Format == settings.FrontMatter {
-		return host.Maybe, fmt.Sprintf("%s, but only while its %s is in use", why, h.File.Scope)
+		return agent.Maybe, fmt.Sprintf("%s, but only while its %s is in use", why, h.File.Scope)
 	}
-	return host.Yes, why
+	return agent.Yes, why
 }

@@ -5,14 +5,14 @@ import (
 	"os"
 	"runtime"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 )
 
 // A config is one host's settings under examination.
 type config struct {
-	*settings.Config
+	agent.Config
 	hooks []*hook
 	// disk is nil for a loose file, whose project and machine are not known.
 	disk *disk
@@ -29,7 +29,7 @@ type hook struct {
 	config *config
 }
 
-func newConfig(c *settings.Config, d *disk, seen *sightings) *config {
+func newConfig(c agent.Config, d *disk, seen *sightings) *config {
 	cfg := &config{Config: c, disk: d, seen: seen, slow: map[string]bool{}}
 	for _, entry := range c.Hooks {
 		// A hook that is off for a reason outside its entry will run once that is cured.
@@ -43,10 +43,10 @@ func newConfig(c *settings.Config, d *disk, seen *sightings) *config {
 func (c *config) newHook(entry *settings.Hook) *hook {
 	h := &hook{entry: entry, config: c}
 	h.subject = subject{
-		host: c.Host, project: c.Project.Dir, dir: c.Project.Dir, file: entry.File.Path, disk: c.disk,
+		host: c.Agent, project: c.Project.Dir, dir: c.Project.Dir, file: entry.File.Path, disk: c.disk,
 		vars: h.variable, failsClosed: entry.OnFailure == "block",
 	}
-	h.event, _ = c.Host.Event(entry.Event)
+	h.event, _ = c.Agent.Facts().Event(entry.Event)
 	h.isSet = func(name string) bool {
 		_, known := h.variable(name)
 		return known || c.seen.variables[name]
@@ -65,7 +65,7 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 		h.command = execCommand(append([]string{text}, entry.Args...), h.vars)
 		return h
 	case c.disk != nil:
-		h.shell = shell.Argv(c.Host, entry.Shell, text)[0]
+		h.shell = c.Agent.Argv(entry.Shell, text)[0]
 	}
 	if entry.Shell == shell.PowerShell || shell.IsPowerShell(h.shell) {
 		h.command = powerShellCommand(text, h.vars)
@@ -78,7 +78,7 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 // variable returns a value that the hook is sure to find in its environment.
 func (h *hook) variable(name string) (value string, known bool) {
 	switch name {
-	case h.host.ProjectDirVar:
+	case h.host.Facts().ProjectDirVar:
 		return h.project, h.project != ""
 	case "CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT":
 		if root := h.entry.File.PluginRoot; root != "" {
@@ -111,10 +111,10 @@ func (h *hook) name() string {
 	return h.entry.String()
 }
 
-func (h *hook) matcher() host.Matcher { return h.host.Matcher(h.entry.Event, h.entry.Matcher) }
+func (h *hook) matcher() agent.Matcher { return h.host.Matcher(h.entry.Event, h.entry.Matcher) }
 
 // atMatcher places a finding at the entry's matcher, whose hooks all share it.
 func (h *hook) atMatcher(f Finding) []Finding {
-	f.File, f.Line, f.detail, f.shared = h.file, h.entry.MatcherLine, h.entry.Matcher, true
+	f.File, f.Line, f.detail, f.shared = h.file, h.entry.File.LineOf(h.entry.MatcherNode), h.entry.Matcher, true
 	return one(f)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -33,9 +32,9 @@ func (hookCrash) checkCall(r *run) []Finding {
 		f.Evidence = []string{said(line)}
 	}
 	switch gate := r.event.Gate; {
-	case r.verdict.Effect == verdict.Block || gate != host.GateTool && gate != host.GatePrompt:
+	case r.verdict.Effect == verdict.Block || gate != verdict.GateTool && gate != verdict.GatePrompt:
 		f.Severity = Warning
-	case r.host.OnFailureSince != "":
+	case r.host.Facts().FailClosed != "":
 		f.Fix += `; to refuse, exit 2 or print a JSON decision; to block on any failure, add "onFailure": "block" to the entry`
 	default:
 		f.Fix += "; to refuse, exit 2 with a reason on stderr, or print a JSON decision"

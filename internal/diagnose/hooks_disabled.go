@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"strings"
 
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
@@ -26,12 +25,10 @@ func (hooksDisabled) checkConfig(c *config) []Finding {
 		f := Finding{
 			Severity: Warning, File: by.File.Path, Line: by.Line, detail: by.Name,
 			Message: fmt.Sprintf("%s will not run, whichever file each is in: %s switches hooks off", phrase.Count(counts[by], "hook"), by.Name),
-			Fix:     fmt.Sprintf("%q: false", by.Name),
+			Fix:     by.Fix,
 		}
 		if by.File.Scope == settings.Managed {
 			f.Fix = "ask your administrator, whose file this is"
-		} else if name, isFeature := strings.CutPrefix(by.Name, "features."); isFeature {
-			f.Fix = name + " = true"
 		}
 		found = append(found, f)
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 	"hookcap/internal/settings"
 )
 
@@ -17,16 +17,10 @@ func (n ineffectiveField) checkHook(h *hook) []Finding {
 		found = append(found, h.at(field, Finding{Severity: severity, Message: message, Fix: fix, detail: message}))
 	}
 	entry := h.entry
-	if h.host.Dialect == host.Strict {
-		ignored := func(field, effect, fix string) {
-			if entry.Has(field) {
-				report(Warning, field, fmt.Sprintf("%s: %s ignores %q", effect, h.host.Title, field), fix)
-			}
+	for _, ignored := range h.host.Facts().Ignores {
+		if entry.Has(ignored.Name) {
+			report(Warning, ignored.Name, fmt.Sprintf("%s: %s ignores %q", ignored.Effect, h.host.Facts().Title, ignored.Name), ignored.Instead)
 		}
-		ignored("args", "the program gets no arguments", `put them in "command"`)
-		ignored("onFailure", "a failure of this hook does not block", `end the command with: || { echo "the hook failed" >&2; exit 2; }`)
-		ignored("if", "the hook runs for every matched call", "test the payload in the hook")
-		return found
 	}
 	switch {
 	case entry.OnFailure != "block":
@@ -60,7 +54,7 @@ func (ineffectiveField) neverHolds(h *hook) (why, fix string) {
 		}
 		return fmt.Sprintf(`"if" takes one rule that starts with a tool's name, and %q is not one`, clip(condition)), fix
 	}
-	if _, known := h.host.Tool(tool); known && m.Kind == host.MatchList && (matcherMismatch{}).missesTool(m, tool) {
+	if _, known := h.host.Facts().Tool(tool); known && m.Kind == agent.MatchList && (matcherMismatch{}).missesTool(m, tool) {
 		return fmt.Sprintf(`its "if" is about %s, which the matcher %q leaves out`, tool, clip(m.Text)), `"matcher": ` + jsonText(clip(m.Text)+"|"+tool)
 	}
 	return "", ""

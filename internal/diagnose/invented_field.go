@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"hookcap/internal/agent"
+	"hookcap/internal/verdict"
 
-	"hookcap/internal/host"
+	"github.com/tidwall/gjson"
 )
 
 // inventedField finds a hook that reads a key which the payload does not have.
@@ -41,7 +42,7 @@ func (n inventedField) checkCall(r *run) []Finding {
 			right := n.meant(&r.subject, read.path)
 			if right != "" && !n.alsoReads(src, right) && !gjson.GetBytes(stdin, read.path).Exists() && gjson.GetBytes(stdin, right).Exists() {
 				f := r.fault(n.why(read.path, right), "read "+right)
-				if !r.verdict.Failed {
+				if !r.verdict.Failed() {
 					f.Severity, f.Message = Warning, "the hook saw no value: "+n.why(read.path, right)
 				}
 				return one(src.at(read.offset, f))
@@ -80,14 +81,14 @@ func (n inventedField) checkHook(h *hook) []Finding {
 func (inventedField) knowsInputs(h *hook) bool {
 	names := h.matcher().Names
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool {
-		tool, _ := h.host.Tool(name)
+		tool, _ := h.host.Facts().Tool(name)
 		return tool.Input == nil
 	})
 }
 
 // inputPaths returns the fields that some built-in tool has.
-func inputPaths(h *host.Host) (paths []string) {
-	for _, tool := range h.Tools {
+func inputPaths(h agent.Agent) (paths []string) {
+	for _, tool := range h.Facts().Tools {
 		for _, member := range tool.Input {
 			paths = append(paths, "tool_input."+member.Name)
 		}
@@ -135,7 +136,7 @@ func (inventedField) meant(s *subject, path string) string {
 			return field
 		}
 	}
-	if s.event.Gate == host.GatePrompt && listed("userprompt userinput usermessage input text", loose(key)) {
+	if s.event.Gate == verdict.GatePrompt && listed("userprompt userinput usermessage input text", loose(key)) {
 		return "prompt"
 	}
 	switch key = loose(key); {

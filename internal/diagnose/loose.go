@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/home"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
 )
 
@@ -38,15 +38,6 @@ func IsSettings(path string) bool {
 	}
 }
 
-// HostOf returns the host whose settings a file most likely holds.
-func HostOf(path string) *host.Host {
-	path, _ = filepath.Abs(path)
-	if filepath.Ext(path) == ".toml" || filepath.Base(filepath.Dir(path)) == ".codex" || hasManifest(pluginRoot(path), ".codex-plugin") && !hasManifest(pluginRoot(path), ".claude-plugin") {
-		return &host.Codex
-	}
-	return &host.Claude
-}
-
 // pluginRoot returns the folder of the plugin that a hooks file or a manifest would belong to.
 func pluginRoot(path string) string { return filepath.Dir(filepath.Dir(path)) }
 
@@ -55,11 +46,11 @@ func hasManifest(root, folder string) bool {
 	return err == nil
 }
 
-// ReadLoose reads one settings file by itself. Its place tells which project or
+// readLoose reads one settings file by itself. Its place tells which project or
 // plugin it belongs to; where it does not, the Config has neither.
-func ReadLoose(h *host.Host, path string) *settings.Config {
+func readLoose(h agent.Agent, path string) agent.Config {
 	path, _ = filepath.Abs(path)
-	c := &settings.Config{Host: h}
+	c := agent.Config{Agent: h, Config: &settings.Config{}}
 	name, folder, root := filepath.Base(path), filepath.Base(filepath.Dir(path)), pluginRoot(path)
 	inProject := folder == ".claude" || folder == ".codex"
 	scope := settings.Project
@@ -69,7 +60,7 @@ func ReadLoose(h *host.Host, path string) *settings.Config {
 	case !inProject && (strings.HasSuffix(name, "hooks.json") || name == "plugin.json"):
 		scope = settings.Plugin
 	}
-	file := settings.Read(h, path, scope)
+	file := settings.Read(h.Interpret, path, scope)
 	if file == nil {
 		return c
 	}
@@ -83,9 +74,9 @@ func ReadLoose(h *host.Host, path string) *settings.Config {
 	return c
 }
 
-// AddLoose examines what ReadLoose returned. Scripts and programs are looked for
+// AddLoose examines what readLoose returned. Scripts and programs are looked for
 // only if the file stands in its project or plugin: any other may be from another machine.
-func (e *Exam) AddLoose(c *settings.Config) {
+func (e *Exam) AddLoose(c agent.Config) {
 	if c.Project.Dir != "" || slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.PluginRoot != "" }) {
 		e.AddSettings(c)
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 )
 
 // matcherMismatch finds a matcher that does not select what it seems to.
@@ -27,7 +27,7 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 	// An "if" is one rule for one tool, so each tool needs an entry of its own.
 	narrowed := func(tools string, rules ...string) string {
 		switch {
-		case h.host.Dialect == host.Strict || len(rules) == 0:
+		case !agent.TakesIf(h.host) || len(rules) == 0:
 			return fmt.Sprintf(`"matcher": %q, and test tool_input in the hook`, tools)
 		case len(rules) == 2:
 			return fmt.Sprintf(`"matcher": %q, and the hook's entry twice: with "if": %s, and with "if": %s`, tools, jsonText(rules[0]), jsonText(rules[1]))
@@ -35,10 +35,10 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, jsonText(rules[0]))
 	}
 	tool := permissionRule.group(text)
-	_, isTool := h.host.Tool(tool)
+	_, isTool := h.host.Facts().Tool(tool)
 	switch {
-	case selectsAll(m) && (m.Kind != host.MatchIgnored || text == ".*"):
-	case m.Kind == host.MatchIgnored:
+	case selectsAll(m) && (m.Kind != agent.MatchIgnored || text == ".*"):
+	case m.Kind == agent.MatchIgnored:
 		return h.atMatcher(Finding{Severity: Note, Fix: "delete the matcher, and test the payload in the hook",
 			Message: fmt.Sprintf("the hook runs every time: %s ignores the matcher %q", h.entry.Event, text)})
 	case aboutTool && isTool && mm.missesTool(m, tool):
@@ -48,15 +48,15 @@ func (mm matcherMismatch) checkHook(h *hook) []Finding {
 	case mm.namesOnlyTools(h, m):
 		return never(fmt.Sprintf("is tested against the %s of %s, which is never a tool's name", h.event.Subject, h.entry.Event),
 			"delete the matcher, or move the hook to PreToolUse or PostToolUse")
-	case m.Kind == host.MatchInvalid:
+	case m.Kind == agent.MatchInvalid:
 		return never(fmt.Sprintf("is not a valid regular expression (%s)", clip(m.Err.Error())), `list names as in "Edit|Write", or write .* for any text`)
-	case m.Kind == host.MatchRegexp && aboutTool && nameList.in(text):
+	case m.Kind == agent.MatchRegexp && aboutTool && nameList.in(text):
 		found := never("is a regular expression here, in which commas and spaces are literal", `"matcher": `+jsonText(listSeparator.regexp().ReplaceAllString(text, "|")))
 		if strings.Contains(text, "|") {
 			found[0].Severity, found[0].Message = Warning, strings.Replace(found[0].Message, "never runs", "misses tools", 1)
 		}
 		return found
-	case m.Kind == host.MatchList:
+	case m.Kind == agent.MatchList:
 		return mm.checkNames(h, m)
 	}
 	return nil
@@ -74,21 +74,21 @@ func (matcherMismatch) fileRules(text string) []string {
 }
 
 // namesOnlyTools finds tools' names where the host chooses the value. Users may name an agent or a command like a tool.
-func (matcherMismatch) namesOnlyTools(h *hook, m host.Matcher) bool {
+func (matcherMismatch) namesOnlyTools(h *hook, m agent.Matcher) bool {
 	return len(m.Names) > 0 && listed("source reason trigger notification_type error load_reason", h.event.Subject) &&
 		!slices.ContainsFunc(m.Names, func(name string) bool {
-			_, isTool := h.host.Tool(name)
+			_, isTool := h.host.Facts().Tool(name)
 			return !isTool
 		})
 }
 
 // missesTool spares a regular expression such as Bash(Output)? that only looks like a permission rule.
-func (matcherMismatch) missesTool(m host.Matcher, tool string) bool {
+func (matcherMismatch) missesTool(m agent.Matcher, tool string) bool {
 	matches, err := m.Match(tool)
 	return !matches && err == nil
 }
 
-func (mm matcherMismatch) checkNames(h *hook, m host.Matcher) []Finding {
+func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []Finding {
 	names, why, wrong := slices.Clone(m.Names), "", 0
 	for i, name := range m.Names {
 		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) {
@@ -110,7 +110,7 @@ func (mm matcherMismatch) checkNames(h *hook, m host.Matcher) []Finding {
 // meant returns what a name that matches nothing should be. Any other unknown name
 // may be a tool of another release.
 func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
-	if _, known := h.host.Tool(name); known || !h.event.AboutTool() {
+	if _, known := h.host.Facts().Tool(name); known || !h.event.AboutTool() {
 		return "", ""
 	}
 	if server, found := strings.CutPrefix(name, "mcp__"); found && !strings.Contains(strings.TrimRight(server, "_"), "__") {
@@ -119,14 +119,14 @@ func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
 	if words := strings.Fields(name); len(words) > 1 {
 		return strings.Join(words, "|"), "a space does not separate them"
 	}
-	for _, tool := range h.host.Tools {
+	for _, tool := range h.host.Facts().Tools {
 		for _, known := range append([]string{tool.Name}, tool.Aliases...) {
 			if strings.EqualFold(known, name) {
 				return known, "letter case counts: the tool is " + known
 			}
 		}
 	}
-	for _, tool := range h.host.Tools {
+	for _, tool := range h.host.Facts().Tools {
 		if isSlip(name, tool.Name) {
 			return tool.Name, clip(name) + " looks like a misspelling of " + tool.Name
 		}

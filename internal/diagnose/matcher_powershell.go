@@ -3,7 +3,7 @@ package diagnose
 import (
 	"slices"
 
-	"hookcap/internal/host"
+	"hookcap/internal/verdict"
 )
 
 // matcherPowerShell finds a guard of the Bash tool that the PowerShell tool gets past.
@@ -31,7 +31,7 @@ func (p matcherPowerShell) checkCall(r *run) []Finding {
 }
 
 func (matcherPowerShell) misses(s *subject, matcher string) bool {
-	if _, exists := s.host.Tool("PowerShell"); !exists || s.event.Gate != host.GateTool {
+	if _, exists := s.host.Facts().Tool("PowerShell"); !exists || s.event.Gate != verdict.GateTool {
 		return false
 	}
 	names := s.host.Matcher(s.event.Name, matcher).Names

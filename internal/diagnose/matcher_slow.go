@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 )
 
 // matcherSlow finds a regular expression that backtracks without end on a long name.
@@ -17,7 +17,7 @@ func (matcherSlow) checkHook(h *hook) []Finding {
 	c, text := h.config, h.entry.Matcher
 	slow, tried := c.slow[text]
 	if !tried && c.stalls < maxStalls && strings.ContainsAny(text, "+*{") {
-		if m := h.matcher(); m.Kind == host.MatchRegexp {
+		if m := h.matcher(); m.Kind == agent.MatchRegexp {
 			for _, name := range []string{"mcp__plugin_documents_server__search_all_documents-v2", strings.Repeat("a", 50) + "-"} {
 				if _, err := m.Match(name); err != nil {
 					slow = true

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"bytes"
 
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -14,7 +13,7 @@ const jsonRefusal pattern = `(?m)^\{(?s:.*)"(?:permissionDecision|decision|behav
 
 // onStderr finds a refusal that went to the stream which the agent does not parse.
 func (outputShape) onStderr(r *run) []Finding {
-	if !r.exited(0) || r.verdict.Effect != verdict.Proceed || r.event.Gate == host.GateNone ||
+	if !r.exited(0) || r.verdict.Effect != verdict.Proceed || r.event.Gate == verdict.GateNone ||
 		len(bytes.TrimSpace(r.call.Stdout.Data)) > 0 || !jsonRefusal.in(r.stderr) {
 		return nil
 	}

@@ -3,8 +3,8 @@ package diagnose
 import (
 	"strings"
 
-	"hookcap/internal/host"
 	"hookcap/internal/shell"
+	"hookcap/internal/verdict"
 )
 
 // powerShellExit finds a guard whose exit 2 PowerShell's -Command turns into 1.
@@ -40,7 +40,7 @@ func (p powerShellExit) checkHook(h *hook) []Finding {
 	}
 	f := Finding{Severity: Note, Message: "under PowerShell this hook cannot block by its status: a program's exit 2 reaches the agent as 1", detail: s.text}
 	// It is a fault in a guard, unless that is seen to answer in JSON.
-	if h.event.Gate == host.GateTool || h.event.Gate == host.GatePrompt {
+	if h.event.Gate == verdict.GateTool || h.event.Gate == verdict.GatePrompt {
 		f.Severity = Warning
 	}
 	for _, src := range h.sources() {
@@ -63,7 +63,7 @@ func (powerShellExit) cure(s *subject, f Finding) []Finding {
 	f.Evidence = append(f.Evidence, `there are two cures: the one below, or exit 0 with {"decision":"block","reason":"..."}, which blocks under any shell`)
 	if s.form == powerShellForm {
 		// A host that offers Git Bash too passes exit 2 on by itself.
-		if s.host.GitBash || passesStatus.in(s.text) {
+		if s.host.Facts().GitBash || passesStatus.in(s.text) {
 			return nil
 		}
 		return one(s.corrected(f, change{0, len(s.text), keep(s.text)}))

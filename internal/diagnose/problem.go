@@ -17,11 +17,11 @@ func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string,
 			f := Finding{Severity: Error, Fix: fix(file, p), File: file.Path, Line: p.Line, Column: p.Column, detail: p.Message}
 			switch p.Effect {
 			case settings.StopsHost:
-				f.Message = c.Host.Title + " refuses to start: " + p.Message
+				f.Message = c.Agent.Facts().Title + " refuses to start: " + p.Message
 			case settings.DropsFile:
-				f.Message = c.Host.Title + " ignores this whole file, so none of its hooks run: " + p.Message
+				f.Message = c.Agent.Facts().Title + " ignores this whole file, so none of its hooks run: " + p.Message
 			default:
-				f.Message = c.Host.Title + " ignores this part of the file: " + p.Message
+				f.Message = c.Agent.Facts().Title + " ignores this part of the file: " + p.Message
 			}
 			found = append(found, f)
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/host"
 	"hookcap/internal/shell"
+	"hookcap/internal/verdict"
 )
 
 // relativePath finds a script that is named relative to a folder which changes.
@@ -24,12 +24,12 @@ func (p relativePath) checkCall(r *run) []Finding {
 	if r.disk != nil && r.project != "" && !exists(filepath.Join(r.project, st.script.value)) {
 		return nil
 	}
-	return one(p.anchor(&r.subject, p.fault(r, st.script.value, baseName(st.program.value), line), r.host.ProjectDirVar))
+	return one(p.anchor(&r.subject, p.fault(r, st.script.value, baseName(st.program.value), line), r.host.Facts().ProjectDirVar))
 }
 
 func (relativePath) fault(r *run, path, interpreter, line string) Finding {
 	f := r.fault(fmt.Sprintf("%s is a relative path, and the hook ran in %s", clip(path), clip(r.dir)), "", said(line))
-	if r.exited(2) && r.event.Gate == host.GateTool {
+	if r.exited(2) && r.event.Gate == verdict.GateTool {
 		f.Evidence = append(f.Evidence, "this exit 2 is "+interpreter+"'s own; it locks every matched tool while the agent stays in that folder")
 	}
 	f.Try = ""
@@ -58,7 +58,7 @@ func (p relativePath) checkInnerCall(r *run) []Finding {
 
 // checkInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
 func (p relativePath) checkInnerHook(h *hook) []Finding {
-	if h.explained || h.host.ProjectDirVar == "" || p.runsAtStart(h) {
+	if h.explained || h.host.Facts().ProjectDirVar == "" || p.runsAtStart(h) {
 		return nil
 	}
 	for _, outer := range h.steps {
@@ -80,7 +80,7 @@ const agentFolder pattern = `^(?:\./)?\.(?:claude|codex)/`
 
 // anchorInner corrects a path at an offset of a shell script, and else starts the whole command in the project's folder.
 func (p relativePath) anchorInner(s *subject, f Finding, src *source, offset int, path string) Finding {
-	anchored := p.under(posixForm, s.host.ProjectDirVar, path, false)
+	anchored := p.under(posixForm, s.host.Facts().ProjectDirVar, path, false)
 	root, _, _ := strings.Cut(anchored, "/")
 	switch {
 	case src.path != "" && src.language == shellLanguage:
@@ -109,7 +109,7 @@ func (p relativePath) checkHook(h *hook) []Finding {
 	if h.explained {
 		return nil
 	}
-	st, variable := h.steps[i], h.host.ProjectDirVar
+	st, variable := h.steps[i], h.host.Facts().ProjectDirVar
 	f := Finding{Severity: Warning, detail: h.name()}
 	why := p.why(h, st)
 	f.Message = "once the agent does a cd, " + why
@@ -119,7 +119,7 @@ func (p relativePath) checkHook(h *hook) []Finding {
 		h.explained = true
 	case variable == "":
 		f.Severity, f.Message = Note, "when the agent is started in a subfolder, "+why
-	case p.runsAtStart(h) || st.optional && testsFirst.in(h.text) && h.event.Gate != host.GateTool:
+	case p.runsAtStart(h) || st.optional && testsFirst.in(h.text) && h.event.Gate != verdict.GateTool:
 		f.Severity = Note // it mostly runs before any cd, or is meant for whichever folder has the script
 	}
 	return one(p.anchor(&h.subject, f, variable))

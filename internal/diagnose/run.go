@@ -12,18 +12,10 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
-	"hookcap/internal/host"
+	"hookcap/internal/history"
 	"hookcap/internal/shell"
 	"hookcap/internal/verdict"
 )
-
-// Call returns the findings that a call shows by itself. It reads no file, so the
-// result is the same on any machine, and the call may be a stranger's.
-func Call(c *capture.Call) []Finding { return newRun(c, nil).findings() }
-
-// OwnCall is like Call, for a call that was recorded on this machine: it also reads
-// the scripts that the hook names, and looks for its programs.
-func OwnCall(c *capture.Call) []Finding { return newRun(c, &disk{}).findings() }
 
 // A run is a recorded call under examination.
 type run struct {
@@ -37,27 +29,20 @@ type run struct {
 	complaintLines memo[[]complaint]
 }
 
-func newRun(c *capture.Call, d *disk) *run {
-	r := readRun(c, d)
-	r.verdict = verdict.Of(c)
-	return r
-}
-
 // readRun returns a run that lacks only its verdict.
-func readRun(c *capture.Call, d *disk) *run {
-	x := &c.Context
+func readRun(a *Analysis, d *disk) *run {
+	c, x := a.Call, &a.Context
 	if x.OS != runtime.GOOS {
 		d = nil
 	}
 	r := &run{call: c, stderr: errorText(c)}
-	r.subject = subject{host: host.NamedOrDefault(c.Host), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: d}
+	r.subject = subject{host: a.Agent, os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: d}
 	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
-	r.project = cmp.Or(x.Env[r.host.ProjectDirVar], x.Project)
-	event := host.Field(c.Stdin.Data, "hook_event_name")
+	r.project = cmp.Or(x.Env[r.host.Facts().ProjectDirVar], x.Project)
 	if c.Hook != nil {
-		event, r.file, r.failsClosed = cmp.Or(event, c.Hook.Event), c.Hook.File, c.Hook.OnFailure == "block"
+		r.file, r.failsClosed = c.Hook.File, c.Hook.OnFailure == "block"
 	}
-	r.event, _ = r.host.Event(event)
+	r.event, _ = r.host.Facts().Event(a.Event)
 	r.vars = func(name string) (string, bool) {
 		if name == "HOME" && d != nil {
 			return os.LookupEnv(name)
@@ -80,7 +65,7 @@ func readRun(c *capture.Call, d *disk) *run {
 }
 
 func (r *run) findings() []Finding {
-	if r.call.Result.Status == "" { // a bare payload
+	if r.call.Result.Status == "" || history.PayloadOnly(r.call) {
 		return nil
 	}
 	var all []Finding
@@ -144,10 +129,7 @@ func (r *run) complaints() string { return cmp.Or(r.call.Result.Error, r.stderr)
 
 // fault returns an error that leads with what the agent did about the call.
 func (r *run) fault(why, fix string, evidence ...string) Finding {
-	consequence, _, _ := strings.Cut(r.verdict.Summary, ": the hook ")
-	if consequence != "" {
-		consequence = strings.ToLower(consequence[:1]) + consequence[1:]
-	}
+	consequence := r.verdict.Consequence()
 	if r.exited(2) && r.verdict.Effect == verdict.Block && !r.failsClosed {
 		consequence += " by accident, not by a policy"
 	}

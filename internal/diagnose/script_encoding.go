@@ -15,7 +15,7 @@ func (s scriptEncoding) checkCall(r *run) []Finding {
 	for _, c := range r.lines() {
 		if strings.HasPrefix(c.text, utf8BOM+"#!") {
 			f := r.fault("a BOM hides the script's #! line, so the shell ran it itself", "save the script as UTF-8 without a BOM", said(c.line))
-			if !r.verdict.Failed {
+			if !r.verdict.Failed() {
 				f.Severity = Warning
 			}
 			return one(f)

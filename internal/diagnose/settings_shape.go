@@ -27,7 +27,7 @@ func (settingsShape) checkConfig(c *config) []Finding {
 			return `"type": "command"`
 		case p.Kind == settings.MissingField && p.Name != "hooks":
 			return fmt.Sprintf("add %q to the entry", p.Name)
-		case p.Kind == settings.WrongType && p.Name != "" && p.Name != "hooks" && !isEvent(c.Host, p.Name):
+		case p.Kind == settings.WrongType && p.Name != "" && p.Name != "hooks" && !isEvent(c.Agent, p.Name):
 			return fmt.Sprintf("correct the value of %q, or delete it", clip(p.Name))
 		case file.Format == settings.TOML:
 			return "[[hooks.PreToolUse]]\nmatcher = \"Bash\"\n[[hooks.PreToolUse.hooks]]\ntype = \"command\"\ncommand = \"...\""

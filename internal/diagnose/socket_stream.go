@@ -28,7 +28,7 @@ func (s socketStream) checkCall(r *run) []Finding {
 }
 
 func (s socketStream) checkHook(h *hook) []Finding {
-	if !h.host.Sockets || h.windows() {
+	if !h.host.Facts().Sockets || h.windows() {
 		return nil
 	}
 	for _, src := range h.sources() {

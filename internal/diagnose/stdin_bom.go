@@ -26,9 +26,9 @@ func (stdinBOM) checkCall(r *run) []Finding {
 	}
 	why := fmt.Sprintf("stdin starts with %s (EF BB BF), which most JSON parsers refuse", phrase.Count(marks, "BOM"))
 	f := r.fault(why, fix, "the agent writes none: a PowerShell pipe between it and the hook adds one for each encoding that is set to UTF-8")
-	if r.verdict.Failed && r.stderr != "" {
+	if r.verdict.Failed() && r.stderr != "" {
 		f.Evidence = append(f.Evidence, said(lastLine(r.stderr)))
-	} else if !r.verdict.Failed {
+	} else if !r.verdict.Failed() {
 		f.Severity, f.Message = Warning, "a hook that hides parse errors saw nothing: "+why
 	}
 	return one(f)

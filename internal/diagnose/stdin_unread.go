@@ -13,7 +13,7 @@ const largePayload = 64 << 10
 
 func (stdinUnread) checkCall(r *run) []Finding {
 	unread := r.call.Result.StdinUnread
-	if unread < largePayload || r.call.Result.Status != capture.Exited || r.verdict.Failed {
+	if unread < largePayload || r.call.Result.Status != capture.Exited || r.verdict.Failed() {
 		return nil
 	}
 	return one(Finding{

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -16,7 +15,7 @@ type stopLoop struct{}
 const loopLength = 3
 
 func (stopLoop) checkCall(r *run) []Finding {
-	if r.event.Gate != host.GateStop || r.verdict.Effect != verdict.Block || !r.continuing() {
+	if r.event.Gate != verdict.GateStop || r.verdict.Effect != verdict.Block || !r.continuing() {
 		return nil
 	}
 	f := Finding{

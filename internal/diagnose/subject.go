@@ -6,18 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/verdict"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"hookcap/internal/host"
 )
 
 // A subject is a hook's command in its setting, whether it comes from a settings
 // entry or from a recorded call.
 type subject struct {
 	command
-	host    *host.Host
-	event   host.Event
+	host    agent.Agent
+	event   agent.Event
 	os      string // as runtime.GOOS
 	shell   string // the program that runs a shell form
 	project string // "" if it is not known
@@ -97,13 +98,13 @@ func (s *subject) languageOf(st step) language {
 func (s *subject) ifItFails(status2 bool) string {
 	blocks := status2 && s.event.Exit2Blocks && !s.event.SparesMissingScript || s.failsClosed && s.event.OnFailure
 	switch {
-	case s.event.Gate == host.GateTool && blocks:
+	case s.event.Gate == verdict.GateTool && blocks:
 		return "every matched tool call is blocked"
-	case s.event.Gate == host.GateTool:
+	case s.event.Gate == verdict.GateTool:
 		return "matched tool calls go ahead unchecked"
-	case s.event.Gate == host.GatePrompt && blocks:
+	case s.event.Gate == verdict.GatePrompt && blocks:
 		return "every prompt is blocked"
-	case s.event.Gate == host.GatePrompt:
+	case s.event.Gate == verdict.GatePrompt:
 		return "prompts go ahead unchecked"
 	}
 	return "the hook does not do its job"

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"hookcap/internal/phrase"
 )
 
 // A pattern is a regular expression that is compiled when first used, so that a
@@ -43,18 +45,6 @@ func (p pattern) line(text string) string {
 		}
 	}
 	return ""
-}
-
-// clip shortens a stranger's text to fit a message, and lets go of the rest.
-func clip(text string) string {
-	const limit = 200
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			return text[:i] + "..."
-		}
-	}
-	return strings.Clone(text)
 }
 
 func lastLine(text string) string {
@@ -132,3 +122,5 @@ func isSlip(wrong, right string) bool {
 	}
 	return editDistance(wrong, right) == 1
 }
+
+func clip(text string) string { return phrase.Clip(text) }

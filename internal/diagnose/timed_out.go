@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"hookcap/internal/host"
 	"hookcap/internal/verdict"
 )
 
@@ -21,7 +20,7 @@ func (timedOut) checkCall(r *run) []Finding {
 		f = r.fault(fmt.Sprintf("the hook timed out at its limit of %s", limit), longerTimeout(limit))
 	}
 	switch {
-	case r.verdict.Effect == verdict.Block || r.event.Gate == host.GateNone:
+	case r.verdict.Effect == verdict.Block || r.event.Gate == verdict.GateNone:
 		f.Severity = Warning
 	case r.event.OnFailure:
 		f.Evidence = []string{`a guard that times out does not block, unless its entry has "onFailure": "block"`}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/settings"
 )
 
@@ -19,13 +20,13 @@ func (u unknownEvent) checkConfig(c *config) []Finding {
 				continue
 			}
 			f := Finding{Severity: Error, Message: "these hooks never run: " + p.Message, File: file.Path, Line: p.Line, Column: p.Column, detail: p.Name}
-			elsewhere := slices.ContainsFunc(host.All(), func(h *host.Host) bool { return isEvent(h, p.Name) })
-			if meant := u.meant(c.Host, p.Name); meant != "" && !elsewhere {
+			elsewhere := slices.ContainsFunc(agents.All(), func(h agent.Agent) bool { return isEvent(h, p.Name) })
+			if meant := u.meant(c.Agent, p.Name); meant != "" && !elsewhere {
 				f.Fix = fmt.Sprintf("rename it to %q", meant)
 			} else {
 				// It may be a later release's, or the file may serve two agents.
-				f.Severity, f.Message = Note, fmt.Sprintf("these hooks do not run on release %s: %s", c.Host.Version, p.Message)
-				f.Fix = "move them to an event that " + c.Host.Title + " has, unless a later release adds this one"
+				f.Severity, f.Message = Note, fmt.Sprintf("these hooks do not run on release %s: %s", c.Agent.Facts().Version, p.Message)
+				f.Fix = "move them to an event that " + c.Agent.Facts().Title + " has, unless a later release adds this one"
 			}
 			found = append(found, f)
 		}
@@ -34,7 +35,7 @@ func (u unknownEvent) checkConfig(c *config) []Finding {
 }
 
 // meant knows misspellings, and other agents' names for the same moments.
-func (unknownEvent) meant(h *host.Host, name string) string {
+func (unknownEvent) meant(h agent.Agent, name string) string {
 	switch loose(name) {
 	case "pretool", "beforetool", "beforetooluse", "pretoolcall":
 		return "PreToolUse"
@@ -46,15 +47,15 @@ func (unknownEvent) meant(h *host.Host, name string) string {
 	return nearest(name, eventNames(h))
 }
 
-func eventNames(h *host.Host) []string {
-	names := make([]string, len(h.Events))
-	for i, event := range h.Events {
+func eventNames(h agent.Agent) []string {
+	names := make([]string, len(h.Facts().Events))
+	for i, event := range h.Facts().Events {
 		names[i] = event.Name
 	}
 	return names
 }
 
-func isEvent(h *host.Host, name string) bool {
-	_, known := h.Event(name)
+func isEvent(h agent.Agent, name string) bool {
+	_, known := h.Facts().Event(name)
 	return known
 }

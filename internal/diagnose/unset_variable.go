@@ -69,8 +69,8 @@ func (u unsetVariable) find(s *subject, outsidePlugin bool) (f Finding, found bo
 		if f, found := u.quoted(s, st); found {
 			return f, true
 		}
-		if at := expansionOf(w, projectVariable); at != nil && s.host.ProjectDirVar == "" && !s.isSet(projectVariable) && !assigns(s.text, projectVariable) {
-			f.Message = s.host.Title + " does not set " + projectVariable
+		if at := expansionOf(w, projectVariable); at != nil && s.host.Facts().ProjectDirVar == "" && !s.isSet(projectVariable) && !assigns(s.text, projectVariable) {
+			f.Message = s.host.Facts().Title + " does not set " + projectVariable
 			return s.corrected(f, change{int(at.Pos().Offset()), int(at.End().Offset()), "$(git rev-parse --show-toplevel)"}), true
 		}
 		if outsidePlugin && expansionOf(w, pluginVariable) != nil && !s.isSet(pluginVariable) && !assigns(s.text, pluginVariable) {
@@ -92,7 +92,7 @@ func (unsetVariable) quoted(s *subject, st step) (f Finding, found bool) {
 		return f, false
 	}
 	if variable == projectVariable {
-		variable = s.host.ProjectDirVar
+		variable = s.host.Facts().ProjectDirVar
 	}
 	f.Message = "the quoting of " + clip(w.raw) + " keeps the shell from expanding " + start
 	return s.corrected(f, w.becomes(relativePath{}.under(posixForm, variable, rest, false))), true

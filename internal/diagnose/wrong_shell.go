@@ -131,7 +131,7 @@ func (w wrongShell) bashUnderSh(h *hook) []Finding {
 		}
 		return Finding{Severity: Note, Message: "the hook will fail where /bin/sh is dash, as on Debian and Ubuntu: " + what + " is bash's syntax"}
 	}
-	if _, what := w.bashism(h.tree); what != "" && !h.host.LoginShell && !h.windows() {
+	if _, what := w.bashism(h.tree); what != "" && !h.host.Facts().LoginShell && !h.windows() {
 		f := w.underBash(&h.subject, finding(what))
 		f.detail = h.text
 		return one(f)

@@ -15,29 +15,19 @@ var Encoding = []string{
 	"PYTHONUTF8", "PYTHONIOENCODING", "PYTHONLEGACYWINDOWSSTDIO", "PYTHONCOERCECLOCALE",
 }
 
-// Setting lists the other recorded variables: where programs are found, and what
-// the host tells hooks.
-var Setting = []string{
-	"PATH", "PATHEXT", "SHELL", "MSYSTEM", "TZ", "VIRTUAL_ENV", "PYTHONPATH",
-	"AI_AGENT", "CLAUDECODE", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA",
-	"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_REMOTE", "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "CLAUDE_EFFORT",
-	"PLUGIN_ROOT", "PLUGIN_DATA",
-}
+// Setting lists the variables that say where programs are found. They are recorded too.
+var Setting = []string{"PATH", "PATHEXT", "SHELL", "MSYSTEM", "TZ", "VIRTUAL_ENV", "PYTHONPATH"}
 
-// Recorded reports whether the value of a variable is stored in captures.
-func Recorded(name string) bool {
-	return slices.Contains(Encoding, name) || slices.Contains(Setting, name)
-}
-
-// Split returns the values that may be recorded, and the sorted names of the other variables.
-func Split(env []string) (values map[string]string, otherNames []string) {
+// Split returns the values of the variables that are in Encoding or among recorded,
+// and the sorted names of all others.
+func Split(env, recorded []string) (values map[string]string, otherNames []string) {
 	values = map[string]string{}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		if runtime.GOOS == "windows" {
 			name = strings.ToUpper(name)
 		}
-		if Recorded(name) {
+		if slices.Contains(Encoding, name) || slices.Contains(recorded, name) {
 			values[name] = value
 		} else if name != "" {
 			otherNames = append(otherNames, name)

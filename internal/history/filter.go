@@ -7,24 +7,22 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/diagnose"
-	"hookcap/internal/host"
-	"hookcap/internal/verdict"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 )
 
 // A Filter chooses calls. Its zero value chooses all.
 type Filter struct {
-	ID     string // a prefix that fits one call
-	Event  string
-	Tool   string
-	Hook   string // part of the command
-	Since  time.Time
-	Last   int // of those that pass the rest
-	Failed bool
+	ID    string // a prefix that fits one call
+	Event string
+	Tool  string
+	Hook  string // part of the command
+	Since time.Time
+	Last  int // of those that pass the rest
 }
 
-// Match reports whether c passes every part of the filter but Last.
-func (f Filter) Match(c *capture.Call) bool {
+// match reports whether c passes every part of the filter but Last.
+func (f Filter) match(c *capture.Call) bool {
 	if !strings.HasPrefix(c.ID, f.ID) || c.Time.Before(f.Since) {
 		return false
 	}
@@ -32,36 +30,12 @@ func (f Filter) Match(c *capture.Call) bool {
 		return false
 	}
 	if f.Event != "" || f.Tool != "" {
-		about := About(c)
-		if f.Event != "" && !strings.EqualFold(f.Event, about.Event) || f.Tool != "" && !strings.EqualFold(f.Tool, about.Tool) {
+		a := agents.Of(c)
+		if f.Event != "" && !strings.EqualFold(f.Event, agent.EventOf(a, c)) || f.Tool != "" && !strings.EqualFold(f.Tool, a.Payload(c.Stdin.Data).Tool()) {
 			return false
 		}
 	}
-	return !f.Failed || Verdict(c).Failed
-}
-
-// About returns the event and tool of a call.
-func About(c *capture.Call) host.Payload {
-	about := host.ReadPayload(c.Stdin.Data)
-	if about.Event == "" && c.Hook != nil {
-		about.Event = c.Hook.Event
-	}
-	return about
-}
-
-// Verdict returns what the host made of a call, which may be a bare payload.
-// It counts a block by accident as a failure, which the host cannot.
-func Verdict(c *capture.Call) verdict.Verdict {
-	if PayloadOnly(c) {
-		return verdict.Verdict{Effect: verdict.Proceed, Outcome: "payload only", Summary: "This is a payload that no hook has run on."}
-	}
-	v := verdict.Of(c)
-	if v.Effect == verdict.Block && !v.Failed && diagnose.Accident(c) {
-		consequence, _, _ := strings.Cut(v.Summary, ": the hook ")
-		v.Failed, v.Failure, v.Outcome = true, "accidental-block", v.Outcome+" by accident"
-		v.Summary = consequence + " by accident: the hook exited 2 because a program in it failed, not to refuse."
-	}
-	return v
+	return true
 }
 
 // ParseSince reads a length of time before now, or a date or time in the local zone.

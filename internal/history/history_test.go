@@ -2,12 +2,14 @@ package history
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/claude"
 )
 
 func split(t testing.TB, file string) (payloads []string) {
@@ -88,5 +90,51 @@ func TestUnclosedBracketsAreNotParsedOnceForEachLine(t *testing.T) {
 	const lines = 100_000
 	if parses := len(split(t, strings.Repeat(`{"prompt":[`+"\n", lines))); parses > lines/100 {
 		t.Errorf("%d payloads from %d lines", parses, lines)
+	}
+}
+
+func TestTogether(t *testing.T) {
+	at := func(event, command string, second int64) *capture.Call {
+		c := FromPayload("", claude.Agent.Facts().Sample(event, "", "/p"))
+		c.Time, c.Command, c.Hook = time.Unix(second, 0), capture.Command{Text: command}, &capture.Definition{Line: int(second)}
+		return c
+	}
+	stop := at("Stop", "a", 0)
+	if !Together(stop, at("Stop", "b", 1)) {
+		t.Error("two hooks of one Stop are apart")
+	}
+	if Together(stop, at("Stop", "a", 1)) || Together(stop, at("Stop", "b", 60)) || Together(stop, at("Setup", "b", 1)) {
+		t.Error("two occurrences are together")
+	}
+	tool := at("PreToolUse", "a", 0)
+	if !Together(tool, at("PreToolUse", "a", 4)) {
+		t.Error("one tool call's hooks are apart")
+	}
+	if Together(tool, at("PreToolUse", "a", 0)) || Together(tool, at("PreToolUse", "b", 60)) {
+		t.Error("a payload that was fed to a hook again counts as another hook's")
+	}
+}
+
+func TestEachCallIsExaminedOnce(t *testing.T) {
+	var log bytes.Buffer
+	for _, id := range []string{"a", "b", "c"} {
+		c := FromPayload(id, claude.Agent.Facts().Sample("PreToolUse", "", "/p"))
+		c.Time, c.Command.Args, c.Result.Status = time.Unix(1, 0), []string{id}, capture.Exited
+		if err := capture.NewWriter(&log).WriteCall(c); err != nil {
+			t.Fatal(err)
+		}
+	}
+	examined, visited := "", ""
+	q := Query[string]{
+		Source:  &Source{stream: &log},
+		Examine: func(c *capture.Call) *string { examined += c.ID; return &c.ID },
+		Keep:    func(id *string) bool { return *id != "b" },
+	}
+	err := q.Each(func(id *string, group []*string) error {
+		visited += fmt.Sprint(*id, len(group))
+		return nil
+	})
+	if err != nil || examined != "abc" || visited != "a3c3" {
+		t.Errorf("examined %q and visited %q, with error %v", examined, visited, err)
 	}
 }

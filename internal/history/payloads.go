@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent/agents"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // FromPayload returns a call that holds a payload and no run of any hook, as its
 // host would send it on this machine.
 func FromPayload(id string, payload []byte) *capture.Call {
-	h, kind := host.Sender(payload), capture.Pipe
+	h, kind := agents.Sender(payload).Facts(), capture.Pipe
 	if h.Sockets && runtime.GOOS != "windows" {
 		kind = capture.Socket
 	}

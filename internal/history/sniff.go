@@ -3,6 +3,8 @@ package history
 import (
 	"bytes"
 	"errors"
+
+	"hookcap/internal/agent/agents"
 )
 
 // headSize is how much of a file decides what it is.
@@ -43,9 +45,12 @@ func holdsPayloads(head []byte) bool {
 	if head = bytes.TrimLeft(head, "\ufeff \t\r\n-"); !bytes.HasPrefix(head, []byte("{")) {
 		return false
 	}
-	for _, key := range []string{`"hook_event_name"`, `"tool_name"`, `"tool_input"`, `"session_id"`, `"prompt"`} {
-		if bytes.Contains(head, []byte(key)) {
-			return true
+	for _, a := range agents.All() {
+		f := a.Payload(head).Fields
+		for _, key := range []string{f.Event, f.Tool, f.Input, f.Session, f.Prompt} {
+			if key != "" && bytes.Contains(head, []byte(`"`+key+`"`)) {
+				return true
+			}
 		}
 	}
 	return false

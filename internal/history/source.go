@@ -29,6 +29,8 @@ type Source struct {
 	Path string
 	// Own reports that the file is in hookcap's own folder. Any other may be a stranger's.
 	Own bool
+	// ProjectLog reports that the file is this project's log, which commands read by default.
+	ProjectLog bool
 	// Warn is told of damage that reading has passed over.
 	Warn func(message string)
 
@@ -45,6 +47,7 @@ func Open(file string, project home.Project) (*Source, error) {
 		// The log's bare name means the log, unless there is such a file here.
 		s.Path, s.Own = project.Log(), true
 	}
+	s.ProjectLog = s.Path == project.Log()
 	if s.behind = Behind(s.Path); s.Own {
 		return s, nil
 	}

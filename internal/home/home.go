@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+
+	"hookcap/internal/files"
 )
 
 // Dir returns hookcap's own folder: $HOOKCAP_HOME, or one in the user's state folder.
@@ -44,8 +47,9 @@ type Project struct {
 // Log returns the path of the project's log.
 func (p Project) Log() string { return filepath.Join(p.State, "log.bin") }
 
-// Find returns the project that contains dir.
-func Find(dir string) (Project, error) {
+// Find returns the project that contains dir. A folder that holds one of
+// settingsFolders has agent settings.
+func Find(dir string, settingsFolders []string) (Project, error) {
 	own, err := Dir()
 	if err != nil {
 		return Project{}, err
@@ -56,29 +60,29 @@ func Find(dir string) (Project, error) {
 	if err != nil {
 		return Project{}, fmt.Errorf("finding the project: %w", err)
 	}
-	p := locate(dir, own)
+	p := locate(dir, own, settingsFolders)
 	p.State = stateDir(own, p.Root)
 	return p, nil
 }
 
 // locate walks up from start. The user's home is no project of the folders below
 // it, though it has agent settings and is sometimes a repository.
-func locate(start, own string) Project {
+func locate(start, own string, settingsFolders []string) Project {
 	user, _ := os.UserHomeDir()
 	user, _ = filepath.EvalSymlinks(user)
 	nearest := ""
 	for dir := start; dir == start || dir != user; dir = filepath.Dir(dir) {
-		if nearest == "" && (exists(dir, ".claude") || exists(dir, ".codex")) {
+		if nearest == "" && slices.ContainsFunc(settingsFolders, func(name string) bool { return files.Exists(dir, name) }) {
 			nearest = dir
 		}
-		if exists(dir, ".git") {
+		if files.Exists(dir, ".git") {
 			if nearest == "" {
 				nearest = dir
 			}
 			return Project{Dir: nearest, Root: dir}
 		}
 		// A folder with only user-level hooks has no settings, but it has captures.
-		if nearest == "" && exists(stateDir(own, dir)) {
+		if nearest == "" && files.Exists(stateDir(own, dir)) {
 			nearest = dir
 		}
 		if dir == filepath.Dir(dir) || dir == user {
@@ -107,7 +111,15 @@ func stateDir(own, root string) string {
 	return filepath.Join(own, "projects", fmt.Sprintf("%.40s-%s", name, hex.EncodeToString(sum[:6])))
 }
 
-func exists(path ...string) bool {
-	_, err := os.Stat(filepath.Join(path...))
-	return err == nil
+// MainCheckout returns the checkout that root is a git worktree of, or else root.
+func MainCheckout(root string) string {
+	link, _ := files.Read(filepath.Join(root, ".git"))
+	gitDir, ok := strings.CutPrefix(string(link), "gitdir:")
+	if gitDir = strings.TrimSpace(gitDir); !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(root, gitDir)
+	}
+	if worktrees := filepath.Dir(gitDir); ok && filepath.Base(worktrees) == "worktrees" {
+		return filepath.Dir(filepath.Dir(worktrees))
+	}
+	return root
 }

@@ -24,7 +24,7 @@ func TestFind(t *testing.T) {
 	for _, dir := range []string{".claude", ".git", "repo/.git", "repo/src/deep", "repo/app/.claude", "repo/app/lib", "plain/.codex", "plain/sub", "bare/sub", "captured/sub"} {
 		mkdir(filepath.Join(user, dir))
 	}
-	captured, _ := home.Find(filepath.Join(user, "captured"))
+	captured, _ := home.Find(filepath.Join(user, "captured"), []string{".claude", ".codex"})
 	mkdir(captured.State)
 
 	logs := map[string]string{}
@@ -36,7 +36,7 @@ func TestFind(t *testing.T) {
 		{"captured/sub", "captured", "captured"},
 		{".", ".", "."},
 	} {
-		got, err := home.Find(filepath.Join(user, test.start))
+		got, err := home.Find(filepath.Join(user, test.start), []string{".claude", ".codex"})
 		if err != nil || got.Dir != filepath.Join(user, test.dir) || got.Root != filepath.Join(user, test.root) {
 			t.Errorf("from %s: %+v, %v", test.start, got, err)
 		}

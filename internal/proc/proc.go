@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"hookcap/internal/environ"
 )
@@ -72,3 +73,7 @@ func (s Spec) program() (string, error) {
 	}
 	return "", &exec.Error{Name: name, Err: exec.ErrNotFound}
 }
+
+// LateOutputLimit is how long after the hook's exit a background child's output
+// is still recorded. It is forwarded for as long as it comes.
+const LateOutputLimit = 3 * time.Second

@@ -7,23 +7,23 @@ import (
 	"runtime"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/environ"
 	"hookcap/internal/proc"
-	"hookcap/internal/shell"
 	"hookcap/internal/version"
 )
 
 func newCall(job Job) *capture.Call {
-	return &capture.Call{ID: fmt.Sprintf("%016x", rand.Uint64()), Host: job.Host.Name, Command: job.Command}
+	return &capture.Call{ID: fmt.Sprintf("%016x", rand.Uint64()), Host: job.Agent.Facts().Name, Command: job.Command}
 }
 
 func observe(job Job, project string) capture.Context {
 	x := capture.Context{
 		Project: project, OS: runtime.GOOS, PID: os.Getpid(),
-		HostVersion: shell.RunningVersion(job.Host), HookcapVersion: version.String(),
+		HostVersion: job.Agent.Facts().RunningVersion(), HookcapVersion: version.String(),
 	}
 	x.Dir, _ = os.Getwd() // the folder may have been deleted
 	x.CodePage, x.ConsoleCodePage = proc.CodePages()
-	x.Env, x.EnvNames = environ.Split(job.Env)
+	x.Env, x.EnvNames = environ.Split(job.Env, agents.Variables())
 	return x
 }

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"hookcap/capture"
-	"hookcap/internal/host"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
@@ -56,7 +57,7 @@ func TestLogIsPrivate(t *testing.T) {
 
 func TestStoppedProcessHoldingTheLock(t *testing.T) {
 	a := newAgent(t, capture.Socket)
-	a.log = host.Field([]byte(a.Hookcap("status", "--json").Stdout), "log")
+	a.log = gjson.Get(a.Hookcap("status", "--json").Stdout, "log").Str
 	holder := a.start([]string{sandbox.Need(t, "flock"), "--no-fork", a.Write(a.log+".lock", ""), "sh", "-c", "echo held; kill -STOP $$"})
 	readLine(holder.stdout)
 	a.wantUnharmed(a.wrapped(hook(t, "count")), []byte(payload))

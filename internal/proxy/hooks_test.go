@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/proxy"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
@@ -87,7 +87,7 @@ func runHook(name string, args []string) int {
 		fmt.Fprintln(os.Stderr, "late")
 	case "panicking-proxy":
 		return proxy.Run(proxy.Job{
-			Host: &host.Claude, Command: capture.Command{Args: args}, Env: os.Environ(),
+			Agent: claude.Agent, Command: capture.Command{Args: args}, Env: os.Environ(),
 			Open: func() proxy.Recording {
 				return proxy.Recording{
 					Log:    panickingLog{},
@@ -98,7 +98,7 @@ func runHook(name string, args []string) int {
 	case "hanging-proxy": // its first argument is the log
 		_, unread := io.Pipe()
 		return proxy.Run(proxy.Job{
-			Host: &host.Claude, Command: capture.Command{Args: args[1:]}, Env: os.Environ(),
+			Agent: claude.Agent, Command: capture.Command{Args: args[1:]}, Env: os.Environ(),
 			Open: func() proxy.Recording { return proxy.Recording{Log: unread, RelayArgs: []string{"relay", args[0]}} },
 		})
 	}

@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 	"hookcap/internal/proc"
 )
 
 // A Job is one hook call to run on this process's standard streams.
 type Job struct {
-	Host    *host.Host
+	Agent   agent.Agent
 	Command capture.Command
 	Env     []string
 	// Open says where to record. It is called once the hook is starting.
@@ -47,7 +47,7 @@ func Run(job Job) int {
 	call := newCall(job)
 	links, err := connect(call)
 	if err != nil {
-		return RunBare(job.Command.Args, job.Env)
+		return runBare(job.Command.Args, job.Env)
 	}
 	signals := proc.CatchSignals()
 	call.Time = time.Now()
@@ -57,7 +57,7 @@ func Run(job Job) int {
 	})
 	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.EAGAIN) {
 		// Our own files or threads took the last of what the hook is allowed.
-		return RunBare(job.Command.Args, job.Env)
+		return runBare(job.Command.Args, job.Env)
 	}
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
@@ -104,8 +104,8 @@ func Run(job Job) int {
 	return exit.Mimic()
 }
 
-// RunBare runs a command on this process's own streams, and records nothing.
-func RunBare(args, env []string) int {
+// runBare runs a command on this process's own streams, and records nothing.
+func runBare(args, env []string) int {
 	exit, err := proc.Become(args, env)
 	if err != nil {
 		return startFailure(err)

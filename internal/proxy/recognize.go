@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
 	"hookcap/internal/proc"
 )
 
@@ -18,28 +18,28 @@ const (
 	lateInput   = time.Second
 )
 
-// IsHookCall reports whether stdin brings a hook's payload, and leaves it unread.
+// isHookCall reports whether stdin brings a hook's payload, and leaves it unread.
 // The shell prefix also sees MCP servers and the status line, which are none of
 // hookcap's business. Where stdin does not tell, configured says whether the
 // command is known to be a hook.
-func IsHookCall(configured func() bool) bool {
-	if hook, sure := sniff(promptInput); sure {
+func isHookCall(a agent.Agent, configured func() bool) bool {
+	if hook, sure := sniff(a, promptInput); sure {
 		return hook
 	}
 	if configured() {
 		return true
 	}
-	hook, _ := sniff(lateInput)
+	hook, _ := sniff(a, lateInput)
 	return hook
 }
 
-func sniff(wait time.Duration) (hook, sure bool) {
+func sniff(a agent.Agent, wait time.Duration) (hook, sure bool) {
 	buf := make([]byte, payloadHead)
 	for deadline := time.Now().Add(wait); proc.Readable(os.Stdin, max(0, time.Until(deadline))); time.Sleep(time.Millisecond) {
 		n, _ := proc.Peek(os.Stdin, buf)
 		head := bytes.TrimSpace(buf[:n])
-		if event := host.Field(head, "hook_event_name"); event != "" {
-			return event != "Status", true // as some releases call the status line
+		if event := a.Payload(head).Event(); event != "" {
+			return event != a.Facts().StatusEvent, true
 		}
 		if len(head) == 0 || head[0] != '{' || time.Now().After(deadline) {
 			break

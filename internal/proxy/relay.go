@@ -17,10 +17,6 @@ import (
 // But a background child may still hold one of the hook's streams, which lead
 // only to the proxy. A relay is a small process that takes such a stream over.
 
-// LateOutputLimit is how long after the hook's exit a background child's output
-// is still recorded. It is forwarded for as long as it comes.
-const LateOutputLimit = 3 * time.Second
-
 type relayTask struct {
 	stream capture.StreamName
 	id     string
@@ -104,7 +100,7 @@ func relayOutput(log logs.Writer, call *capture.Call, name capture.StreamName) {
 		finished.Go(func() { queue.Finish(func() { close(safe) }) })
 		<-safe
 	})
-	time.AfterFunc(LateOutputLimit, func() {
+	time.AfterFunc(proc.LateOutputLimit, func() {
 		rec.held(name)
 		release()
 	})

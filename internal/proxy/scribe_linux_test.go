@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"hookcap/capture"
-	"hookcap/internal/host"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
@@ -21,7 +22,7 @@ import (
 func newProjectAgent(t *testing.T) *agent {
 	t.Helper()
 	a := newAgent(t, capture.Socket)
-	a.log = host.Field([]byte(a.Hookcap("status", "--json").Stdout), "log")
+	a.log = gjson.Get(a.Hookcap("status", "--json").Stdout, "log").Str
 	return a
 }
 

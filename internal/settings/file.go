@@ -3,66 +3,96 @@ package settings
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 
-	"hookcap/internal/host"
-	"hookcap/internal/wrapped"
+	"hookcap/internal/files"
+	"hookcap/internal/settings/wrapped"
 )
 
-// maxFileSize is far above any real settings file.
-const maxFileSize = 8 << 20
+// A File is one place where hooks can be configured.
+type File struct {
+	Path   string
+	Scope  Scope
+	Format Format
+	Raw    []byte // as on disk
+	Root   *Node  // an object, or nil if nothing can be made out
 
-const utf8BOM = "\xef\xbb\xbf"
+	// Dropped reports that the agent takes nothing from the file. The Problems
+	// whose Effect is DropsFile or StopsHost say why.
+	Dropped  bool
+	Problems []Problem
+	Hooks    []*Hook // in a dropped file, those that can still be made out
 
-// Read reads one file by itself. It returns nil if there is no such file.
-func Read(h *host.Host, path string, scope Scope) *File {
-	raw, err := readRegular(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil
-	}
-	if err != nil {
-		f := newFile(path, scope, nil)
-		if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-			err = pathErr.Err
-		}
-		f.report(Unreadable, DropsFile, 0, "", "cannot be read: %v", err)
-		return f
-	}
-	return Parse(h, path, scope, raw)
+	// Env holds the variables that the file gives to hooks.
+	Env map[string]string
+	// PluginID, such as "name@marketplace", and PluginRoot, its folder, are set for
+	// a plugin's files, its skills and agents included.
+	PluginID, PluginRoot string
+
+	lineStarts []int
+	mute       bool
 }
 
-// Parse interprets the content of one file by itself. The path's extension gives
-// the format: .toml, .md, or else JSON.
-func Parse(h *host.Host, path string, scope Scope, raw []byte) *File {
-	f := newFile(path, scope, raw)
-	dialectOf(h).interpret(f)
-	f.finish()
-	return f
-}
+// Scope says whose a file is.
+type Scope string
 
-func newFile(path string, scope Scope, raw []byte) *File {
-	f := &File{Path: path, Scope: scope, Format: JSON, Raw: raw, lineStarts: lineStarts(raw)}
+// The scopes.
+const (
+	Managed Scope = "managed"
+	User    Scope = "user"
+	Project Scope = "project"
+	Local   Scope = "local"
+	Flag    Scope = "flag" // given on the agent's command line
+	Plugin  Scope = "plugin"
+	Skill   Scope = "skill" // its hooks run once the skill has been used
+	Agent   Scope = "agent" // its hooks run while the subagent does
+)
+
+// Format is a file's syntax.
+type Format string
+
+// The formats.
+const (
+	JSON        Format = "JSON"
+	TOML        Format = "TOML"
+	FrontMatter Format = "YAML front matter"
+)
+
+// FormatOf goes by a path's extension: .toml, .md, or else JSON.
+func FormatOf(path string) Format {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".toml":
-		f.Format = TOML
+		return TOML
 	case ".md":
-		f.Format = FrontMatter
+		return FrontMatter
 	}
-	return f
+	return JSON
 }
 
-// finish draws the consequences of the file's problems, and sees through hookcap's own entries.
-func (f *File) finish() {
+// An Interpreter fills in a File from its Raw bytes, as one agent reads them. It
+// calls Decode, and then adds the hooks and reports the problems.
+type Interpreter func(*File)
+
+// Read reads one file by itself. It returns nil if there is no such file.
+func Read(interpret Interpreter, path string, scope Scope) *File {
+	raw, err := files.Read(path)
+	if err != nil {
+		interpret = func(f *File) { f.Report(Unreadable, DropsFile, 0, "", "cannot be read: %v", err) }
+	} else if raw == nil {
+		return nil
+	}
+	return Parse(interpret, path, scope, raw)
+}
+
+// Parse interprets the content of one file by itself. It sees through the entries
+// that hookcap has rewritten.
+func Parse(interpret Interpreter, path string, scope Scope, raw []byte) *File {
+	f := &File{Path: path, Scope: scope, Format: FormatOf(path), Raw: raw, lineStarts: lineStarts(raw)}
+	interpret(f)
 	slices.SortStableFunc(f.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
@@ -70,109 +100,74 @@ func (f *File) finish() {
 		if f.Dropped {
 			h.Off = FileDropped
 		}
-		h.OnDisk = wrapped.Entry{Command: h.Command, Args: h.Args, Shell: h.Shell}
-		if original, ok := wrapped.Original(h.OnDisk); ok {
-			h.Command, h.Args, h.Shell, h.Wrapped = original.Command, original.Args, original.Shell, true
-		}
+		h.OnDisk = h.Entry
+		h.Entry, h.Wrapped = wrapped.Original(h.OnDisk)
 	}
+	return f
 }
 
-// decode sets f.root, to an object or nil. With lenient, an empty file and
-// invalid Unicode pass for JSON.
-func (f *File) decode(lenient bool) {
+// Tree returns the content of a file that only leads to hooks, or nil if it is absent or broken.
+func Tree(path ...string) *Node {
+	f := Read(func(f *File) { f.Decode(Lenient) }, filepath.Join(path...), "")
+	if f == nil || f.Dropped {
+		return nil
+	}
+	return f.Root
+}
+
+// A Tolerance says which departures from JSON an agent's parser lets pass.
+type Tolerance uint8
+
+// The departures. They can be combined.
+const (
+	Strict Tolerance = 0
+	// Lenient passes an empty file and invalid Unicode, as JavaScript programs do.
+	Lenient Tolerance = 1 << iota
+	// NoBOM is for a parser that does not skip a byte order mark.
+	NoBOM
+)
+
+// UTF8BOM is the byte order mark that some editors put before UTF-8.
+const UTF8BOM = "\xef\xbb\xbf"
+
+// Decode sets f.Root, and reports what keeps the file from parsing.
+func (f *File) Decode(tolerance Tolerance) {
 	effect := DropsFile
 	if f.Format == TOML {
 		effect = StopsHost
 	}
 	src := f.Raw
-	if bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff")) {
-		f.report(UTF16, effect, 0, "", "the file is saved as UTF-16, and is read as UTF-8")
+	if isUTF16(src) {
+		f.Report(UTF16, effect, 0, "", "the file is saved as UTF-16, and is read as UTF-8")
 		// Its hooks are still worth listing, on the lines that an editor shows.
 		src, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(src)
 		f.lineStarts = lineStarts(src)
 	}
-	if rest, ok := bytes.CutPrefix(src, []byte(utf8BOM)); ok {
-		src = slices.Concat([]byte("   "), rest) // keeps offsets
-	}
-	switch {
+	switch src = blankBOM(src); {
 	case f.Format == TOML:
-		f.root = f.decodeTOML(src)
+		f.Root = f.decodeTOML(src)
 	case f.Format == FrontMatter:
-		f.root = f.decodeFrontMatter(src)
-	case !lenient || len(bytes.TrimSpace(src)) > 0:
-		f.root = f.decodeJSON(src, lenient)
+		f.Root = f.decodeFrontMatter(src)
+	case tolerance&Lenient == 0 || len(bytes.TrimSpace(src)) > 0:
+		f.Root = f.decodeJSON(src, tolerance&Lenient != 0)
 	}
-	if f.root != nil && !f.root.is(object) {
-		f.report(WrongType, effect, f.root.at, "", "the file must hold an object, not %s", f.root)
-		f.root = nil
+	if f.Root != nil && !f.Root.Is(Object) {
+		f.Report(WrongType, effect, f.Root.At, "", "the file must hold an object, not %s", f.Root)
+		f.Root = nil
 	}
-}
-
-// refuseBOM reports a byte order mark, in a file where the host does not skip one.
-func (f *File) refuseBOM() {
-	if bytes.HasPrefix(f.Raw, []byte(utf8BOM)) {
-		f.report(BOM, DropsFile, 0, "", "the file starts with a byte order mark")
+	if tolerance&NoBOM != 0 && f.Root != nil && f.Format == JSON && bytes.HasPrefix(f.Raw, []byte(UTF8BOM)) {
+		f.Report(BOM, DropsFile, 0, "", "the file starts with a byte order mark")
 	}
 }
 
-// readRegular refuses what could block or exhaust a reader: a FIFO, a device, a huge file.
-func readRegular(path string) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("it is a folder")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("it is larger than %d MiB", maxFileSize>>20)
-	}
-	raw := make([]byte, info.Size())
-	n, err := io.ReadFull(file, raw)
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // it has just been rewritten
-	}
-	return raw[:n], err
+func isUTF16(src []byte) bool {
+	return bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff"))
 }
 
-// readIndex returns the tree of a JSON file that only leads to hooks; nil if it
-// is absent or broken.
-func readIndex(path ...string) *node {
-	raw, err := readRegular(filepath.Join(path...))
-	if err != nil {
-		return nil
+// blankBOM puts spaces in the place of a byte order mark, so that offsets still hold.
+func blankBOM(src []byte) []byte {
+	if rest, ok := bytes.CutPrefix(src, []byte(UTF8BOM)); ok {
+		return slices.Concat([]byte("   "), rest)
 	}
-	root, _, err := jsonTree(bytes.TrimPrefix(raw, []byte(utf8BOM)), true)
-	if err != nil {
-		return nil
-	}
-	return root
-}
-
-// entries returns the paths in a folder, sorted; none if it cannot be read.
-func entries(dir string) []string {
-	list, _ := os.ReadDir(dir)
-	paths := make([]string, len(list))
-	for i, entry := range list {
-		paths[i] = filepath.Join(dir, entry.Name())
-	}
-	return paths
-}
-
-func exists(path ...string) bool {
-	_, err := os.Stat(filepath.Join(path...))
-	return err == nil
-}
-
-// sameFile reports whether two paths lead to one file or folder.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return src
 }

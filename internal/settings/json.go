@@ -15,7 +15,7 @@ const maxRepairBrackets = 20000
 
 // decodeJSON returns as much of the file as can be made out. With lenient, text
 // that is not valid Unicode passes, as it does in JavaScript.
-func (f *File) decodeJSON(src []byte, lenient bool) *node {
+func (f *File) decodeJSON(src []byte, lenient bool) *Node {
 	root, at, err := jsonTree(src, lenient)
 	if err == nil {
 		return root
@@ -26,15 +26,15 @@ func (f *File) decodeJSON(src []byte, lenient bool) *node {
 	comma := len(bytes.TrimRight(src[:len(src)-len(next)], " \t\r\n")) - 1
 	switch {
 	case bytes.HasPrefix(next, []byte("//")) || bytes.HasPrefix(next, []byte("/*")):
-		f.report(Comment, DropsFile, len(src)-len(next), "", "JSON allows no comments")
+		f.Report(Comment, DropsFile, len(src)-len(next), "", "JSON allows no comments")
 	case len(next) > 0 && (next[0] == '}' || next[0] == ']') && comma >= 0 && src[comma] == ',':
-		f.report(TrailingComma, DropsFile, comma, "", "JSON allows no comma before %c", next[0])
+		f.Report(TrailingComma, DropsFile, comma, "", "JSON allows no comma before %c", next[0])
 	case errors.Is(err, io.EOF):
-		f.report(Syntax, DropsFile, 0, "", "the file is empty, which is not valid JSON")
+		f.Report(Syntax, DropsFile, 0, "", "the file is empty, which is not valid JSON")
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		f.report(Syntax, DropsFile, at, "", "the file ends before the JSON does")
+		f.Report(Syntax, DropsFile, at, "", "the file ends before the JSON does")
 	default:
-		f.report(Syntax, DropsFile, at, "", "%v", err)
+		f.Report(Syntax, DropsFile, at, "", "%v", err)
 	}
 	if bytes.Count(src, []byte("["))+bytes.Count(src, []byte("{")) <= maxRepairBrackets {
 		// Standardize blanks comments and commas out, so offsets hold.
@@ -46,7 +46,7 @@ func (f *File) decodeJSON(src []byte, lenient bool) *node {
 }
 
 // jsonTree returns the tree up to the first error, and that error's offset.
-func jsonTree(src []byte, lenient bool) (*node, int, error) {
+func jsonTree(src []byte, lenient bool) (*Node, int, error) {
 	r := jsonReader{src, jsontext.NewDecoder(bytes.NewBuffer(src), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(lenient))}
 	root, err := r.value()
 	if syntax := (*jsontext.SyntacticError)(nil); errors.As(err, &syntax) {
@@ -69,38 +69,39 @@ func (r jsonReader) next() int {
 }
 
 // value reads one value. The decoder bounds the depth.
-func (r jsonReader) value() (*node, error) {
-	n := &node{at: r.next()}
+func (r jsonReader) value() (*Node, error) {
+	n := &Node{At: r.next(), Start: r.next()}
 	token, err := r.ReadToken()
 	if err != nil {
 		return nil, err
 	}
+	defer func() { n.End = int(r.InputOffset()) }()
 	switch token.Kind() {
 	case '{':
-		n.kind = object
+		n.Type = Object
 		err = r.contents(n, '}')
-		n.children = lastOfEachKey(n.children)
+		n.Children = lastOfEachKey(n.Children)
 		return n, err
 	case '[':
-		n.kind = array
+		n.Type = Array
 		return n, r.contents(n, ']')
 	case '"':
-		n.kind = text
+		n.Type = String
 	case '0':
-		n.kind = number
+		n.Type = Number
 	case 't', 'f':
-		n.kind = boolean
+		n.Type = Bool
 	default:
-		n.kind = null
+		n.Type = Null
 	}
-	n.text = token.String()
+	n.Text = token.String()
 	return n, nil
 }
 
-func (r jsonReader) contents(n *node, end jsontext.Kind) error {
+func (r jsonReader) contents(n *Node, end jsontext.Kind) error {
 	for r.PeekKind() != end {
 		at, key := r.next(), ""
-		if n.kind == object {
+		if n.Type == Object {
 			token, err := r.ReadToken()
 			if err != nil {
 				return err
@@ -109,8 +110,8 @@ func (r jsonReader) contents(n *node, end jsontext.Kind) error {
 		}
 		child, err := r.value()
 		if child != nil {
-			child.at, child.key = at, key
-			n.children = append(n.children, child)
+			child.At, child.Key = at, key
+			n.Children = append(n.Children, child)
 		}
 		if err != nil {
 			return err
@@ -120,17 +121,18 @@ func (r jsonReader) contents(n *node, end jsontext.Kind) error {
 	return err
 }
 
-// lastOfEachKey lets a repeated key replace the earlier member.
-func lastOfEachKey(members []*node) []*node {
-	position := map[string]int{}
-	kept := members[:0]
-	for _, m := range members {
-		if i, ok := position[m.key]; ok {
-			m.repeated, kept[i] = true, m
-			continue
+// ParseJSON returns the top object of a file that is to be edited, or nil if it is blank.
+// Repeated keys, invalid Unicode and a byte order mark pass. The error is the first
+// [Problem] that would cost the file, those that checks report included.
+func ParseJSON(content []byte, checks ...Interpreter) (*Node, error) {
+	f := Parse(func(f *File) {
+		f.Decode(Lenient)
+		for _, check := range checks {
+			check(f)
 		}
-		position[m.key] = len(kept)
-		kept = append(kept, m)
+	}, "", "", content)
+	if p, found := f.Fatal(); found {
+		return nil, &p
 	}
-	return kept
+	return f.Root, nil
 }

@@ -4,38 +4,46 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 )
 
-// A node is a value from JSON, TOML or YAML, with its place in the file. Its
+// A Node is a value from JSON, TOML or YAML, with its place in the file. Its
 // methods accept nil, which stands for an absent value.
-type node struct {
-	kind     kind
-	at       int     // byte offset; of its key, when it has one
-	key      string  // in the parent object
-	text     string  // a string's value, or another scalar as JSON writes it
-	children []*node // an array's items, or an object's members
-	repeated bool    // the parent had an earlier member with this key
+type Node struct {
+	Type     Type
+	Key      string  // its name in the parent object
+	Text     string  // a string's value, or another scalar as JSON writes it
+	Children []*Node // an array's items, or an object's members
+
+	// At is the byte offset of its key, or of the value when it has no key.
+	At int
+	// Start and End are the byte offsets of the value. End is 0 where the syntax does
+	// not give one, as for a TOML table or a YAML block.
+	Start, End int
+	// Overrides is the earlier member with the same key, which this one replaces.
+	Overrides *Node
 }
 
-type kind uint8
+// Type is the type of a Node.
+type Type uint8
 
+// The types.
 const (
-	null kind = iota
-	boolean
-	number
-	text
-	array
-	object
+	Null Type = iota
+	Bool
+	Number
+	String
+	Array
+	Object
 )
 
-func (n *node) is(k kind) bool { return n != nil && n.kind == k }
+// Is reports whether the value is there and has a type.
+func (n *Node) Is(t Type) bool { return n != nil && n.Type == t }
 
-// get follows keys down through objects.
-func (n *node) get(keys ...string) *node {
+// Get follows keys down through objects.
+func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
-		members := n.members()
-		i := slices.IndexFunc(members, func(m *node) bool { return m.key == key })
+		members := n.Members()
+		i := slices.IndexFunc(members, func(m *Node) bool { return m.Key == key })
 		if i < 0 {
 			return nil
 		}
@@ -44,114 +52,95 @@ func (n *node) get(keys ...string) *node {
 	return n
 }
 
-func (n *node) members() []*node {
-	if n.is(object) {
-		return n.children
+// Members returns the members of an object, and nothing for any other value.
+func (n *Node) Members() []*Node {
+	if n.Is(Object) {
+		return n.Children
 	}
 	return nil
 }
 
-func (n *node) items() []*node {
-	if n.is(array) {
-		return n.children
+// Items returns the items of an array, and nothing for any other value.
+func (n *Node) Items() []*Node {
+	if n.Is(Array) {
+		return n.Children
 	}
 	return nil
 }
 
-// oneOrMany returns an array's items, or else the value alone.
-func (n *node) oneOrMany() []*node {
-	if n == nil || n.is(array) {
-		return n.items()
+// OneOrMany returns an array's items, or else the value alone.
+func (n *Node) OneOrMany() []*Node {
+	if n == nil || n.Is(Array) {
+		return n.Items()
 	}
-	return []*node{n}
+	return []*Node{n}
 }
 
-func (n *node) str() string {
-	if n.is(text) {
-		return n.text
+// Str returns a string's value, and "" for any other value.
+func (n *Node) Str() string {
+	if n.Is(String) {
+		return n.Text
 	}
 	return ""
 }
 
-func (n *node) isTrue() bool  { return n.is(boolean) && n.text == "true" }
-func (n *node) isFalse() bool { return n.is(boolean) && n.text == "false" }
-
-func (n *node) float() float64 {
-	if !n.is(number) {
-		return 0
+// Strings returns an array of strings, which is not nil when it is empty. For any other value it returns nil.
+func (n *Node) Strings() []string {
+	if !n.Is(Array) {
+		return nil
 	}
-	f, _ := strconv.ParseFloat(n.text, 64) // out of range gives an infinity
-	return f
+	all := []string{}
+	for _, item := range n.Children {
+		all = append(all, item.Text)
+	}
+	return all
 }
 
-// count returns the value as a whole number that is not negative.
-func (n *node) count() (uint64, bool) {
-	if !n.is(number) {
-		return 0, false
+// IsStrings reports whether the value is an array that holds only strings.
+func (n *Node) IsStrings() bool {
+	return n.Is(Array) && !slices.ContainsFunc(n.Children, func(item *Node) bool { return !item.Is(String) })
+}
+
+// IsTrue reports whether the value is the boolean true.
+func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
+
+// IsFalse reports whether the value is the boolean false.
+func (n *Node) IsFalse() bool { return n.Is(Bool) && n.Text == "false" }
+
+// Float returns a number's value, and 0 for any other value.
+func (n *Node) Float() float64 {
+	if !n.Is(Number) {
+		return 0
 	}
-	u, err := strconv.ParseUint(n.text, 10, 64)
-	return u, err == nil
+	f, _ := strconv.ParseFloat(n.Text, 64) // out of range gives an infinity
+	return f
 }
 
 // String describes the value in a message.
-func (n *node) String() string {
-	switch n.kind {
-	case array:
+func (n *Node) String() string {
+	switch n.Type {
+	case Array:
 		return "a list"
-	case object:
+	case Object:
 		return "an object"
-	case text:
-		return fmt.Sprintf("%.40q", n.text)
+	case String:
+		return fmt.Sprintf("%.40q", n.Text)
 	default:
-		return fmt.Sprintf("%.40s", n.text)
+		return fmt.Sprintf("%.40s", n.Text)
 	}
 }
 
-// A field says what one member of an object must be.
-type field struct {
-	name     string
-	want     string // for messages
-	valid    func(*node) bool
-	required bool
-}
-
-func required(f field) field { f.required = true; return f }
-
-func orNull(f field) field {
-	valid := f.valid
-	f.valid = func(n *node) bool { return n.is(null) || valid(n) }
-	return f
-}
-
-func ofKind(name string, k kind, want string) field {
-	return field{name: name, want: want, valid: func(n *node) bool { return n.is(k) }}
-}
-
-func textField(name string) field   { return ofKind(name, text, "a string") }
-func boolField(name string) field   { return ofKind(name, boolean, "true or false") }
-func listField(name string) field   { return ofKind(name, array, "a list") }
-func objectField(name string) field { return ofKind(name, object, "an object") }
-
-func choiceField(name string, choices ...string) field {
-	return field{
-		name: name, want: `"` + strings.Join(choices, `" or "`) + `"`,
-		valid: func(n *node) bool { return slices.Contains(choices, n.str()) },
-	}
-}
-
-// check reports each of the fields that an object lacks or has wrong, and
-// returns whether all were right.
-func (f *File) check(n *node, effect Effect, fields ...field) bool {
-	ok := true
-	for _, want := range fields {
-		switch value := n.get(want.name); {
-		case value == nil && want.required:
-			f.report(MissingField, effect, n.at, want.name, "%q is missing; it must be %s", want.name, want.want)
-			ok = false
-		case value != nil && !want.valid(value):
-			f.mustBe(effect, value, want.name, want.want)
-			ok = false
+// lastOfEachKey lets a repeated key replace the earlier member, as it does in JavaScript.
+func lastOfEachKey(members []*Node) []*Node {
+	position := map[string]int{}
+	kept := members[:0]
+	for _, m := range members {
+		if i, ok := position[m.Key]; ok {
+			m.Overrides, kept[i] = kept[i], m
+			continue
 		}
+		position[m.Key] = len(kept)
+		kept = append(kept, m)
 	}
-	return ok
+	return kept
 }

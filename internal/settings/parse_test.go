@@ -12,13 +12,15 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
-	"github.com/tailscale/hujson"
 	"pgregory.net/rapid"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/settings"
-	"hookcap/internal/wrapped"
+	"hookcap/internal/settings/wrapped"
+	"hookcap/internal/testkit/configs"
 )
 
 const (
@@ -44,18 +46,6 @@ command = '検査 x'
 timeout = 5
 async = true
 `
-	guardSkill = `---
-hooks:
-  PreToolUse:
-    - matcher: Bash
-      hooks:
-        - type: command
-          command: 検査 x
-          timeout: 5
-          async: true
----
-hooks: not here
-`
 )
 
 func crlf(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
@@ -69,36 +59,36 @@ func utf16LE(s string) string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	prose := strings.Replace(guardSkill, "\n---", "\ndescription: Use when: asked\n---", 1)
+	prose := strings.Replace(configs.GuardSkill, "\n---", "\ndescription: Use when: asked\n---", 1)
 	for _, c := range []struct {
-		host          *host.Host
+		host          agent.Agent
 		name, content string
 		problem       settings.Kind
 	}{
-		{claude, "s.json", guardJSON, ""},
-		{claude, "s.json", "\ufeff" + crlf(guardJSON), ""},
-		{claude, "s.json", utf16LE(crlf(guardJSON)), settings.UTF16},
-		{claude, "s.json", guardJSON + "// end", settings.Comment},
-		{claude, "s.json", strings.TrimSuffix(guardJSON, "}\n"), settings.Syntax},
-		{claude, "hooks.json", "\ufeff" + guardJSON, settings.BOM},
-		{claude, "SKILL.md", guardSkill, ""},
-		{claude, "SKILL.md", "\ufeff" + crlf(guardSkill), ""},
-		{claude, "SKILL.md", strings.ReplaceAll(guardSkill, "\n  ", "\n\t"), ""},
-		{claude, "SKILL.md", prose, ""},
-		{claude, "SKILL.md", crlf(prose), settings.Syntax},
-		{claude, "SKILL.md", "\n" + strings.Replace(guardSkill, "- type: command\n          command: 検査 x", "- command: 検査 x\n          type: command", 1), settings.Misplaced},
-		{codex, "hooks.json", crlf(guardJSON), ""},
-		{codex, "hooks.json", "\ufeff" + guardJSON, settings.BOM},
-		{codex, "config.toml", guardTOML, ""},
-		{codex, "config.toml", "\ufeff" + crlf(guardTOML), ""},
-		{codex, "config.toml", utf16LE(guardTOML), settings.UTF16},
-		{codex, "config.toml", guardTOML + "oops", settings.Syntax},
+		{claude.Agent, "s.json", guardJSON, ""},
+		{claude.Agent, "s.json", "\ufeff" + crlf(guardJSON), ""},
+		{claude.Agent, "s.json", utf16LE(crlf(guardJSON)), settings.UTF16},
+		{claude.Agent, "s.json", guardJSON + "// end", settings.Comment},
+		{claude.Agent, "s.json", strings.TrimSuffix(guardJSON, "}\n"), settings.Syntax},
+		{claude.Agent, "hooks.json", "\ufeff" + guardJSON, settings.BOM},
+		{claude.Agent, "SKILL.md", configs.GuardSkill, ""},
+		{claude.Agent, "SKILL.md", "\ufeff" + crlf(configs.GuardSkill), ""},
+		{claude.Agent, "SKILL.md", strings.ReplaceAll(configs.GuardSkill, "\n  ", "\n\t"), ""},
+		{claude.Agent, "SKILL.md", prose, ""},
+		{claude.Agent, "SKILL.md", crlf(prose), settings.Syntax},
+		{claude.Agent, "SKILL.md", "\n" + strings.Replace(configs.GuardSkill, "- type: command\n          command: 検査 x", "- command: 検査 x\n          type: command", 1), settings.Misplaced},
+		{codex.Agent, "hooks.json", crlf(guardJSON), ""},
+		{codex.Agent, "hooks.json", "\ufeff" + guardJSON, settings.BOM},
+		{codex.Agent, "config.toml", guardTOML, ""},
+		{codex.Agent, "config.toml", "\ufeff" + crlf(guardTOML), ""},
+		{codex.Agent, "config.toml", utf16LE(guardTOML), settings.UTF16},
+		{codex.Agent, "config.toml", guardTOML + "oops", settings.Syntax},
 	} {
 		scope := settings.Project
-		if c.name == "hooks.json" && c.host == claude {
+		if c.name == "hooks.json" && c.host == claude.Agent {
 			scope = settings.Plugin
 		}
-		f := settings.Parse(c.host, c.name, scope, []byte(c.content))
+		f := settings.Parse(c.host.Interpret, c.name, scope, []byte(c.content))
 		var problem settings.Kind
 		if len(f.Problems) > 0 {
 			problem = f.Problems[0].Kind
@@ -129,13 +119,13 @@ func TestProblemPositions(t *testing.T) {
 		{"s.json", strings.Replace(guardJSON, "5", `"5"`, 1), "wrong-type 7:30"},
 		{"c.toml", strings.Replace(guardTOML, "5", `"5"`, 1), "wrong-type 8:1"},
 		{"c.toml", "a = 1\na = 2", "syntax 2:1"},
-		{"s.md", strings.Replace(guardSkill, "5", `"5"`, 1), "wrong-type 8:11"},
+		{"s.md", strings.Replace(configs.GuardSkill, "5", `"5"`, 1), "wrong-type 8:11"},
 	} {
-		h := claude
+		h := agent.Agent(claude.Agent)
 		if c.name == "c.toml" {
-			h = codex
+			h = codex.Agent
 		}
-		problems := settings.Parse(h, c.name, settings.Project, []byte(c.content)).Problems
+		problems := settings.Parse(h.Interpret, c.name, settings.Project, []byte(c.content)).Problems
 		if len(problems) != 1 || fmt.Sprintf("%s %d:%d", problems[0].Kind, problems[0].Line, problems[0].Column) != c.want {
 			t.Errorf("%q: got %v, want %s", c.content, problems, c.want)
 		}
@@ -154,15 +144,15 @@ func TestWrappedEntriesLoadAsTheirOriginals(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		h := settings.Parse(claude, "s.json", settings.Local, fmt.Appendf(nil, `{"hooks":{"Stop":[{"hooks":[%s]}]}}`, handler)).Hooks[0]
+		h := settings.Parse(claude.Agent.Interpret, "s.json", settings.Local, fmt.Appendf(nil, `{"hooks":{"Stop":[{"hooks":[%s]}]}}`, handler)).Hooks[0]
 		if got := (wrapped.Entry{Command: h.Command, Args: h.Args, Shell: h.Shell}); !h.Wrapped || !cmp.Equal(got, original) || !cmp.Equal(h.OnDisk, entry) {
 			t.Errorf("got %+v, wrapped %t; want %+v", got, h.Wrapped, original)
 		}
 	}
 }
 
-// Whatever the layout and the text, Pointer and Line lead to the hook.
-func TestPointersAndLines(t *testing.T) {
+// Whatever the layout and the text, its bytes and its line lead to the hook.
+func TestSpansAndLines(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		type handler struct {
 			Type    string `json:"type"`
@@ -182,15 +172,14 @@ func TestPointersAndLines(t *testing.T) {
 			hooks[event] = append(hooks[event], g)
 		}
 		raw, _ := json.Marshal(map[string]any{"hooks": hooks}, json.Deterministic(true), jsontext.Multiline(rapid.Bool().Draw(t, "indent")))
-		f := settings.Parse(claude, "s.json", settings.Project, raw)
-		doc, _ := hujson.Parse(raw)
+		f := settings.Parse(claude.Agent.Interpret, "s.json", settings.Project, raw)
 		if len(f.Hooks) != count || f.Dropped {
 			t.Fatalf("%d hooks of %d; %v", len(f.Hooks), count, f.Problems)
 		}
 		for _, h := range f.Hooks {
-			value := doc.Find(h.Pointer + "/command")
-			if value == nil || value.Value.(hujson.Literal).String() != h.Command || 1+strings.Count(string(raw[:value.StartOffset]), "\n") != h.Line {
-				t.Fatalf("%s on line %d does not lead to %q", h.Pointer, h.Line, h.Command)
+			n := h.Node.Get("command")
+			if settings.Unquote(n.Literal(raw)) != h.Command || 1+strings.Count(string(raw[:n.Start]), "\n") != h.Line {
+				t.Fatalf("%s on line %d does not lead to %q", n.Literal(raw), h.Line, h.Command)
 			}
 		}
 	})
@@ -218,32 +207,30 @@ func TestHostileFiles(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		h := claude
+		h := agent.Agent(claude.Agent)
 		if filepath.Ext(name) == ".toml" {
-			h = codex
+			h = codex.Agent
 		}
-		if f := settings.Read(h, path, settings.Project); !f.Dropped || len(f.Problems) == 0 || len(f.Problems) > 100 {
+		if f := settings.Read(h.Interpret, path, settings.Project); !f.Dropped || len(f.Problems) == 0 || len(f.Problems) > 100 {
 			t.Errorf("%s: dropped %t with %d problems", name, f.Dropped, len(f.Problems))
 		}
 	}
-	if f := settings.Read(claude, t.TempDir(), settings.Project); !f.Dropped || f.Problems[0].Kind != settings.Unreadable {
+	if f := settings.Read(claude.Agent.Interpret, t.TempDir(), settings.Project); !f.Dropped || f.Problems[0].Kind != settings.Unreadable {
 		t.Errorf("a folder: %+v", f)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{guardJSON, guardTOML, guardSkill, utf16LE(guardJSON), `hooks = {Stop = [{hooks = [{type = "prompt"}]}]}`} {
+	for _, seed := range []string{guardJSON, guardTOML, configs.GuardSkill, utf16LE(guardJSON), `hooks = {Stop = [{hooks = [{type = "prompt"}]}]}`} {
 		f.Add([]byte(seed))
 	}
-	for _, m := range claudeMistakes {
-		f.Add([]byte(m.file(strings.ToUpper)))
-	}
+	f.Add([]byte(configs.Mistake{Handler: `{#,"args":[1]}`, Group: "@", Member: `"Stop":{}`, Top: `"PreToolUse":[@]`}.File(strings.ToUpper)))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		before := string(raw)
 		for _, file := range []*settings.File{
-			settings.Parse(claude, "s.json", settings.User, raw), settings.Parse(claude, "plugin.json", settings.Plugin, raw),
-			settings.Parse(claude, "s.md", settings.Skill, raw),
-			settings.Parse(codex, "h.json", settings.User, raw), settings.Parse(codex, "c.toml", settings.User, raw),
+			settings.Parse(claude.Agent.Interpret, "s.json", settings.User, raw), settings.Parse(claude.Agent.Interpret, "plugin.json", settings.Plugin, raw),
+			settings.Parse(claude.Agent.Interpret, "s.md", settings.Skill, raw),
+			settings.Parse(codex.Agent.Interpret, "h.json", settings.User, raw), settings.Parse(codex.Agent.Interpret, "c.toml", settings.User, raw),
 		} {
 			explained := false
 			for _, p := range file.Problems {

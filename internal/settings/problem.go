@@ -16,6 +16,9 @@ type Problem struct {
 	Message      string // the cause, such as `"timeout" must be a number above 0, not "5"`
 }
 
+// Error returns the problem's place and its cause.
+func (p *Problem) Error() string { return fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message) }
+
 // Kind is a class of mistake.
 type Kind string
 
@@ -31,13 +34,13 @@ const (
 	MissingField  Kind = "missing-field"
 	DuplicateKey  Kind = "duplicate-key"
 	NoGroup       Kind = "no-group"  // a handler stands where a group should
-	Misplaced     Kind = "misplaced" // hooks stand where the host does not look for them
+	Misplaced     Kind = "misplaced" // hooks stand where the agent does not look for them
 	UnknownEvent  Kind = "unknown-event"
 	UnknownKey    Kind = "unknown-key"
-	Unsupported   Kind = "unsupported" // a type of hook that this host skips
+	Unsupported   Kind = "unsupported" // a type of hook that this agent skips
 )
 
-// Effect is what the host does about a Problem.
+// Effect is what the agent does about a Problem.
 type Effect int
 
 // The effects, mildest first.
@@ -51,8 +54,8 @@ const (
 // not bury the reader.
 const maxProblems = 100
 
-// report records a problem at a byte offset.
-func (f *File) report(kind Kind, effect Effect, at int, name, format string, args ...any) {
+// Report records a problem at a byte offset.
+func (f *File) Report(kind Kind, effect Effect, at int, name, format string, args ...any) {
 	if f.mute {
 		return
 	}
@@ -67,24 +70,37 @@ func (f *File) report(kind Kind, effect Effect, at int, name, format string, arg
 		return
 	}
 	at = min(max(at, 0), len(f.Raw))
-	line := f.line(at)
-	before := bytes.TrimPrefix(f.Raw[f.lineStarts[line-1]:at], []byte(utf8BOM))
+	line := f.lineAt(at)
+	before := bytes.TrimPrefix(f.Raw[f.lineStarts[line-1]:at], []byte(UTF8BOM))
 	f.Problems = append(f.Problems, Problem{
 		Kind: kind, Effect: effect, Line: line, Column: utf8.RuneCount(before) + 1,
 		Name: name, Message: fmt.Sprintf(format, args...),
 	})
 }
 
-// muted returns a stand-in for f that numbers lines alike and takes no reports.
-func (f *File) muted() *File { return &File{lineStarts: f.lineStarts, mute: true} }
+// Muted returns a stand-in for f that numbers lines alike and takes no reports. It is
+// for listing the hooks in a part of the file that the agent does not look at.
+func (f *File) Muted() *File { return &File{lineStarts: f.lineStarts, mute: true} }
 
-// mustBe reports a value of the wrong type.
-func (f *File) mustBe(effect Effect, n *node, name, want string) {
-	f.report(WrongType, effect, n.at, name, "%q must be %s, not %s", name, want, n)
+// Fatal returns the first problem for which the agent ignores the whole file.
+func (f *File) Fatal() (p Problem, found bool) {
+	i := slices.IndexFunc(f.Problems, func(p Problem) bool { return p.Effect != DropsEntry })
+	if i < 0 {
+		return p, false
+	}
+	return f.Problems[i], true
 }
 
-// line returns the number of the line that holds a byte offset.
-func (f *File) line(at int) int {
+// LineOf returns the line on which a value's key stands, or 0 for an absent value.
+func (f *File) LineOf(n *Node) int {
+	if n == nil {
+		return 0
+	}
+	return f.lineAt(n.At)
+}
+
+// lineAt returns the number of the line that holds a byte offset.
+func (f *File) lineAt(at int) int {
 	line, _ := slices.BinarySearch(f.lineStarts, at+1)
 	return line
 }

@@ -13,8 +13,8 @@ import (
 const maxTOMLKeys = 20000
 
 // decodeTOML returns as much of the file as can be made out.
-func (f *File) decodeTOML(src []byte) *node {
-	root := &node{kind: object}
+func (f *File) decodeTOML(src []byte) *Node {
+	root := &Node{Type: Object}
 	tree, table := tomlTree{}, root
 	var p unstable.Parser
 	for p.Reset(src); len(tree) <= maxTOMLKeys && p.NextExpression(); {
@@ -24,14 +24,14 @@ func (f *File) decodeTOML(src []byte) *node {
 		case unstable.ArrayTable:
 			list, key := tree.reach(root, e.Key()), e.Key()
 			key.Next()
-			table = &node{kind: object, at: int(key.Node().Raw.Offset)}
-			list.kind, list.children = array, append(list.children, table)
+			table = &Node{Type: Object, At: int(key.Node().Raw.Offset)}
+			list.Type, list.Children = Array, append(list.Children, table)
 		default:
 			tree.set(tree.reach(table, e.Key()), e.Value())
 		}
 	}
 	if len(tree) > maxTOMLKeys {
-		f.report(Unreadable, DropsFile, 0, "", "cannot be read: it has more than %d keys", maxTOMLKeys)
+		f.Report(Unreadable, DropsFile, 0, "", "cannot be read: it has more than %d keys", maxTOMLKeys)
 		return nil
 	}
 	// Only the decoder knows TOML's rules on redefinition; only the parser, positions.
@@ -40,57 +40,60 @@ func (f *File) decodeTOML(src []byte) *node {
 		if decode := (*toml.DecodeError)(nil); errors.As(err, &decode) {
 			at = f.offset(decode.Position())
 		}
-		f.report(Syntax, StopsHost, at, "", "%s", strings.TrimPrefix(err.Error(), "toml: "))
+		f.Report(Syntax, StopsHost, at, "", "%s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return root
 }
 
 // A tomlTree indexes the members of tables, which TOML can reopen.
-type tomlTree map[tomlMember]*node
+type tomlTree map[tomlMember]*Node
 
 type tomlMember struct {
-	table *node
+	table *Node
 	key   string
 }
 
 // reach follows a dotted key, making tables on the way.
-func (t tomlTree) reach(n *node, keys unstable.Iterator) *node {
+func (t tomlTree) reach(n *Node, keys unstable.Iterator) *Node {
 	for len(t) <= maxTOMLKeys && keys.Next() {
-		if items := n.items(); len(items) > 0 {
+		if items := n.Items(); len(items) > 0 {
 			n = items[len(items)-1]
 		}
 		member := tomlMember{n, string(keys.Node().Data)}
 		if t[member] == nil {
-			t[member] = &node{kind: object, at: int(keys.Node().Raw.Offset), key: member.key}
-			n.children = append(n.children, t[member])
+			t[member] = &Node{Type: Object, At: int(keys.Node().Raw.Offset), Key: member.key}
+			n.Children = append(n.Children, t[member])
 		}
 		n = t[member]
 	}
 	return n
 }
 
-func (t tomlTree) set(n *node, value *unstable.Node) {
-	n.text = string(value.Data)
+func (t tomlTree) set(n *Node, value *unstable.Node) {
+	n.Text = string(value.Data)
+	if value.Kind != unstable.InlineTable && value.Kind != unstable.Array && value.Raw.Length > 0 {
+		n.Start, n.End = int(value.Raw.Offset), int(value.Raw.Offset+value.Raw.Length)
+	}
 	switch value.Kind {
 	case unstable.InlineTable:
 		for pairs := value.Children(); pairs.Next(); {
 			t.set(t.reach(n, pairs.Node().Key()), pairs.Node().Value())
 		}
 	case unstable.Array:
-		n.kind = array
+		n.Type = Array
 		for items := value.Children(); items.Next(); {
-			item := &node{kind: object, at: max(n.at, int(items.Node().Raw.Offset))}
+			item := &Node{Type: Object, At: max(n.At, int(items.Node().Raw.Offset))}
 			t.set(item, items.Node())
-			n.children = append(n.children, item)
+			n.Children = append(n.Children, item)
 		}
 	case unstable.Bool:
-		n.kind = boolean
+		n.Type = Bool
 	case unstable.Integer:
-		i, _ := strconv.ParseInt(n.text, 0, 64) // the decoder has reported a bad one
-		n.kind, n.text = number, strconv.FormatInt(i, 10)
+		i, _ := strconv.ParseInt(n.Text, 0, 64) // the decoder has reported a bad one
+		n.Type, n.Text = Number, strconv.FormatInt(i, 10)
 	case unstable.Float:
-		n.kind = number
+		n.Type = Number
 	default:
-		n.kind = text
+		n.Type = String
 	}
 }

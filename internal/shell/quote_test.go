@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/shell"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -51,16 +53,16 @@ func TestQuotedWordsSurvivePowerShell(t *testing.T) {
 func TestExit2UnderPowerShellIsWhatTheHostWouldSee(t *testing.T) {
 	box, pwsh := sandbox.New(t), sandbox.Need(t, "pwsh")
 	for _, test := range []struct {
-		host  *host.Host
+		host  agent.Agent
 		agent string
 		want  int
 	}{
-		{&host.Claude, "claude-code_2-1-309_harness", 2},
-		{&host.Claude, "claude-code_2-1-308_harness", 1},
-		{&host.Codex, "", 1},
+		{claude.Agent, "claude-code_2-1-309_harness", 2},
+		{claude.Agent, "claude-code_2-1-308_harness", 1},
+		{codex.Agent, "", 1},
 	} {
 		t.Setenv("AI_AGENT", test.agent)
-		argv := shell.Argv(test.host, shell.PowerShell, `sh -c 'exit 2' # a comment`)
+		argv := test.host.Argv(shell.PowerShell, `sh -c 'exit 2' # a comment`)
 		box.Run(box.Command(pwsh, argv[1:]...)).Want(t, test.want)
 	}
 }

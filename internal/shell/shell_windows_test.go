@@ -4,7 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/shell"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -16,22 +18,22 @@ func TestWindowsShell(t *testing.T) {
 	for _, name := range []string{"CLAUDE_CODE_GIT_BASH_PATH", "ProgramFiles", "ProgramFiles(x86)"} {
 		t.Setenv(name, "")
 	}
-	want := func(h *host.Host, field, program string) {
+	want := func(h agent.Agent, field, program string) {
 		t.Helper()
-		if got := shell.Argv(h, field, "guard")[0]; got != program {
+		if got := h.Argv(field, "guard")[0]; got != program {
 			t.Errorf("%s with shell %q runs %s, want %s", h.Name, field, got, program)
 		}
 	}
 	t.Setenv("PATH", path)
-	want(&host.Claude, "", pwsh)
+	want(claude.Agent, "", pwsh)
 
 	gitBash := box.Write(`Git\bin\bash.exe`, "")
 	t.Setenv("PATH", path+";"+filepath.Dir(box.Write(`Git\cmd\git.exe`, "")))
-	want(&host.Claude, "", gitBash)
-	want(&host.Claude, shell.PowerShell, pwsh)
-	want(&host.Codex, "", pwsh)
+	want(claude.Agent, "", gitBash)
+	want(claude.Agent, shell.PowerShell, pwsh)
+	want(codex.Agent, "", pwsh)
 
 	chosen := box.Write(`portable\bash.exe`, "")
 	t.Setenv("CLAUDE_CODE_GIT_BASH_PATH", chosen)
-	want(&host.Claude, shell.Bash, chosen)
+	want(claude.Agent, shell.Bash, chosen)
 }

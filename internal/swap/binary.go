@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hookcap/internal/files"
 	"hookcap/internal/home"
 )
 
@@ -20,7 +21,7 @@ func lastingBinary() (string, error) {
 		return keepCopy(path)
 	}
 	// A package manager's link outlives an upgrade; the file behind it does not.
-	if link, err := exec.LookPath(filepath.Base(path)); err == nil && sameFile(link, path) {
+	if link, err := exec.LookPath(filepath.Base(path)); err == nil && files.Same(link, path) {
 		return link, nil
 	}
 	return path, nil
@@ -44,11 +45,5 @@ func keepCopy(path string) (string, error) {
 		return "", err
 	}
 	kept := filepath.Join(own, "bin", filepath.Base(path))
-	return kept, writeOwn(kept, program, 0o700)
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return kept, files.WriteOwn(kept, program, 0o700)
 }

@@ -2,13 +2,10 @@ package swap
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/tailscale/hujson"
-
-	"hookcap/internal/wrapped"
+	"hookcap/internal/settings"
+	"hookcap/internal/settings/wrapped"
 )
 
 // A wrapper returns the wrapped form of an event's entry, or false to leave it be.
@@ -16,137 +13,99 @@ import (
 // may reorder a file at any moment.
 type wrapper func(event string, e wrapped.Entry) (wrapped.Entry, bool)
 
-// rewrap takes hookcap out of all of a file's entries, then wraps those that wrap picks.
-func rewrap(path string, content []byte, wrap wrapper) ([]byte, error) {
-	if isBlank(content) {
-		return content, nil
-	}
-	if isMarkdown(path) {
-		return wrapFrontMatter(unwrapFrontMatter(content), wrap), nil
-	}
-	content, err := editEntries(content, jsonEntry.unwrap)
-	if err != nil {
-		return nil, err
-	}
-	return editEntries(content, func(e jsonEntry) []splice { return e.wrap(wrap) })
-}
-
 func wrapNone(_ string, e wrapped.Entry) (wrapped.Entry, bool) { return e, false }
 
-func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+// rewrap takes hookcap out of all of a file's entries, then wraps those that wrap picks.
+func rewrap(path string, content []byte, wrap wrapper) ([]byte, error) {
+	if settings.FormatOf(path) == settings.FrontMatter {
+		return wrapFrontMatter(unwrapFrontMatter(content), wrap), nil
+	}
+	for _, edit := range []func(entry, []byte) []settings.Splice{
+		entry.unwrap,
+		func(e entry, content []byte) []settings.Splice { return e.wrap(content, wrap) },
+	} {
+		root, err := settings.ParseJSON(content)
+		if err != nil {
+			return nil, err
+		}
+		var splices []settings.Splice
+		for _, e := range entriesIn(root, "") {
+			splices = append(splices, edit(e, content)...)
+		}
+		content = settings.Apply(content, splices...)
+	}
+	return content, nil
+}
 
 // entryKey is equal for entries of one file that are wrapped alike.
 func entryKey(event string, e wrapped.Entry) string {
 	return fmt.Sprintf("%q %q %q %q %t", event, e.Command, e.Shell, e.Args, e.Args != nil)
 }
 
-// wrappedEntries returns a file's wrapped entries, by the key of their originals.
-func wrappedEntries(path string, content []byte) map[string]wrapped.Entry {
-	found := map[string]wrapped.Entry{}
-	note := func(event string, e wrapped.Entry) {
-		if original, ok := wrapped.Original(e); ok {
-			found[entryKey(event, original)] = e
-		}
-	}
-	if isMarkdown(path) {
-		for _, e := range yamlEntries(content) {
-			note(e.event, e.Entry)
-		}
-	} else if entries, err := jsonEntries(content); err == nil {
-		for _, e := range entries {
-			note(e.event, e.Entry)
-		}
-	}
-	return found
-}
-
-// A jsonEntry is a command hook, with the places of its parts.
-type jsonEntry struct {
+// An entry is a command hook, with the places of its parts.
+type entry struct {
 	wrapped.Entry
-	event         string
-	command, args *hujson.Value
+	event               string
+	node, command, args *settings.Node
 }
 
-func editEntries(content []byte, edit func(jsonEntry) []splice) ([]byte, error) {
-	entries, err := jsonEntries(content)
-	var splices []splice
-	for _, e := range entries {
-		splices = append(splices, edit(e)...)
+// entriesIn finds the command hooks at or below a value. It goes by their shape, and not by
+// what an agent would load, so that a swap comes out of a file whatever else has become of it.
+func entriesIn(n *settings.Node, event string) (entries []entry) {
+	if n == nil {
+		return nil
 	}
-	return applySplices(content, splices...), err
-}
-
-func jsonEntries(content []byte) ([]jsonEntry, error) {
-	root, err := parseJSON(content)
-	if err != nil {
-		return nil, err
+	e := entry{event: event, node: n, command: n.Get("command"), args: n.Get("args")}
+	e.Entry = wrapped.Entry{Command: e.command.Str(), Args: e.args.Strings(), Shell: n.Get("shell").Str()}
+	if kind := n.Get("type"); event != "" && e.command.Is(settings.String) && (kind == nil || kind.Str() == "command") &&
+		(e.Args == nil || e.args.IsStrings()) {
+		return []entry{e}
 	}
-	var entries []jsonEntry
-	// Plugin manifests hold their table of events at several depths.
-	for v := range root.All() {
-		for _, event := range members(v) {
-			for _, group := range elements(&event.Value) {
-				for _, hook := range elements(member(&group, "hooks")) {
-					if e, ok := readEntry(stringOf(&event.Name), &hook); ok {
-						entries = append(entries, e)
-					}
-				}
-			}
-		}
+	entries = entriesIn(n.Overrides, event)
+	if n.Is(settings.Array) && n.Key != "hooks" {
+		event = n.Key
 	}
-	return entries, nil
-}
-
-func readEntry(event string, hook *hujson.Value) (e jsonEntry, ok bool) {
-	e = jsonEntry{event: event, command: member(hook, "command"), args: member(hook, "args")}
-	e.Command, e.Shell = stringOf(e.command), stringOf(member(hook, "shell"))
-	if isKind(e.args, '[') {
-		e.Args = []string{}
+	for _, child := range n.Children {
+		entries = append(entries, entriesIn(child, event)...)
 	}
-	for _, arg := range elements(e.args) {
-		if !isKind(&arg, '"') {
-			return e, false
-		}
-		e.Args = append(e.Args, stringOf(&arg))
-	}
-	return e, isKind(e.command, '"') && stringOf(member(hook, "type")) == "command"
+	return entries
 }
 
 // wrap moves the bytes of an exec-form command into args, and leaves those of its
 // arguments where they are.
-func (e jsonEntry) wrap(wrap wrapper) []splice {
+func (e entry) wrap(content []byte, wrap wrapper) []settings.Splice {
 	to, ok := wrap(e.event, e.Entry)
 	if !ok {
 		return nil
 	}
 	if e.Args == nil {
-		return []splice{replace(e.command, respell(literal(e.command), to.Command))}
+		return []settings.Splice{e.command.Replace(respell(e.command.Literal(content), to.Command))}
 	}
 	added := ""
 	for _, arg := range to.Args[:len(to.Args)-len(e.Args)-1] {
-		added += quote(arg) + ", "
+		added += settings.Quote(arg) + ", "
 	}
-	added += literal(e.command)
-	at := e.args.StartOffset + 1
-	if args := elements(e.args); len(args) > 0 {
-		at, added = args[0].StartOffset, added+", "
+	added += e.command.Literal(content)
+	at := e.args.Start + 1
+	if args := e.args.Items(); len(args) > 0 {
+		at, added = args[0].Start, added+", "
 	}
-	return []splice{replace(e.command, quote(to.Command)), {at, at, added}}
+	return []settings.Splice{e.command.Replace(settings.Quote(to.Command)), {Start: at, End: at, Text: added}}
 }
 
-func (e jsonEntry) unwrap() []splice {
+func (e entry) unwrap(content []byte) []settings.Splice {
 	original, ok := wrapped.Original(e.Entry)
 	if !ok {
 		return nil
 	}
 	if e.Args == nil {
-		return []splice{replace(e.command, respell(literal(e.command), original.Command))}
+		return []settings.Splice{e.command.Replace(respell(e.command.Literal(content), original.Command))}
 	}
-	args := elements(e.args)
+	args := e.args.Items()
 	command := slices.Index(e.Args, "--") + 1
-	end := args[command].EndOffset
+	end := args[command].End
 	if command+1 < len(args) {
-		end = args[command+1].StartOffset
+		end = args[command+1].Start
 	}
-	return []splice{replace(e.command, literal(&args[command])), {args[0].StartOffset, end, ""}}
+	return []settings.Splice{e.command.Replace(args[command].Literal(content)), {Start: args[0].Start, End: end}}
 }

@@ -10,11 +10,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
-	"hookcap/internal/home"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/files"
+	"hookcap/internal/settings"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -32,16 +36,16 @@ func TestMain(m *testing.M) {
 		return
 	}
 	left, _ := strconv.Atoi(at)
-	step = func() {
+	files.Step = func() {
 		if left--; left == 0 {
 			os.Exit(diedNow)
 		}
 	}
-	project, err := home.Find(".")
+	project, err := agents.Project(".")
 	if err == nil && command == "on" {
-		_, err = On(context.Background(), project, Options{InPlace: true})
+		_, err = On(context.Background(), route.Prefixer, project, Options{InPlace: true})
 	} else if err == nil {
-		_, err = Off(context.Background(), project, func() {})
+		_, err = Off(context.Background(), project, func(agent.Agent, time.Duration) {})
 	}
 	if err != nil {
 		panic(err)
@@ -96,7 +100,7 @@ func wantTree(t *testing.T, box *sandbox.Box, want map[string]string, when strin
 
 // pretendAgent makes it look as if Claude Code ran in the project, until leave is called.
 func pretendAgent(box *sandbox.Box) (leave func()) {
-	path := box.Write(filepath.Join(box.Home, ".claude", "sessions", "1.json"), fmt.Sprintf(`{"pid":%d,"cwd":%s}`, os.Getpid(), quote(box.Project)))
+	path := box.Write(filepath.Join(box.Home, ".claude", "sessions", "1.json"), fmt.Sprintf(`{"pid":%d,"cwd":%s}`, os.Getpid(), settings.Quote(box.Project)))
 	return func() { _, _ = os.Remove(path), os.Remove(filepath.Dir(path)) }
 }
 
@@ -192,7 +196,7 @@ func TestTheAgentWritesDuringAnEdit(t *testing.T) {
 				raced = true
 				write(theirs)
 			}
-			return setPrefix(content, func(u undo) (string, error) { return "/shim/" + string(u) + "/" + shimName, nil })
+			return route.set(content, func(u undo) (string, error) { return "/shim/" + string(u) + "/" + shimName, nil })
 		})
 		swapped, _ := os.ReadFile(path)
 		if after, _ := swapOut(swapped); err != nil || string(swapped) == theirs || string(after) != theirs {

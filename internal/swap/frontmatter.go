@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"hookcap/internal/wrapped"
+	"hookcap/internal/settings"
+	"hookcap/internal/settings/wrapped"
 )
 
 // YAML has too many ways to spell a string for one to be edited inside. So a field
@@ -40,9 +39,9 @@ func wrapFrontMatter(content []byte, wrap wrapper) []byte {
 			continue
 		}
 		current := yamlEntries(content) // earlier edits have moved the lines
-		edited := current[i].rewrite(content, to)
+		edited := current[i].rewriteYAML(content, to)
 		current[i].Entry = to
-		same := func(a, b yamlEntry) bool { return reflect.DeepEqual(a.Entry, b.Entry) }
+		same := func(a, b entry) bool { return reflect.DeepEqual(a.Entry, b.Entry) }
 		if slices.EqualFunc(yamlEntries(edited), current, same) && bytes.Equal(unwrapFrontMatter(edited), unwrapFrontMatter(content)) {
 			content = edited
 		}
@@ -52,60 +51,35 @@ func wrapFrontMatter(content []byte, wrap wrapper) []byte {
 
 // frontMatterEnd returns the index of the closing "---", or 0.
 func frontMatterEnd(lines []string) int {
-	isFence := func(line string) bool { return strings.TrimSpace(strings.TrimPrefix(line, bom)) == "---" }
+	isFence := func(line string) bool { return strings.TrimSpace(strings.TrimPrefix(line, settings.UTF8BOM)) == "---" }
 	if len(lines) == 0 || !isFence(lines[0]) {
 		return 0
 	}
 	return 1 + slices.IndexFunc(lines[1:], isFence)
 }
 
-type yamlEntry struct {
-	wrapped.Entry
-	event string
-	node  yaml.Node
+func yamlEntries(content []byte) []entry {
+	return entriesIn(settings.Parse(func(f *settings.File) { f.Decode(settings.Lenient) }, ".md", "", content).Root, "")
 }
 
-func yamlEntries(content []byte) []yamlEntry {
-	lines := slices.Collect(strings.Lines(string(content)))
-	var top struct{ Hooks yaml.Node }
-	if yaml.Unmarshal([]byte(strings.Join(lines[:frontMatterEnd(lines)], "")), &top) != nil {
-		return nil
-	}
-	var entries []yamlEntry
-	for pair := range slices.Chunk(top.Hooks.Content, 2) {
-		var groups []struct{ Hooks []yaml.Node }
-		_ = pair[len(pair)-1].Decode(&groups) // a group of another shape has no entries
-		for _, group := range groups {
-			for _, node := range group.Hooks {
-				var hook struct {
-					Type          string
-					wrapped.Entry `yaml:",inline"`
-				}
-				if node.Decode(&hook) == nil && hook.Type == "command" {
-					entries = append(entries, yamlEntry{hook.Entry, pair[0].Value, node})
-				}
-			}
-		}
-	}
-	return entries
-}
-
-// rewrite replaces the command and args fields, the later one first.
-func (e yamlEntry) rewrite(content []byte, to wrapped.Entry) []byte {
-	if e.node.Style&yaml.FlowStyle != 0 {
-		return content
+// rewriteYAML replaces the command and args fields, the later one first.
+func (e entry) rewriteYAML(content []byte, to wrapped.Entry) []byte {
+	if bytes.HasPrefix(content[min(e.node.Start, len(content)):], []byte("{")) {
+		return content // in flow style a line can hold other fields
 	}
 	lines := slices.Collect(strings.Lines(string(content)))
-	for i := len(e.node.Content) - 2; i >= 0; i -= 2 {
-		switch key := e.node.Content[i]; {
-		case key.Value == "command":
-			lines = replaceField(lines, key, quote(to.Command))
-		case key.Value == "args" && to.Args != nil:
+	for _, field := range slices.Backward(e.node.Children) {
+		before := content[:min(field.At, len(content))]
+		line, indent := bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')-1
+		switch {
+		case field == e.command:
+			lines = replaceField(lines, line, indent, "command: "+settings.Quote(to.Command))
+		case field == e.args && to.Args != nil:
 			args := make([]string, len(to.Args))
 			for i, arg := range to.Args {
-				args[i] = quote(arg)
+				args[i] = settings.Quote(arg)
 			}
-			lines = replaceField(lines, key, "["+strings.Join(args, ", ")+"]")
+			lines = replaceField(lines, line, indent, "args: ["+strings.Join(args, ", ")+"]")
 		}
 	}
 	return []byte(strings.Join(lines, ""))
@@ -113,8 +87,8 @@ func (e yamlEntry) rewrite(content []byte, to wrapped.Entry) []byte {
 
 // replaceField takes a field to last until a line that is indented no further than
 // its key, the items of a list aside.
-func replaceField(lines []string, key *yaml.Node, value string) []string {
-	first, indent, limit := key.Line-1, key.Column-1, frontMatterEnd(lines)
+func replaceField(lines []string, first, indent int, field string) []string {
+	limit := frontMatterEnd(lines)
 	if first >= limit || indent > len(lines[first]) {
 		return lines // YAML counts line breaks that this file does not
 	}
@@ -128,7 +102,7 @@ func replaceField(lines []string, key *yaml.Node, value string) []string {
 		}
 	}
 	newline := lines[first][len(strings.TrimRight(lines[first], "\r\n")):]
-	added := lines[first][:indent] + key.Value + ": " + value + addedMark + newline
+	added := lines[first][:indent] + field + addedMark + newline
 	for i := first; i < end; i++ {
 		lines[i] = keptMark + lines[i]
 	}

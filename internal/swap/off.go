@@ -10,15 +10,17 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
 )
 
 // Undone says what [Off] did.
 type Undone struct {
 	WasOn    bool
-	Restored []string // the files that changed
+	Restored []Edited
 	Kept     []Kept
 }
 
@@ -27,8 +29,8 @@ type Kept struct{ Path, Project string }
 
 // Off turns capture off in all of a project's folders. A file that cannot be
 // restored does not stop the others from being. If a running agent must load one edit
-// before the next, Off calls wait, which should take [LoadTime].
-func Off(ctx context.Context, project home.Project, wait func()) (Undone, error) {
+// before the next, Off calls wait.
+func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error) {
 	unlock, err := lock(ctx)
 	if err != nil {
 		return Undone{}, err
@@ -39,14 +41,14 @@ func Off(ctx context.Context, project home.Project, wait func()) (Undone, error)
 		return Undone{}, err
 	}
 	marker := filepath.Join(project.State, markerName)
-	done, running := Undone{WasOn: exists(marker)}, AgentRunning(project)
+	done := Undone{WasOn: files.Exists(marker)}
 	errs := []error{removeIfPresent(marker)}
 	var failed []record
 	note := func(r record, changed bool, err error) {
 		if err != nil {
 			errs, failed = append(errs, err), append(failed, r)
-		} else if changed && !slices.Contains(done.Restored, r.Path) {
-			done.WasOn, done.Restored = true, append(done.Restored, r.Path)
+		} else if changed && !slices.ContainsFunc(done.Restored, func(e Edited) bool { return e.Path == r.Path }) {
+			done.WasOn, done.Restored = true, append(done.Restored, Edited{Path: r.Path, KeptBy: keeper(project, r.Path)})
 		}
 	}
 
@@ -59,7 +61,7 @@ func Off(ctx context.Context, project home.Project, wait func()) (Undone, error)
 			done.Kept = append(done.Kept, Kept{r.Path, other})
 			continue
 		}
-		if r.notePrefix(project, running) {
+		if r.notePrefix(project) {
 			_ = saved.save(project.State) // needed only if this process is killed
 		}
 		changed, err := editFile(r.Path, r.start)
@@ -67,8 +69,10 @@ func Off(ctx context.Context, project home.Project, wait func()) (Undone, error)
 			started = append(started, *r)
 		}
 	}
-	if running && slices.ContainsFunc(started, func(r record) bool { return r.Interim != nil }) {
-		wait()
+	if i := slices.IndexFunc(started, func(r record) bool { return r.Interim != nil }); i >= 0 {
+		if p := prefixKeptIn(started[i].Path); p != nil && p.Running(project) {
+			wait(p.Prefixer, p.LoadTime(started[i].Path))
+		}
 	}
 	for _, r := range started {
 		changed, err := finishPrefix(r)
@@ -83,18 +87,30 @@ func Off(ctx context.Context, project home.Project, wait func()) (Undone, error)
 	return done, errors.Join(errs...)
 }
 
+// keeper returns the running agent that does not load a file again, or nil.
+func keeper(project home.Project, path string) (running agent.Agent) {
+	for _, a := range agents.Swappers() {
+		running = cmp.Or(running, keptBy(a, project, path))
+	}
+	return running
+}
+
 // notePrefix records a file's shim, and reports whether the state needs saving. In a
 // running agent a deleted key stays active, so it also picks a value that ends it.
-func (r *record) notePrefix(project home.Project, running bool) bool {
-	content, _ := readFile(r.Path)
-	prefix, _ := prefixIn(content)
-	if filepath.Base(r.Path) != localName || !isShim(prefix) || undoOf(prefix).earlierLiteral() != "" {
+func (r *record) notePrefix(project home.Project) bool {
+	p := prefixKeptIn(r.Path)
+	if p == nil {
+		return false
+	}
+	content, _ := files.Read(r.Path)
+	prefix, _ := p.in(content)
+	if !isShim(prefix) || undoOf(prefix).earlierLiteral() != "" {
 		return false
 	}
 	r.Shim, r.Interim = prefix, nil
-	if running {
+	if p.Running(project) {
 		project.Dir = filepath.Dir(filepath.Dir(r.Path))
-		r.Interim = new(cmp.Or(behindShim(prefix), earlierPrefix(settings.Load(&host.Claude, project))))
+		r.Interim = new(cmp.Or(behindShim(prefix), p.earlier(p.Load(project))))
 	}
 	return true
 }
@@ -105,30 +121,33 @@ func (r record) start(content []byte) ([]byte, error) {
 		return content, nil
 	}
 	content, err := rewrap(r.Path, content, wrapNone)
-	if _, swapped := r.undoFor(content); err == nil && swapped && r.Interim != nil {
-		return replacePrefix(content, *r.Interim)
+	if p := prefixKeptIn(r.Path); err == nil && p != nil && r.Interim != nil {
+		if _, swapped := p.undoFor(r, content); swapped {
+			return p.replace(content, *r.Interim)
+		}
 	}
 	return content, err
 }
 
 // finishPrefix takes the prefix out of a file, with all that was made for it.
 func finishPrefix(r record) (changed bool, err error) {
-	made := undoOf(r.Shim)
+	p, made := prefixKeptIn(r.Path), undoOf(r.Shim)
+	if p == nil {
+		return false, nil
+	}
 	changed, err = editFile(r.Path, func(content []byte) ([]byte, error) {
-		if r.Interim != nil && !isBlank(content) {
-			if _, err := parseJSON(content); err != nil {
-				return nil, err
-			}
+		if _, err := settings.ParseJSON(content); err != nil && r.Interim != nil {
+			return nil, err
 		}
-		u, swapped := r.undoFor(content)
-		if !swapped || filepath.Base(r.Path) != localName {
+		u, swapped := p.undoFor(r, content)
+		if !swapped {
 			return content, nil
 		}
 		made = u
-		return removePrefix(content, u)
+		return p.remove(content, u)
 	})
 	if made == madeFolder {
-		step()
+		files.Step()
 		_ = os.Remove(filepath.Dir(r.Path)) // fails, rightly, if others have put files there
 	}
 	return changed, err
@@ -137,15 +156,19 @@ func finishPrefix(r record) (changed bool, err error) {
 // mayHoldSwap spares a broken file that was never swapped from being an error.
 func mayHoldSwap(content []byte) bool {
 	content = bytes.ReplaceAll(content, []byte{0}, nil) // it may have been saved as UTF-16 since
-	return bytes.Contains(content, []byte(shimName)) || bytes.Contains(content, []byte("--host="+host.Claude.Name))
+	return bytes.Contains(content, []byte(shimName)) ||
+		slices.ContainsFunc(agents.Names(), func(name string) bool { return bytes.Contains(content, []byte("--host="+name)) })
 }
 
 // findSwapped adds the files that hold an edit and that the state, if lost, lacks.
 func findSwapped(project home.Project, saved *state) {
-	for _, project.Dir = range settingsFolders(project) {
-		for _, f := range settings.Load(&host.Claude, project).Files {
-			if f.Scope != settings.Managed && mayHoldSwap(f.Raw) {
-				saved.record(f.Path)
+	for _, a := range agents.Swappers() {
+		inFolder := project
+		for _, inFolder.Dir = range settingsFolders(project, a.Facts().Folder) {
+			for _, f := range a.Load(inFolder).Files {
+				if f.Scope != settings.Managed && mayHoldSwap(f.Raw) {
+					saved.record(f.Path)
+				}
 			}
 		}
 	}
@@ -155,19 +178,19 @@ func findSwapped(project home.Project, saved *state) {
 const searchLimit = 10_000
 
 // settingsFolders returns the project's folders that On may have been run in.
-func settingsFolders(project home.Project) []string {
+func settingsFolders(project home.Project, marker string) []string {
 	found := []string{project.Dir, project.Root}
-	if !exists(filepath.Join(project.Root, ".git")) {
+	if !files.Exists(project.Root, ".git") {
 		return found // a folder below with its own settings is another project
 	}
 	queue := []string{project.Root}
 	for i := 0; i < len(queue) && i < searchLimit; i++ { // the queue grows
-		if i > 0 && exists(filepath.Join(queue[i], ".git")) {
+		if i > 0 && files.Exists(queue[i], ".git") {
 			continue
 		}
 		entries, _ := os.ReadDir(queue[i])
 		for _, entry := range entries {
-			if name := entry.Name(); name == ".claude" {
+			if name := entry.Name(); name == marker {
 				found = append(found, queue[i])
 			} else if entry.IsDir() && name != ".git" && name != "node_modules" {
 				queue = append(queue, filepath.Join(queue[i], name))
@@ -179,7 +202,7 @@ func settingsFolders(project home.Project) []string {
 }
 
 func removeIfPresent(path string) error {
-	step()
+	files.Step()
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -1,14 +1,68 @@
 package swap
 
 import (
+	"cmp"
 	"encoding/base64"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/go-json-experiment/json/jsontext"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/settings"
 )
+
+// A prefixRoute is an agent's prefix, and the setting that holds it.
+type prefixRoute struct {
+	agent.Prefixer
+	variable, file string
+}
+
+// prefixOf returns nil for an agent that has no prefix.
+func prefixOf(a agent.Agent) *prefixRoute {
+	prefixer, ok := a.(agent.Prefixer)
+	if !ok {
+		return nil
+	}
+	variable, file := prefixer.Prefix()
+	return &prefixRoute{prefixer, variable, file}
+}
+
+// prefixKeptIn returns the route whose setting belongs in a file, or nil.
+func prefixKeptIn(path string) *prefixRoute {
+	for _, a := range agents.All() {
+		if p := prefixOf(a); p != nil && p.file == filepath.Base(path) {
+			return p
+		}
+	}
+	return nil
+}
+
+// fileIn returns the path of the file that sets the prefix for a folder.
+func (p *prefixRoute) fileIn(dir string) string { return filepath.Join(dir, p.Facts().Folder, p.file) }
+
+// earlier returns the prefix that the agent would have without the swap.
+func (p *prefixRoute) earlier(config *settings.Config) string {
+	chained := ""
+	for _, f := range slices.Backward(config.Files) {
+		prefix, set := f.Env[p.variable]
+		switch earlier := undoOf(prefix).earlierLiteral(); {
+		case !set || f.Dropped:
+		case !isShim(prefix):
+			return prefix
+		case earlier != "":
+			return settings.Unquote(earlier)
+		default:
+			// It may have come from the environment of another terminal.
+			chained = cmp.Or(chained, behindShim(prefix))
+		}
+	}
+	return cmp.Or(behindShim(os.Getenv(p.variable)), chained)
+}
 
 // An undo says what setting the prefix did to a settings file. It is the name of
 // the shim's folder, and so part of the setting itself: the file needs nothing
@@ -48,98 +102,91 @@ func undoOf(shimPath string) undo {
 func (u undo) earlierLiteral() string {
 	encoded, ok := strings.CutPrefix(string(u), string(replaced))
 	text, err := base64.RawURLEncoding.DecodeString(strings.ReplaceAll(encoded, "/", ""))
-	if !ok || err != nil || hujson.Literal(text).Kind() != '"' || !hujson.Literal(text).IsValid() {
+	if !ok || err != nil || jsontext.Value(text).Kind() != '"' || !jsontext.Value(text).IsValid(jsontext.AllowInvalidUTF8(true)) {
 		return ""
 	}
 	return string(text)
 }
 
-// prefixParts returns the top object, its env and the prefix. The last two may be nil.
-func prefixParts(content []byte) (root, env, prefix *hujson.Value, err error) {
-	top, err := parseJSON(content)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	env = member(&top, "env")
-	prefix = member(env, host.Claude.PrefixVar)
-	switch {
-	case env != nil && !isKind(env, '{'):
-		err = errorAt(content, env.StartOffset, `"env" must be an object`)
-	case prefix != nil && !isKind(prefix, '"'):
-		err = errorAt(content, prefix.StartOffset, host.Claude.PrefixVar+" must be a string")
-	}
-	return &top, env, prefix, err
+// parts returns a file's top object, its env and the prefix. Each may be nil.
+func (p *prefixRoute) parts(content []byte) (root, env, prefix *settings.Node, err error) {
+	root, err = settings.ParseJSON(content, func(f *settings.File) {
+		f.Check(f.Root, settings.DropsFile, settings.Typed(settings.Object, "env"))
+		f.Check(f.Root.Get("env"), settings.DropsFile, settings.Typed(settings.String, p.variable))
+	})
+	return root, root.Get("env"), root.Get("env", p.variable), err
 }
 
-// prefixIn returns the prefix that a settings file sets, if it sets one.
-func prefixIn(content []byte) (prefix string, set bool) {
-	_, _, value, _ := prefixParts(content)
-	return stringOf(value), isKind(value, '"')
+// in returns the prefix that a file sets, if it sets one.
+func (p *prefixRoute) in(content []byte) (prefix string, set bool) {
+	_, _, value, _ := p.parts(content)
+	return value.Str(), value != nil
 }
 
-// setPrefix points the prefix at the shim that install makes for the edit.
-func setPrefix(content []byte, install func(undo) (string, error)) ([]byte, error) {
-	u, edit, err := planPrefix(content)
-	if err != nil {
-		return nil, err
-	}
-	shimPath, err := install(u)
-	if err != nil {
-		return nil, err
-	}
-	return applySplices(content, edit(quote(shimPath))), nil
-}
-
-func planPrefix(content []byte) (undo, func(value string) splice, error) {
-	name := host.Claude.PrefixVar
-	if isBlank(content) {
-		u, end := madeObject, ""
-		if content == nil {
-			u, end = madeFile, "\n"
-		}
-		return u, func(value string) splice {
-			return splice{len(content), len(content), "{\n  \"env\": {\n    " + quote(name) + ": " + value + "\n  }\n}" + end}
-		}, nil
-	}
-	root, env, prefix, err := prefixParts(content)
+// set points the prefix at the shim that install makes for the edit.
+func (p *prefixRoute) set(content []byte, install func(undo) (string, error)) ([]byte, error) {
+	root, env, prefix, err := p.parts(content)
+	var u undo
 	switch {
 	case err != nil:
-		return "", nil, err
+		return nil, err
+	case content == nil:
+		u = madeFile
+	case root == nil:
+		u = madeObject
 	case env == nil:
-		return madeEnv, func(value string) splice { return addMember(root, "env", "{"+quote(name)+": "+value+"}") }, nil
+		u = madeEnv
 	case prefix == nil:
-		return madeKey, func(value string) splice { return addMember(env, name, value) }, nil
+		u = madeKey
+	case isShim(prefix.Text):
+		u = undoOf(prefix.Text)
+	default:
+		u = replacedValue(prefix.Literal(content))
 	}
-	u := replacedValue(literal(prefix))
-	if isShim(stringOf(prefix)) {
-		u = undoOf(stringOf(prefix))
+	shim, err := install(u)
+	switch object := "{\n  \"env\": {\n    " + settings.Quote(p.variable) + ": " + settings.Quote(shim) + "\n  }\n}"; {
+	case err != nil:
+		return nil, err
+	case content == nil:
+		return []byte(object + "\n"), nil
+	case root == nil:
+		return slices.Concat(content, []byte(object)), nil
 	}
-	return u, func(value string) splice { return replace(prefix, value) }, nil
+	return settings.Apply(content, root.Put(content, settings.Quote(shim), "env", p.variable)), nil
 }
 
-// replacePrefix changes the value of a prefix that is set.
-func replacePrefix(content []byte, value string) ([]byte, error) {
-	_, _, prefix, err := prefixParts(content)
+// replace changes the value of a prefix that is set.
+func (p *prefixRoute) replace(content []byte, value string) ([]byte, error) {
+	_, _, prefix, err := p.parts(content)
 	if err != nil || prefix == nil {
 		return content, err
 	}
-	return applySplices(content, replace(prefix, quote(value))), nil
+	return settings.Apply(content, prefix.Replace(settings.Quote(value))), nil
 }
 
-// removePrefix reverses setPrefix. What was made stays if others have added to it.
-func removePrefix(content []byte, u undo) ([]byte, error) {
-	root, env, prefix, err := prefixParts(content)
+// remove reverses set. What was made stays if others have added to it.
+func (p *prefixRoute) remove(content []byte, u undo) ([]byte, error) {
+	root, env, prefix, err := p.parts(content)
 	switch {
 	case err != nil || prefix == nil:
 		return content, err
 	case u.earlierLiteral() != "":
-		return applySplices(content, replace(prefix, u.earlierLiteral())), nil
-	case u == madeKey || len(members(env)) > 1:
-		return applySplices(content, removeMember(env, prefix)), nil
-	case len(members(root)) == 1 && u == madeObject:
-		return applySplices(content, replace(root, "")), nil
-	case len(members(root)) == 1 && (u == madeFile || u == madeFolder):
+		return settings.Apply(content, prefix.Replace(u.earlierLiteral())), nil
+	case u == madeKey || len(env.Children) > 1:
+		return settings.Apply(content, settings.RemoveMember(content, prefix)), nil
+	case len(root.Children) == 1 && u == madeObject:
+		return settings.Apply(content, root.Replace("")), nil
+	case len(root.Children) == 1 && (u == madeFile || u == madeFolder):
 		return nil, nil
 	}
-	return applySplices(content, removeMember(root, env)), nil
+	return settings.Apply(content, settings.RemoveMember(content, env)), nil
+}
+
+// undoFor says how to take the swap's prefix out of a file's content, if it is there.
+func (p *prefixRoute) undoFor(r record, content []byte) (undo, bool) {
+	prefix, set := p.in(content)
+	if isShim(prefix) {
+		return undoOf(prefix), true
+	}
+	return undoOf(r.Shim), set && r.Interim != nil && *r.Interim == prefix
 }

@@ -11,13 +11,17 @@ import (
 
 	"pgregory.net/rapid"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/settings"
-	"hookcap/internal/wrapped"
+	"hookcap/internal/settings/wrapped"
 )
 
 // Property tests are seeded, unless -rapid.seed says otherwise.
 func init() { _ = flag.Set("rapid.seed", "1") }
+
+var route = prefixOf(claude.Agent)
+
+const localName = "settings.local.json"
 
 // A writer spells JSON in every way that editors and people do.
 type writer struct{ t *rapid.T }
@@ -37,7 +41,7 @@ func (w writer) text() string {
 func (w writer) string(text string) string {
 	out := `"`
 	for _, r := range text {
-		switch plain := quote(string(r)); pick(w, 0, 0, 1, 2) {
+		switch plain := settings.Quote(string(r)); pick(w, 0, 0, 1, 2) {
 		case 0:
 			out += plain[1 : len(plain)-1]
 		case 1:
@@ -59,7 +63,7 @@ func (w writer) list(brackets string, items ...string) string {
 }
 
 func (w writer) field(name, value string) string {
-	return quote(name) + w.space() + ":" + w.space() + value
+	return settings.Quote(name) + w.space() + ":" + w.space() + value
 }
 
 func (w writer) object(fields ...string) string {
@@ -93,37 +97,37 @@ func (w writer) settings() []byte {
 	if pick(w, true, false) {
 		env := pick(w, nil, []string{`"A":"b"`})
 		if pick(w, true, false) {
-			env = append(env, w.field(host.Claude.PrefixVar, w.string(pick(w, "", "/my/sandbox -x", strings.Repeat("/long", 80)))))
+			env = append(env, w.field(route.variable, w.string(pick(w, "", "/my/sandbox -x", strings.Repeat("/long", 80)))))
 		}
 		fields = append(fields, w.field("env", w.object(env...)))
 	}
 	body := pick(w, w.object(fields...), w.object(fields...), w.object(fields...), "")
-	return pick(w, []byte(pick(w, "", bom)+w.space()+body+w.space()), []byte(body), []byte(body), nil)
+	return pick(w, []byte(pick(w, "", settings.UTF8BOM)+w.space()+body+w.space()), []byte(body), []byte(body), nil)
 }
 
 func wrapAll(proxy wrapped.Proxy) wrapper {
 	return func(_ string, e wrapped.Entry) (wrapped.Entry, bool) { return proxy.Wrap(e), true }
 }
 
-func swapIn(content []byte, proxy wrapped.Proxy) ([]byte, error) {
+func swapAll(content []byte, proxy wrapped.Proxy) ([]byte, error) {
 	content, err := rewrap(localName, content, wrapAll(proxy))
 	if err != nil {
 		return nil, err
 	}
-	return setPrefix(content, func(u undo) (string, error) { return "/state/shim/" + string(u) + "/" + shimName, nil })
+	return route.set(content, func(u undo) (string, error) { return "/state/shim/" + string(u) + "/" + shimName, nil })
 }
 
 func swapOut(content []byte) ([]byte, error) {
 	content, err := rewrap(localName, content, wrapNone)
-	if u, swapped := (record{}).undoFor(content); err == nil && swapped {
-		return removePrefix(content, u)
+	if u, swapped := route.undoFor(record{}, content); err == nil && swapped {
+		return route.remove(content, u)
 	}
 	return content, err
 }
 
 func hooksOf(path string, content []byte) (entries []wrapped.Entry, wrappedCount int) {
-	for _, h := range settings.Parse(&host.Claude, path, settings.Local, content).Hooks {
-		entries = append(entries, Hook{Hook: h}.original())
+	for _, h := range settings.Parse(route.Interpret, path, settings.Local, content).Hooks {
+		entries = append(entries, h.Entry)
 		if h.Wrapped {
 			wrappedCount++
 		}
@@ -136,19 +140,19 @@ func TestSwapThenUndoGivesTheSameBytes(t *testing.T) {
 		w := writer{t}
 		before := w.settings()
 		proxy := wrapped.Proxy{Binary: "/" + w.text(), Host: "claude", Windows: pick(w, true, false), PowerShell: pick(w, true, false)}
-		swapped, err := swapIn(before, proxy)
+		swapped, err := swapAll(before, proxy)
 		if err != nil {
 			t.Fatal(err)
 		}
 		want, _ := hooksOf(localName, before)
 		got, wrappedCount := hooksOf(localName, swapped)
-		if prefix, _ := prefixIn(swapped); !isShim(prefix) || wrappedCount != len(want) || !reflect.DeepEqual(got, want) {
+		if prefix, _ := route.in(swapped); !isShim(prefix) || wrappedCount != len(want) || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q\nwas swapped to\n%q", before, swapped)
 		}
-		if again, err := swapIn(swapped, proxy); err != nil || !bytes.Equal(again, swapped) {
+		if again, err := swapAll(swapped, proxy); err != nil || !bytes.Equal(again, swapped) {
 			t.Fatalf("%q\nwas swapped again to\n%q, %v", swapped, again, err)
 		}
-		if after, err := swapOut(swapped); err != nil || !sameContent(after, before) {
+		if after, err := swapOut(swapped); err != nil || !bytes.Equal(after, before) || (after == nil) != (before == nil) {
 			t.Fatalf("%q\ncame back as\n%q, %v", before, after, err)
 		}
 	})
@@ -157,7 +161,7 @@ func TestSwapThenUndoGivesTheSameBytes(t *testing.T) {
 func FuzzSwapThenUndo(f *testing.F) {
 	f.Add([]byte(`{"env":{},"env":{"a":"b"},"hooks":{"Stop":[{"hooks":[{"type":"command","command":"\ud800\u00e9` + "\xff" + `","args":[ ]},{"type":"command","command":"\/\ud83d\ude00\udc00'"}]}]}}`))
 	f.Fuzz(func(t *testing.T, before []byte) {
-		swapped, err := swapIn(before, wrapped.Proxy{Binary: "/h", Host: "claude", PowerShell: len(before)%2 == 0})
+		swapped, err := swapAll(before, wrapped.Proxy{Binary: "/h", Host: "claude", PowerShell: len(before)%2 == 0})
 		if err != nil || mayHoldSwap(before) {
 			return
 		}
@@ -183,7 +187,7 @@ func TestFrontMatterEntries(t *testing.T) {
 	} {
 		for _, save := range []func(string) string{
 			func(s string) string { return s },
-			func(s string) string { return bom + strings.ReplaceAll(s, "\n", "\r\n") },
+			func(s string) string { return settings.UTF8BOM + strings.ReplaceAll(s, "\n", "\r\n") },
 		} {
 			before := []byte(save(frontMatterHead + c.entries + "---\nBody\n" + keptMark + "\n"))
 			swapped, _ := rewrap("SKILL.md", before, wrapAll(wrapped.Proxy{Binary: "/h", Host: "claude"}))

@@ -13,7 +13,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
+	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/settings"
 )
 
 const (
@@ -64,7 +66,7 @@ func (s *state) save(dir string) error {
 	if err != nil {
 		return err
 	}
-	return writeOwn(filepath.Join(dir, stateName), append(content, '\n'), 0o600)
+	return files.WriteOwn(filepath.Join(dir, stateName), append(content, '\n'), 0o600)
 }
 
 // record returns the record of a file, which it adds if need be. The pointer
@@ -77,29 +79,17 @@ func (s *state) record(path string) *record {
 	return &s.Files[i]
 }
 
-// undoFor says how to take the swap's prefix out of content, if it is there.
-func (r record) undoFor(content []byte) (undo, bool) {
-	prefix, set := prefixIn(content)
-	if isShim(prefix) {
-		return undoOf(prefix), true
-	}
-	return undoOf(r.Shim), set && r.Interim != nil && *r.Interim == prefix
-}
-
 // sharedWithOthers returns the files that other projects keep wrapped, with the
 // folder of one such project. A project that has been deleted or moved has no say.
 func sharedWithOthers(project home.Project) map[string]string {
 	paths := map[string]string{}
-	parent := filepath.Dir(project.State)
-	others, _ := os.ReadDir(parent)
-	for _, other := range others {
-		dir := filepath.Join(parent, other.Name())
-		if dir == project.State || !exists(filepath.Join(dir, markerName)) {
+	for _, dir := range files.In(filepath.Dir(project.State)) {
+		if dir == project.State || !files.Exists(dir, markerName) {
 			continue
 		}
 		s, _ := readState(dir)
 		for _, r := range s.Files {
-			if r.Shared && exists(s.Root) {
+			if r.Shared && files.Exists(s.Root) {
 				paths[r.Path] = s.Root
 			}
 		}
@@ -124,7 +114,13 @@ func lock(ctx context.Context) (unlock func(), err error) {
 	return func() { _ = file.Close() }, nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// editFile applies a change to one of the user's files, and names the file in any error.
+func editFile(path string, change files.Change) (changed bool, err error) {
+	changed, err = files.Edit(path, change)
+	if problem, ok := errors.AsType[*settings.Problem](err); ok {
+		return false, fmt.Errorf("%s:%w; mend the file and try again", path, problem)
+	} else if err != nil {
+		return false, fmt.Errorf("cannot edit %s: %w", path, err)
+	}
+	return changed, nil
 }

@@ -1,8 +1,8 @@
-// Package swap puts hookcap into Claude Code's settings while the agent runs, and
-// takes it out again.
+// Package swap puts hookcap between an agent and its hooks, and takes it out again.
+// [On] and [Off] edit the settings, even while the agent runs. A [Run] edits no file.
 //
-// There are two routes, for disjoint hooks. Shell-form hooks on Unix go through a
-// shim that the prefix variable names. Other entries are rewritten in place.
+// On has two routes, for different hooks. Where the agent has a prefix, hooks go
+// through a shim that it names. Other entries are rewritten in place.
 //
 // Every edit is a splice of bytes, made atomically, and says by itself how it is
 // undone. [Off] therefore works on a file that others have written since, after a
@@ -16,10 +16,11 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
-	"hookcap/internal/wrapped"
+	"hookcap/internal/settings/wrapped"
 )
 
 // A Route is a way that a hook's calls reach hookcap.
@@ -36,6 +37,8 @@ const ReasonOff = "capture is off"
 
 // A Status says what is captured in a project.
 type Status struct {
+	Agent    agent.Agent
+	Project  home.Project
 	On       bool
 	Hooks    []Hook
 	Warnings []string // each a cause, then what to do
@@ -51,24 +54,21 @@ type Hook struct {
 	// Shared is set when other projects load its file too.
 	Shared bool
 
-	stored wrapped.Entry // what the file says, wrapped or not
-	twins  []*Hook       // those that must be wrapped alike, itself included
+	twins []*Hook // those that must be wrapped alike, itself included
 }
 
 // Captured reports whether the hook's calls are recorded.
 func (h Hook) Captured() bool { return h.Reason == "" }
 
-func (h Hook) original() wrapped.Entry {
-	return wrapped.Entry{Command: h.Command, Args: h.Args, Shell: h.Shell}
-}
-
 // Inspect reports on a project, and changes nothing.
-func Inspect(project home.Project) Status { return newSurvey(project).status(false) }
+func Inspect(a agent.Swapper, project home.Project) Status {
+	return newSurvey(a, project).status(false)
+}
 
 // status takes it that every entry that could be wrapped is, if edited is set.
 func (s *survey) status(edited bool) Status {
-	prefix, _ := s.Env(host.Claude.PrefixVar)
-	on := exists(filepath.Join(s.Project.State, markerName)) || isShim(prefix) ||
+	prefix, _ := s.currentPrefix()
+	on := files.Exists(s.Project.State, markerName) || isShim(prefix) ||
 		slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Wrapped && !h.Shared })
 	prefixFault := s.prefixFault(prefix)
 	for i := range s.hooks {
@@ -78,7 +78,7 @@ func (s *survey) status(edited bool) Status {
 		case h.Route == "":
 			h.Reason = h.Type + " hooks start no process"
 		case h.stranded():
-			h.Reason = "hookcap is no longer at " + wrapped.Binary(h.stored) + "; run `hookcap on --in-place`"
+			h.Reason = "hookcap is no longer at " + wrapped.Binary(h.OnDisk) + "; run `hookcap on --in-place`"
 		case h.Wrapped:
 		case !on:
 			h.Reason = ReasonOff
@@ -88,7 +88,7 @@ func (s *survey) status(edited bool) Status {
 			h.explainUnwrapped(edited)
 		}
 	}
-	return Status{On: on, Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
+	return Status{Agent: s.agent, Project: s.Project, On: on, Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
 }
 
 // warnings names what keeps hooks from running as their owner expects.
@@ -99,16 +99,16 @@ func (s *survey) warnings(on bool, prefix string) (warnings []string) {
 		}
 	}
 	for _, f := range s.Files {
-		if p, dropped := fatalProblem(f); dropped {
-			warn("%s:%d:%d: %s; %s ignores the whole file", f.Path, p.Line, p.Column, p.Message, s.Host.Title)
+		if p, dropped := f.Fatal(); dropped {
+			warn("%s:%d:%d: %s; %s ignores the whole file", f.Path, p.Line, p.Column, p.Message, s.agent.Facts().Title)
 		}
 	}
-	switch earlier := earlierPrefix(s.Config); {
-	case isShim(prefix) && !runnable(prefix):
+	switch {
+	case isShim(prefix) && !files.Runnable(prefix):
 		warn("%s is gone, so every Bash call and shell-form hook FAILS; run `hookcap on` or `hookcap off` now", prefix)
-	case isShim(prefix) && earlier != behindShim(prefix):
-		warn("your shell prefix has changed to %q since `on`, and commands do not go through it; run `hookcap on`", earlier)
-	case on && s.noPrefix != "" && runtime.GOOS != "windows":
+	case isShim(prefix) && s.prefix.earlier(s.Config) != behindShim(prefix):
+		warn("your shell prefix has changed to %q since `on`, and commands do not go through it; run `hookcap on`", s.prefix.earlier(s.Config))
+	case on && s.prefix != nil && s.noPrefix != "" && runtime.GOOS != "windows":
 		warn("hooks can only be captured in place: %s", s.noPrefix)
 	}
 	for _, h := range s.hooks {
@@ -116,7 +116,7 @@ func (s *survey) warnings(on bool, prefix string) (warnings []string) {
 		case by != nil:
 			warn("hooks are disabled by %s at %s:%d; remove it to have them run", by.Name, by.File.Path, by.Line)
 		case h.stranded() && h.Args != nil:
-			warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, wrapped.Binary(h.stored))
+			warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, wrapped.Binary(h.OnDisk))
 		case h.Wrapped:
 			if twin := h.findTwin(func(t *Hook) bool { return !t.Wrapped }); twin != nil {
 				warn("%s:%d: this hook may run twice, because only its twin in %s is wrapped; run `hookcap on --in-place` or `hookcap off`", twin.File.Path, twin.Line, h.File.Path)
@@ -127,7 +127,7 @@ func (s *survey) warnings(on bool, prefix string) (warnings []string) {
 }
 
 // stranded reports whether the entry calls a hookcap that is not there.
-func (h *Hook) stranded() bool { return h.Wrapped && !runnable(wrapped.Binary(h.stored)) }
+func (h *Hook) stranded() bool { return h.Wrapped && !files.Runnable(wrapped.Binary(h.OnDisk)) }
 
 // prefixFault says why calls through the prefix are not captured, or returns "".
 func (s *survey) prefixFault(prefix string) string {
@@ -135,13 +135,13 @@ func (s *survey) prefixFault(prefix string) string {
 	switch {
 	case !isShim(prefix):
 		return "the settings no longer name hookcap's shell prefix; run `hookcap on`"
-	case !runnable(prefix):
+	case !files.Runnable(prefix):
 		return "the shim is gone; run `hookcap on`"
 	case !strings.Contains(prefix, "/"+filepath.Base(s.Project.State)+"/"):
 		return "the shim records for another folder; run `hookcap on`"
-	case !exists(filepath.Join(s.Project.State, markerName)):
+	case !files.Exists(s.Project.State, markerName):
 		return "`on` or `off` was interrupted; run either again"
-	case saved.Binary != "" && !runnable(saved.Binary):
+	case saved.Binary != "" && !files.Runnable(saved.Binary):
 		return "hookcap is no longer at " + saved.Binary + "; run `hookcap on`"
 	}
 	return ""
@@ -171,13 +171,4 @@ func (h *Hook) findTwin(match func(*Hook) bool) *Hook {
 		return h.twins[i]
 	}
 	return nil
-}
-
-// fatalProblem returns the first reason for which the host ignores a file.
-func fatalProblem(f *settings.File) (settings.Problem, bool) {
-	i := slices.IndexFunc(f.Problems, func(p settings.Problem) bool { return p.Effect != settings.DropsEntry })
-	if i < 0 {
-		return settings.Problem{}, false
-	}
-	return f.Problems[i], true
 }

@@ -1,59 +1,64 @@
 package swap
 
 import (
-	"path/filepath"
 	"runtime"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
 )
 
 // A survey is a project's settings, read once.
 type survey struct {
 	*settings.Config
+	agent agent.Swapper
 	hooks []Hook
+	// prefix is nil for an agent that has none.
+	prefix *prefixRoute
 	// noPrefix says why the prefix route is closed, or is "".
 	noPrefix string
 }
 
-func newSurvey(project home.Project) *survey {
-	s := &survey{Config: settings.Load(&host.Claude, project)}
-	_, from := s.Env(host.Claude.PrefixVar)
-	switch {
-	case runtime.GOOS == "windows":
-		s.noPrefix = "the shell prefix is not used on Windows"
+func newSurvey(a agent.Swapper, project home.Project) *survey {
+	s := &survey{Config: a.Load(project), agent: a, prefix: prefixOf(a)}
+	switch _, from := s.currentPrefix(); {
+	case s.prefix == nil || runtime.GOOS == "windows":
+		s.noPrefix = "the shell prefix is not used here"
 	case from != nil && from.Scope == settings.Managed:
 		s.noPrefix = from.Path + " sets its own shell prefix"
-	case len(shimFolders(project)) == 0:
+	case len(s.prefix.shimFolders(project)) == 0:
 		s.noPrefix = errNoShimFolder.Error()
 	}
 	for _, f := range s.Files {
-		stored, shared := wrappedEntries(f.Path, f.Raw), isShared(project, f)
+		shared := isShared(project, f)
 		for _, h := range f.Hooks {
-			hook := Hook{Hook: h, Route: s.route(h), Shared: shared}
-			hook.stored = hook.original()
-			if e, ok := stored[entryKey(h.Event, hook.stored)]; ok && h.Wrapped {
-				hook.stored = e
-			}
-			s.hooks = append(s.hooks, hook)
+			s.hooks = append(s.hooks, Hook{Hook: h, Route: s.route(h), Shared: shared})
 		}
 	}
 	s.findTwins()
 	return s
 }
 
+// currentPrefix returns the prefix that the settings give, and the file that gives it.
+func (s *survey) currentPrefix() (string, *settings.File) {
+	if s.prefix == nil {
+		return "", nil
+	}
+	return s.Env(s.prefix.variable)
+}
+
 func (s *survey) route(h *settings.Hook) Route {
 	switch {
 	case !h.IsCommand():
 		return ""
-	case h.Wrapped || h.Args != nil || h.Shell == "powershell" || s.noPrefix != "":
+	case h.Wrapped || s.noPrefix != "" || !s.prefix.ThroughPrefix(h):
 		return InPlace
 	}
 	return Prefix
 }
 
-// findTwins groups the entries that the host may run as one. Wrapping only some of
+// findTwins groups the entries that the agent may run as one. Wrapping only some of
 // them would make it run two.
 func (s *survey) findTwins() {
 	identity := func(h settings.Hook) string {
@@ -75,10 +80,5 @@ func (s *survey) findTwins() {
 }
 
 func isShared(project home.Project, f *settings.File) bool {
-	return f.Scope == settings.User || f.PluginRoot != "" || f.Scope != settings.Local && !within(project.Root, followLinks(f.Path))
-}
-
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	return f.Scope == settings.User || f.PluginRoot != "" || f.Scope != settings.Local && !files.Within(project.Root, files.FollowLinks(f.Path))
 }

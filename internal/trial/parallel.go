@@ -5,23 +5,19 @@ import (
 	"sync"
 )
 
-// InOrder does the work for items 0 to n-1, up to width of them at once, and
-// reports the results in order. It stops at the first error.
-func InOrder[Result any](ctx context.Context, n, width int, work func(context.Context, int) (Result, error), report func(Result) error) error {
-	type outcome struct {
-		result Result
-		err    error
-	}
+// inOrder does the work for each item, up to width of them at once, and reports the
+// results in order. It stops at the first error, or when ctx ends.
+func inOrder[Item, Result any](ctx context.Context, items []Item, width int, work func(context.Context, Item) Result, report func(Result) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer cancel()
 	// A slow item holds up the report of the next few, but not their work.
-	pending, slots := make(chan chan outcome, 8*width), make(chan struct{}, width)
+	pending, slots := make(chan chan Result, 8*width), make(chan struct{}, width)
 	running.Go(func() {
 		defer close(pending)
-		for i := range n {
-			done := make(chan outcome, 1)
+		for _, item := range items {
+			done := make(chan Result, 1)
 			select {
 			case pending <- done:
 			case <-ctx.Done():
@@ -29,19 +25,16 @@ func InOrder[Result any](ctx context.Context, n, width int, work func(context.Co
 			}
 			slots <- struct{}{}
 			running.Go(func() {
-				result, err := work(ctx, i)
+				done <- work(ctx, item)
 				<-slots
-				done <- outcome{result, err}
 			})
 		}
 	})
 	for done := range pending {
-		o := <-done
-		if o.err == nil {
-			o.err = report(o.result)
-		}
-		if o.err != nil {
-			return o.err
+		if result := <-done; ctx.Err() != nil {
+			break
+		} else if err := report(result); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()

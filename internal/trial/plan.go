@@ -1,9 +1,3 @@
-// Package trial decides how a recorded call is run on this machine, runs it, and
-// judges the result.
-//
-// The user's own capture is run as it was: same command, folder and recorded
-// variables. A stranger's gives only its payload, its encoding settings and, with
-// the user's consent, its command.
 package trial
 
 import (
@@ -18,16 +12,22 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 	"hookcap/replay"
 )
 
 // A Planner turns calls into jobs.
+//
+// The user's own capture is run as it was, with the same command, folder and recorded
+// variables. A stranger's gives only its payload, its encoding settings and, with
+// the user's consent, its command.
 type Planner struct {
 	Project home.Project
 	Own     bool          // the calls come from hookcap's own folder
@@ -36,30 +36,37 @@ type Planner struct {
 	// Note is told, once each, of the ways in which a job departs from its call.
 	Note func(message string)
 
-	configs map[*host.Host]*settings.Config
+	configs map[agent.Agent]*settings.Config
 	noted   map[string]bool
 }
 
-// A Job is one hook to run on one call's payload. Copy and change it at will.
-type Job struct {
-	Call   *capture.Call
-	Target replay.Target
-	// Stranger is set when the command comes from a file that may be someone
-	// else's. The user must see it and agree before it runs.
-	Stranger bool
+// Jobs returns the job that repeats each call. For a bare payload, which has no
+// command, it returns one for each of the project's hooks that would get it.
+func (p *Planner) Jobs(calls ...*diagnose.Analysis) (jobs []Job, err error) {
+	for _, c := range calls {
+		if len(p.Program) == 0 && history.PayloadOnly(c.Call) {
+			jobs = append(jobs, p.configured(c.Call)...)
+			continue
+		}
+		job, err := p.repeat(c)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, job)
+	}
+	if len(jobs) == 0 {
+		return nil, ErrNoHook
+	}
+	return jobs, nil
 }
 
-// Jobs returns the job that repeats a call. For a bare payload, which has no
-// command, it returns one for each of the project's hooks that would get it.
-func (p *Planner) Jobs(c *capture.Call) ([]Job, error) {
+func (p *Planner) repeat(c *diagnose.Analysis) (Job, error) {
 	job := p.job(c)
 	switch {
 	case len(p.Program) > 0:
 		job.Target.Command.Args = p.program(job.Target.Dir)
-	case history.PayloadOnly(c):
-		return p.configured(c), nil
 	case c.Command.Text == "" && len(c.Command.Args) == 0:
-		return nil, fmt.Errorf("the capture has lost the command of call %s; name the hook: -- PROGRAM [ARG...]", history.ShortID(c.ID))
+		return job, fmt.Errorf("the capture has lost the command of call %s; name the hook: -- PROGRAM [ARG...]", history.ShortID(c.ID))
 	case p.atHome(c) && len(c.Command.Args) > 0 || c.Command.Text == "":
 		job.Target.Command, job.Stranger = c.Command, !p.Own
 	default:
@@ -68,10 +75,10 @@ func (p *Planner) Jobs(c *capture.Call) ([]Job, error) {
 		if len(c.Command.Args) > 0 && shell.IsPowerShell(c.Command.Args[0]) {
 			field = shell.PowerShell
 		}
-		job.Target.Command = capture.Command{Text: c.Command.Text, Args: shell.Argv(host.NamedOrDefault(c.Host), field, c.Command.Text)}
+		job.Target.Command = capture.Command{Text: c.Command.Text, Args: c.Agent.Argv(field, c.Command.Text)}
 		job.Stranger = !p.Own
 	}
-	return []Job{job}, nil
+	return job, nil
 }
 
 // ErrNoHook means that no payload had a hook to run on.
@@ -79,13 +86,13 @@ var ErrNoHook = errors.New("no hook of this project matches these payloads; name
 
 func (p *Planner) configured(c *capture.Call) []Job {
 	var jobs []Job
-	for _, h := range host.All() {
+	for _, h := range agents.All() {
 		// The built-in payloads are meant for any agent's hooks.
-		if h.Name != c.Host && c.Context.CodePage == 0 {
+		if h.Facts().Name != c.Host && c.Context.CodePage == 0 {
 			continue
 		}
 		for _, hook := range p.Config(h).Live() {
-			if hook.IsCommand() && p.fires(h, hook, c) {
+			if hook.IsCommand() && p.Selector(h, hook.Event, hook.Matcher, hook.If).Accepts(c.Stdin.Data) {
 				jobs = append(jobs, p.ForHook(c, h, hook))
 			}
 		}
@@ -93,50 +100,44 @@ func (p *Planner) configured(c *capture.Call) []Job {
 	return jobs
 }
 
-// fires reports whether h might run a hook for a payload. One that names no event is taken for PreToolUse.
-func (p *Planner) fires(h *host.Host, hook *settings.Hook, c *capture.Call) bool {
-	about := history.About(c)
-	event, _ := h.Event(cmp.Or(about.Event, "PreToolUse"))
-	if hook.Event != event.Name {
-		return false
-	}
-	matches, _ := h.Matcher(event.Name, hook.Matcher).Match(host.Field(c.Stdin.Data, event.Subject))
-	condition, _ := h.If(hook.If, event.Name, about.Tool, c.Stdin.Data, p.Project.Dir)
-	return matches && condition != host.No
-}
-
 // Config returns what a host reads in the project.
-func (p *Planner) Config(h *host.Host) *settings.Config {
+func (p *Planner) Config(h agent.Agent) *settings.Config {
 	if p.configs[h] == nil {
 		if p.configs == nil {
-			p.configs = map[*host.Host]*settings.Config{}
+			p.configs = map[agent.Agent]*settings.Config{}
 		}
-		p.configs[h] = settings.Load(h, p.Project)
+		p.configs[h] = h.Load(p.Project)
 	}
 	return p.configs[h]
 }
 
 // ForHook returns the job that gives a call's payload to a configured hook, as h would.
-func (p *Planner) ForHook(c *capture.Call, h *host.Host, hook *settings.Hook) Job {
+func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) Job {
 	addressed := *c
-	addressed.Host, addressed.Hook = h.Name, hook.Definition()
-	job := p.job(&addressed)
+	addressed.Host, addressed.Hook = h.Facts().Name, hook.Definition()
+	job := p.job(diagnose.Analyze(&addressed))
 	target := &job.Target
+	facts, prefix := h.Facts(), ""
+	if prefixer, ok := h.(agent.Prefixer); ok {
+		prefix, _ = prefixer.Prefix()
+	}
 	for _, file := range p.Config(h).Files {
 		for name, value := range file.Env {
-			if !file.Dropped && name != h.PrefixVar {
+			if !file.Dropped && name != prefix {
 				target.Env = environ.Set(target.Env, name, value)
 			}
 		}
 	}
-	if root := hook.File.PluginRoot; root != "" {
-		target.Env = environ.Set(environ.Set(target.Env, "CLAUDE_PLUGIN_ROOT", root), "PLUGIN_ROOT", root)
+	for _, name := range facts.PluginRootVars {
+		if root := hook.File.PluginRoot; root != "" {
+			target.Env = environ.Set(target.Env, name, root)
+		}
 	}
 	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
-		target.Command = capture.Command{Text: text, Args: shell.Argv(h, hook.Shell, text)}
+		target.Command = capture.Command{Text: text, Args: h.Argv(hook.Shell, text)}
 		return job
 	}
-	placeholders := strings.NewReplacer("${"+h.ProjectDirVar+"}", p.Project.Dir, "${CLAUDE_PLUGIN_ROOT}", hook.File.PluginRoot)
+	placeholders := strings.NewReplacer("${"+facts.ProjectDirVar+"}", p.Project.Dir, "${"+facts.PluginRootVars[0]+"}", hook.File.PluginRoot)
 	for _, arg := range append([]string{hook.Command}, hook.Args...) {
 		target.Command.Args = append(target.Command.Args, placeholders.Replace(arg))
 	}
@@ -144,17 +145,17 @@ func (p *Planner) ForHook(c *capture.Call, h *host.Host, hook *settings.Hook) Jo
 }
 
 // atHome reports whether c was recorded by this user on this kind of machine.
-func (p *Planner) atHome(c *capture.Call) bool { return p.Own && c.Context.OS == runtime.GOOS }
+func (p *Planner) atHome(c *diagnose.Analysis) bool { return p.Own && c.Context.OS == runtime.GOOS }
 
 // job returns a Job that lacks only its command.
-func (p *Planner) job(c *capture.Call) Job {
-	target := replay.Target{Dir: p.Project.Dir, Env: os.Environ(), Timeout: cmp.Or(p.Timeout, timeout(c))}
-	if name := host.NamedOrDefault(c.Host).ProjectDirVar; name != "" {
+func (p *Planner) job(c *diagnose.Analysis) Job {
+	target := replay.Target{Dir: p.Project.Dir, Env: os.Environ(), Timeout: cmp.Or(p.Timeout, timeout(c.Call))}
+	if name := c.Agent.Facts().ProjectDirVar; name != "" {
 		target.Env = environ.Set(target.Env, name, p.Project.Dir)
 	}
 	names := environ.Encoding
 	if p.atHome(c) {
-		names = slices.Concat(names, environ.Setting)
+		names = slices.Concat(names, agents.Variables())
 		if info, err := os.Stat(c.Context.Dir); err == nil && info.IsDir() {
 			target.Dir = c.Context.Dir
 		} else {
@@ -168,11 +169,11 @@ func (p *Planner) job(c *capture.Call) Job {
 		case len(p.Program) > 0 && (name == "PATH" || name == "VIRTUAL_ENV"): // the user typed it in this shell
 		case recorded && (p.Own || isLocaleName(value)):
 			target.Env = environ.Set(target.Env, name, value)
-		case name != host.NamedOrDefault(c.Host).ProjectDirVar:
+		case name != c.Agent.Facts().ProjectDirVar:
 			target.Env = environ.Unset(target.Env, name)
 		}
 	}
-	return Job{Call: c, Target: target}
+	return Job{Recorded: c, Call: *c.Call, Target: target}
 }
 
 // isLocaleName keeps a stranger from pointing a locale variable at a file.

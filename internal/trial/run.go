@@ -1,62 +1,132 @@
+// Package trial runs a call again, and says whether it went as expected.
+//
+// A [Planner] turns a call into a [Job], which is run under any [Condition]. The run
+// is analyzed once, into an [Outcome], and held against an [Expectation]:
+//
+//	first, _ := job.Run(ctx, trial.UTF8())
+//	second, _ := job.Run(ctx, trial.CodePage(codepage.CP932))
+//	same := trial.Expect(first, trial.SameVerdict).Met(second)
+//
+// What a hook does is never an error. An error means that it could not be run.
 package trial
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/environ"
 	"hookcap/internal/proc"
 	"hookcap/replay"
 )
 
-// A Run is a job's result.
-type Run struct {
-	*capture.Call
-	// Page is the code page that was emulated, if any, and Emulation how far that reached.
-	Page      codepage.Page
-	Emulation emulate.Report
+// A Job is one hook to run on one payload.
+type Job struct {
+	// Recorded is the call that the job repeats.
+	Recorded *diagnose.Analysis
+	// Call is what the hook is given. It is the recorded call, unless a Condition has changed it.
+	Call   capture.Call
+	Target replay.Target
+	// Stranger is set when the command comes from a file that may be someone
+	// else's. The user must see it and agree before it runs.
+	Stranger bool
+
+	encoding *codepage.Page // nil is as recorded, and the zero Page is UTF-8
 }
 
-// Faithful reports whether the hook ran under the conditions that were asked for.
-func (r Run) Faithful() bool { return r.Page == codepage.Page{} || r.Emulation.Conclusive() }
+// A Condition changes one circumstance of a job. With none, a job runs as it was recorded.
+type Condition func(*Job)
 
-// Run runs the job as it was recorded, under the recorded code page if this machine has another.
-func (j Job) Run(ctx context.Context) (Run, error) {
-	local, _ := proc.CodePages()
-	if page, known := codepage.ByNumber(j.Call.Context.CodePage); known && page.Number != local {
-		return j.RunUnder(ctx, page)
+// Under returns a copy of the job with conditions applied. A later one overrides an earlier one.
+func (j Job) Under(conditions ...Condition) Job {
+	for _, apply := range conditions {
+		apply(&j)
 	}
-	call, err := replay.Run(ctx, j.Call, j.Target)
-	return Run{Call: call}, err
+	return j
 }
 
-// RunUTF8 runs the job as on a machine that has no legacy code page.
-func (j Job) RunUTF8(ctx context.Context) (Run, error) {
-	j.Target.Env = emulate.Baseline(j.Target.Env)
-	call, err := replay.Run(ctx, j.Call, j.Target)
-	if err == nil {
-		call.Context.CodePage = 0
+// UTF8 runs the hook as on a machine that has no legacy code page.
+func UTF8() Condition { return CodePage(codepage.Page{}) }
+
+// CodePage runs the hook as Windows would with that page.
+func CodePage(page codepage.Page) Condition { return func(j *Job) { j.encoding = &page } }
+
+// Payload gives the hook other bytes on stdin.
+func Payload(data []byte) Condition {
+	return func(j *Job) { j.Call.Stdin.Data, j.Call.Stdin.Size = data, int64(len(data)) }
+}
+
+// StdinOpen says whether stdin is left open after the payload.
+func StdinOpen(open bool) Condition { return func(j *Job) { j.Call.Result.StdinClosed = !open } }
+
+// Folder starts the hook in another folder.
+func Folder(dir string) Condition {
+	return func(j *Job) { j.Target.Dir, j.Target.Env = dir, environ.Set(j.Target.Env, "PWD", dir) }
+}
+
+// Variable sets a variable of the hook's environment.
+func Variable(name, value string) Condition {
+	return func(j *Job) { j.Target.Env = environ.Set(j.Target.Env, name, value) }
+}
+
+// Command runs another command in the hook's place.
+func Command(command capture.Command) Condition { return func(j *Job) { j.Target.Command = command } }
+
+// Entry runs the hook as if its settings entry had an event and a timeout. The verdict needs
+// both: a damaged payload names no event, and a stop before the timeout is taken for the user's.
+func Entry(event string, timeout time.Duration) Condition {
+	return func(j *Job) {
+		entry := *cmp.Or(j.Call.Hook, &capture.Definition{})
+		entry.Event, entry.Timeout = event, timeout
+		j.Call.Hook, j.Target.Timeout = &entry, timeout
 	}
-	return Run{Call: call}, err
 }
 
-// RunUnder runs the job as Windows would with the given code page.
-func (j Job) RunUnder(ctx context.Context, page codepage.Page) (Run, error) {
-	session, err := emulate.Start(page, j.Target.Env)
+// Run runs the job once. A recorded code page is emulated if this machine has another.
+func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error) {
+	j = j.Under(conditions...)
+	target, page := j.Target, j.page()
+	var session *emulate.Session
+	if !page.IsZero() {
+		var err error
+		if session, err = emulate.Start(page, target.Env); err != nil {
+			return nil, err
+		}
+		defer session.Close()
+		target.Env = session.Env
+	} else if j.encoding != nil {
+		target.Env = emulate.Baseline(target.Env)
+	}
+	call, err := replay.Run(ctx, &j.Call, target)
 	if err != nil {
-		return Run{}, err
+		return nil, err
 	}
-	j.Target.Env = session.Env
-	call, err := replay.Run(ctx, j.Call, j.Target)
-	report := session.Finish(emulate.Run{
-		Args:         j.Target.Command.Args,
-		Dir:          j.Target.Dir,
-		InputIgnored: err == nil && call.Result.StdinUnread == call.Stdin.Size,
-	})
-	if err != nil {
-		return Run{}, err
+	x := &call.Context
+	x.Project = j.Call.Context.Project
+	x.Env, x.EnvNames = environ.Split(j.Target.Env, agents.Variables())
+	if session != nil || j.encoding != nil {
+		x.CodePage = page.Number
 	}
-	call.Context.CodePage = page.Number
-	return Run{Call: call, Page: page, Emulation: report}, nil
+	o := Read(diagnose.Analyze(call))
+	if o.Job, o.Page = j, page; session != nil {
+		o.Emulation = session.Report(emulate.Run{Args: target.Command.Args, Dir: target.Dir, InputIgnored: o.ignoredInput()})
+	}
+	return o, nil
+}
+
+// page returns the code page to emulate, or the zero Page.
+func (j Job) page() codepage.Page {
+	if j.encoding != nil {
+		return *j.encoding
+	}
+	if local, _ := proc.CodePages(); local == j.Call.Context.CodePage {
+		return codepage.Page{}
+	}
+	recorded, _ := codepage.ByNumber(j.Call.Context.CodePage)
+	return recorded
 }

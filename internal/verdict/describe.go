@@ -3,153 +3,118 @@ package verdict
 import (
 	"cmp"
 	"strings"
-
-	"hookcap/internal/host"
 )
 
-// describe puts the decision into words.
-func (j *judge) describe() {
-	// Captured text need not be UTF-8, which JSON insists on.
-	j.Reason, j.Context = strings.ToValidUTF8(j.Reason, "\uFFFD"), strings.ToValidUTF8(j.Context, "\uFFFD")
-	j.Outcome = j.outcome()
-	if j.cause == "" {
-		j.cause = "raised no objection"
-		switch {
-		case j.InputUpdated:
-			j.cause = "gave a new input"
-		case j.Context != "":
-			j.cause = "added context for the model"
-		case j.event.Gate == host.GateNone:
-			j.cause = "succeeded"
-		}
+// The phrases that name a verdict's parts. Output is made of them in package render.
+
+// Consequence says what the agent did, as a clause such as "the Bash call was blocked".
+func (v Verdict) Consequence() string {
+	if v.TurnEnds {
+		return v.fate() + ", and the turn ended"
 	}
-	j.Summary = j.sentence("the hook " + j.cause)
+	return v.fate()
 }
 
-// sentence joins the consequence to its cause.
-func (j *judge) sentence(cause string) string {
-	consequence, ending := j.consequence(), ""
-	if j.TurnEnds {
-		ending = ", and the turn ended"
-	}
-	return strings.ToUpper(consequence[:1]) + consequence[1:] + ending + ": " + cause + "."
-}
-
-func (j *judge) consequence() string {
-	if j.unsettled {
+func (v Verdict) fate() string {
+	subject, gate, blocked := v.Occasion.subject(), v.Occasion.Gate, v.Effect == Block
+	switch {
+	case v.Effect == Unknown:
+		return "what the agent did is not known"
+	case v.State.unsettled():
 		return "no result reached the agent"
-	}
-	subject := j.subject()
-	switch j.Effect {
-	case Allow:
-		if j.InputUpdated {
-			return subject + " was approved, with a changed input"
-		}
+	case v.Effect == Allow && v.InputUpdated:
+		return subject + " was approved, with a changed input"
+	case v.Effect == Allow:
 		return subject + " was approved"
-	case Ask:
+	case v.Effect == Ask:
 		return "the user was asked about " + subject
-	case Defer:
+	case v.Effect == Defer:
 		return subject + " was deferred"
-	}
-	blocked := j.Effect == Block
-	switch gate := j.event.Gate; {
-	case gate == host.GateNone, j.TurnEnds && !blocked && gate == host.GatePrompt:
-		if j.TurnEnds {
-			return "the agent stopped"
-		}
-		return "the agent went on"
-	case gate == host.GateFeedback && blocked:
-		return subject + " had already run, and the model was given feedback"
-	case gate == host.GateFeedback:
-		return subject + " had already run, and its result stood"
-	case gate == host.GateStop && blocked:
+	case gate == GateStop && blocked:
 		return "the agent was kept working"
-	case gate == host.GateStop:
+	case gate == GateStop, v.TurnEnds && (gate == GateNone || gate == GatePrompt && !blocked):
 		return "the agent stopped"
-	case gate == host.GatePermission && blocked:
+	case gate == GateNone:
+		return "the agent went on"
+	case gate == GateFeedback && blocked:
+		return subject + " had already run, and the model was given feedback"
+	case gate == GateFeedback:
+		return subject + " had already run, and its result stood"
+	case gate == GatePermission && blocked:
 		return subject + " was denied"
-	case gate == host.GatePermission:
+	case gate == GatePermission:
 		return subject + " was left to the permission dialog"
 	case blocked:
 		return subject + " was blocked"
-	case j.InputUpdated:
+	case v.InputUpdated:
 		return subject + " went ahead with a changed input"
-	case j.Failed:
+	case v.Failed():
 		return subject + " went ahead unchecked"
 	}
 	return subject + " went ahead"
 }
 
-// subject names what the hook was asked about.
-func (j *judge) subject() string {
+func (o Occasion) subject() string {
 	switch {
-	case j.event.AboutTool():
-		return "the " + cmp.Or(clip(host.Field(j.call.Stdin.Data, "tool_name")), "tool") + " call"
-	case j.event.Gate == host.GatePrompt:
+	case o.Tool != "":
+		return "the " + o.Tool + " call"
+	case o.Gate == GatePrompt:
 		return "the prompt"
 	}
-	return j.event.Step
+	return o.Step
 }
 
-func (j *judge) outcome() string {
-	if j.unsettled || j.label != "" && !j.Failed && j.Effect == Proceed {
-		return j.label
-	}
-	decision := j.decisionLabel()
-	if !j.Failed {
+// Outcome names the verdict in a few words, such as "hook crashed, the tool RAN".
+func (v Verdict) Outcome() string {
+	decision := v.decision()
+	switch {
+	case v.State.unsettled(), v.State != "" && !v.Failed() && v.Effect == Proceed:
+		return string(v.State)
+	case !v.Failed():
 		return cmp.Or(decision, "ok")
+	case v.Failure == AccidentalBlock:
+		return decision + " by accident"
 	}
-	failure := cmp.Or(j.label, j.Failure.label())
+	failure := cmp.Or(string(v.State), v.Failure.label())
 	switch {
 	case decision != "":
 		return failure + ", " + decision
-	case j.event.Gate == host.GateTool:
+	case v.Occasion.Gate == GateTool:
 		return failure + ", the tool RAN"
-	case j.event.Gate == host.GatePrompt:
+	case v.Occasion.Gate == GatePrompt:
 		return failure + ", prompt SENT"
 	}
 	return failure
 }
 
-func (j *judge) decisionLabel() string {
+func (v Verdict) decision() string {
 	var labels []string
-	switch {
-	case j.Effect == Block && j.event.Gate == host.GateFeedback:
+	switch gate := v.Occasion.Gate; {
+	case v.Effect == Block && gate == GateFeedback:
 		labels = append(labels, "feedback")
-	case j.Effect == Block && j.event.Gate == host.GateStop:
+	case v.Effect == Block && gate == GateStop:
 		labels = append(labels, "stop blocked")
-	case j.Effect == Block && j.event.Gate == host.GatePermission:
+	case v.Effect == Block && gate == GatePermission:
 		labels = append(labels, "denied")
-	case j.Effect == Block:
-		labels = append(labels, "blocked")
-	case j.Effect == Allow:
-		labels = append(labels, "allowed")
-	case j.Effect == Ask:
-		labels = append(labels, "asked")
-	case j.Effect == Defer:
+	case v.Effect == Defer:
 		labels = append(labels, "deferred")
-	case j.Context != "" && !j.Failed:
+	case v.Effect != Proceed:
+		labels = append(labels, string(v.Effect)+"ed")
+	case v.Context != "" && !v.Failed():
 		labels = append(labels, "added context")
 	}
-	if j.InputUpdated {
+	if v.InputUpdated {
 		labels = append(labels, "input changed")
 	}
-	if j.TurnEnds {
+	if v.TurnEnds {
 		labels = append(labels, "turn ended")
 	}
 	return strings.Join(labels, ", ")
 }
 
 func (f Failure) label() string {
-	switch f {
-	case Crashed:
-		return "hook crashed"
-	case Killed:
-		return "hook killed"
-	case OutputRejected:
-		return "output rejected"
-	case OutputLost:
-		return "output lost"
+	if f == Crashed || f == Killed {
+		return "hook " + string(f)
 	}
 	return strings.ReplaceAll(string(f), "-", " ")
 }

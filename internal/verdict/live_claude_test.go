@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/host"
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/verdict"
 )
@@ -40,7 +42,7 @@ func TestLiveClaude(t *testing.T) {
 	} {
 		t.Run(c.event, func(t *testing.T) {
 			t.Parallel()
-			c.play(newRig(t, &host.Claude, agenttest.Claude(t), c.event, c.trials))
+			c.play(newRig(t, claude.Agent, agenttest.Claude(t), c.event, c.trials))
 		})
 	}
 }
@@ -48,7 +50,7 @@ func TestLiveClaude(t *testing.T) {
 func TestLiveOldClaude(t *testing.T) {
 	t.Parallel()
 	// This release waits for a background child, which would only make the test slow.
-	r := newRig(t, &host.Claude, agenttest.ClaudeOld(t), "PreToolUse", withoutHeld(slices.Concat(everyEvent(), oddPreToolUse())))
+	r := newRig(t, claude.Agent, agenttest.ClaudeOld(t), "PreToolUse", withoutHeld(slices.Concat(everyEvent(), oddPreToolUse())))
 	r.version = "2.1.200"
 	playPreToolUse(r)
 }
@@ -192,8 +194,8 @@ func playPreModelSwitch(r *rig) {
 	got := r.run(agenttest.Session{Prompts: prompts}, 0)
 	var results []string
 	for line := range strings.Lines(got.Stdout) {
-		if host.Field([]byte(line), "type") == "result" {
-			results = append(results, host.Field([]byte(line), "result"))
+		if gjson.GetBytes([]byte(line), "type").String() == "result" {
+			results = append(results, gjson.GetBytes([]byte(line), "result").String())
 		}
 	}
 	r.compare(got, func(i int) seen { return seen{effect: blockedIf(!strings.Contains(results[i], "Set model"))} })

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/verdict"
 )
@@ -22,7 +22,7 @@ func TestLiveCodex(t *testing.T) {
 			t.Parallel()
 			// Codex waits for a background child, so a capture cannot tell what comes of one.
 			trials := withoutHeld(trials)
-			r := newRig(t, &host.Codex, agenttest.Codex(t), event, trials)
+			r := newRig(t, codex.Agent, agenttest.Codex(t), event, trials)
 			r.tool = func(int) string { return "Bash" }
 			r.box.Write("free/.keep", "")
 			var steps []agenttest.Step

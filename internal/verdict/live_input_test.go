@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
 
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/verdict"
 )
@@ -23,19 +25,19 @@ func TestLiveUpdatedInput(t *testing.T) {
 	var steps []agenttest.Step
 	for _, name := range names {
 		var input object
-		if err := json.Unmarshal([]byte(host.Field(host.Claude.Sample("PreToolUse", name, t.TempDir()), "tool_input")), &input); err != nil {
+		if err := json.Unmarshal([]byte(gjson.GetBytes(claude.Agent.Facts().Sample("PreToolUse", name, t.TempDir()), "tool_input").Raw), &input); err != nil {
 			t.Fatal(err)
 		}
 		if name == "Edit" {
 			input["old_string"] = "" // or the file would have to exist
 		}
-		tool, _ := host.Claude.Tool(name)
+		tool, _ := claude.Agent.Facts().Tool(name)
 		for _, changed := range spoiled(tool, input) {
 			trials = append(trials, trial{{stdout: specific(`"permissionDecision":"ask","updatedInput":` + changed)}})
 			steps = append(steps, agenttest.Tool(name, input))
 		}
 	}
-	r := newRig(t, &host.Claude, agenttest.Claude(t), "PreToolUse", trials)
+	r := newRig(t, claude.Agent, agenttest.Claude(t), "PreToolUse", trials)
 	r.box.Write(".claude/commands/review.md", "Review")
 	got := r.run(agenttest.Session{Steps: steps, Allow: names, Env: []string{"CLAUDE_CODE_ENABLE_TASKS=1"}}, 1)
 	r.tool = func(i int) string { return got.Tools[i].Tool }
@@ -48,7 +50,7 @@ func TestLiveUpdatedInput(t *testing.T) {
 }
 
 // spoiled returns inputs, as JSON, that each differ from input in one field.
-func spoiled(tool host.Tool, input object) (inputs []string) {
+func spoiled(tool agent.Tool, input object) (inputs []string) {
 	try := func(name string, v any) {
 		changed := maps.Clone(input)
 		if changed[name] = v; v == nil {
@@ -62,9 +64,9 @@ func spoiled(tool host.Tool, input object) (inputs []string) {
 		switch {
 		case m.Required:
 			try(m.Name, nil)
-		case m.Type == host.Bool:
+		case m.Type == agent.Bool:
 			try(m.Name, "true")
-		case m.Type == host.Number:
+		case m.Type == agent.Number:
 			try(m.Name, "1")
 		case m.Values != nil:
 			try(m.Name, "x")

@@ -13,7 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/codex"
+	"hookcap/internal/render"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/verdict"
@@ -36,7 +38,7 @@ type trial []reply
 type rig struct {
 	t       *testing.T
 	box     *sandbox.Box
-	host    *host.Host
+	host    agent.Agent
 	client  agenttest.Client
 	version string
 	event   string
@@ -56,7 +58,7 @@ type seen struct {
 // The hooks of a rig: two plain ones, and one that fails closed.
 const closedSlot = 2
 
-func newRig(t *testing.T, h *host.Host, client agenttest.Client, event string, trials []trial) *rig {
+func newRig(t *testing.T, h agent.Agent, client agenttest.Client, event string, trials []trial) *rig {
 	r := &rig{t: t, box: sandbox.New(t), host: h, client: client, event: event, trials: trials, hooks: map[string][]object{}}
 	r.tool = func(int) string { return "Write" }
 	used := map[int]bool{}
@@ -111,7 +113,7 @@ const nextPrompt = "the-next-prompt"
 func (r *rig) run(s agenttest.Session, turns int) agenttest.Result {
 	s.Timeout = 8 * time.Minute
 	settings, _ := json.Marshal(object{"hooks": r.hooks})
-	if r.host == &host.Codex {
+	if r.host == codex.Agent {
 		r.box.Write(filepath.Join(r.box.Home, ".codex", "hooks.json"), string(settings))
 		s.Args = append(s.Args, "--dangerously-bypass-hook-trust")
 		return r.client.Run(r.t, r.box, s)
@@ -131,19 +133,19 @@ func (r *rig) compare(got agenttest.Result, observe func(i int) seen) {
 		}
 		var calls []*capture.Call
 		for _, reply := range replies {
-			call := exited(r.host.Name, r.event, r.tool(i), reply.exit, r.fill(i, reply.stdout), reply.stderr)
+			call := exited(r.host.Facts().Name, r.event, r.tool(i), reply.exit, r.fill(i, reply.stdout), reply.stderr)
 			call.Context.HostVersion, call.Stdout.Held = r.version, reply.held
 			if reply.failClosed {
 				call.Hook.OnFailure = "block"
 			}
 			calls = append(calls, call)
 		}
-		v := verdict.Combine(calls...)
+		v := combine(calls...)
 		if did := observe(i); did != (seen{v.Effect, v.InputUpdated, v.TurnEnds}) {
-			r.t.Errorf("%+v\nthe client did %+v, but: %s", replies, did, v.Summary)
+			r.t.Errorf("%+v\nthe client did %+v, but: %s", replies, did, render.Sentence(v))
 		}
 		// An error quotes the output to the model.
-		quoted := v.Failed && !replies[0].held
+		quoted := v.Failed() && !replies[0].held
 		if reached := got.Reached(contextMarker(i)); !quoted && reached != strings.Contains(v.Context, contextMarker(i)) {
 			r.t.Errorf("%+v\ncontext reached the model: %t, but the verdict has %q", replies, reached, v.Context)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/render"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/verdict"
 )
@@ -91,8 +92,8 @@ func TestTables(t *testing.T) {
 			t.Errorf("%s has %d rows, want %d", table.folder, len(rows), table.rows)
 		}
 		for i, r := range rows {
-			v := verdict.Of(r.call(table.host, table.tool))
-			where := fmt.Sprintf("%s:%d %s %s, exit %v, onFailure %q: %s", table.folder, i+1, r.Event, r.Case, r.Exit, r.OnFailure, v.Summary)
+			v := judge(r.call(table.host, table.tool))
+			where := fmt.Sprintf("%s:%d %s %s, exit %v, onFailure %q: %s", table.folder, i+1, r.Event, r.Case, r.Exit, r.OnFailure, render.Sentence(v))
 			if v.Effect != r.Effect || v.InputUpdated != r.InputUpdated || v.TurnEnds != r.TurnEnds {
 				t.Errorf("%s\ngot %s %t %t, want %s %t %t", where, v.Effect, v.InputUpdated, v.TurnEnds, r.Effect, r.InputUpdated, r.TurnEnds)
 			}
@@ -119,9 +120,9 @@ func TestLostEventInventsNoMistake(t *testing.T) {
 	for folder, hostName := range map[string]string{"claude-code": "claude", "codex": "codex"} {
 		for _, r := range readRows(t, folder) {
 			call := r.call(hostName, "Bash")
-			whole := verdict.Of(call)
+			whole := judge(call)
 			call.Stdin = capture.Stream{}
-			lost := verdict.Of(call)
+			lost := judge(call)
 			for _, p := range lost.Problems {
 				if text := p.Message + "; " + p.Fix; strings.Contains(text, " ;") || strings.Contains(text, ";  ") || strings.Contains(text, `"hookEventName":""`) {
 					t.Errorf("%s, %s %s: a blank for the event in %q", hostName, r.Event, r.Case, text)
@@ -132,7 +133,7 @@ func TestLostEventInventsNoMistake(t *testing.T) {
 			}
 		}
 		call := exited(hostName, "", "Bash", 0, denial, "")
-		if v := verdict.Of(call); v.Effect != verdict.Block || v.Failed {
+		if v := judge(call); v.Effect != verdict.Block || v.Failed() {
 			t.Errorf("%s: a denial gave %+v", hostName, v)
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/render"
 	"hookcap/internal/verdict"
 )
 
@@ -60,13 +62,13 @@ func TestProblems(t *testing.T) {
 		{"codex", "PreToolUse", denial, 1, verdict.IgnoredOutput, true, "exit 0"},
 		{"codex", "Stop", "all done", 0, verdict.PlainText, true, "all done"},
 	} {
-		v := verdict.Of(exited(c.host, c.event, "Bash", c.exit, c.stdout, ""))
+		v := judge(exited(c.host, c.event, "Bash", c.exit, c.stdout, ""))
 		if len(v.Problems) != 1 {
 			t.Errorf("%s %s %q: %+v", c.host, c.event, c.stdout, v.Problems)
 			continue
 		}
-		if p := v.Problems[0]; p.Kind != c.kind || p.Harmful != c.harmful || v.Failed != c.harmful || !strings.Contains(p.Message+p.Fix, c.words) {
-			t.Errorf("%s %s %q: failed %t, %+v", c.host, c.event, c.stdout, v.Failed, p)
+		if p := v.Problems[0]; p.Kind != c.kind || p.Harmful != c.harmful || v.Failed() != c.harmful || !strings.Contains(p.Message+p.Fix, c.words) {
+			t.Errorf("%s %s %q: failed %t, %+v", c.host, c.event, c.stdout, v.Failed(), p)
 		}
 	}
 }
@@ -81,8 +83,8 @@ func TestOrdinaryOutputIsNoProblem(t *testing.T) {
 		{"SessionStart", `To block, print {"decision":"block"} from a Stop hook.`},
 		{"WorktreeCreate", "/p/tree\n"},
 	} {
-		if v := verdict.Of(exited("claude", c.event, "Bash", 0, c.stdout, "")); v.Failed || v.Problems != nil {
-			t.Errorf("%s %q: %s %+v", c.event, c.stdout, v.Summary, v.Problems)
+		if v := judge(exited("claude", c.event, "Bash", 0, c.stdout, "")); v.Failed() || v.Problems != nil {
+			t.Errorf("%s %q: %s %+v", c.event, c.stdout, render.Sentence(v), v.Problems)
 		}
 	}
 }
@@ -127,8 +129,8 @@ func TestEndings(t *testing.T) {
 		call := exited("claude", "PreToolUse", "Bash", 0, "", "")
 		call.Hook.Timeout = 5 * time.Second
 		c.change(call)
-		if v := verdict.Of(call); v.Outcome != c.outcome || !strings.Contains(v.Summary, c.summary) || v.Failure != c.failure {
-			t.Errorf("got %q, %q, %q; want %q, %q, %q", v.Outcome, v.Summary, v.Failure, c.outcome, c.summary, c.failure)
+		if v := judge(call); v.Outcome() != c.outcome || !strings.Contains(render.Sentence(v), c.summary) || v.Failure != c.failure {
+			t.Errorf("got %q, %q, %q; want %q, %q, %q", v.Outcome(), render.Sentence(v), v.Failure, c.outcome, c.summary, c.failure)
 		}
 	}
 }
@@ -141,7 +143,7 @@ func TestBasis(t *testing.T) {
 	} {
 		call := exited("claude", c.event, "", 0, "", "")
 		call.Context.HostVersion = c.version
-		if got := verdict.Of(call).Basis.String(); got != c.want {
+		if got := judge(call).Basis.String(); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -156,27 +158,11 @@ func TestCombine(t *testing.T) {
 		`The Bash call was blocked: one of the 3 hooks answered "deny".`:                    {crash, deny, quiet},
 	} {
 		for range 2 {
-			if got := verdict.Combine(calls...).Summary; got != want {
+			if got := render.Sentence(combine(calls...)); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			slices.Reverse(calls)
 		}
-	}
-}
-
-func TestTogether(t *testing.T) {
-	at := func(event, command string, second int64) *capture.Call {
-		return &capture.Call{Time: time.Unix(second, 0), Command: capture.Command{Text: command}, Stdin: stream(string(host.Claude.Sample(event, "", "/p")))}
-	}
-	stop := at("Stop", "a", 0)
-	if other := at("Stop", "b", 1); !verdict.Together(stop, other) {
-		t.Error("two hooks of one Stop are apart")
-	}
-	if verdict.Together(stop, at("Stop", "a", 1)) || verdict.Together(stop, at("Stop", "b", 60)) || verdict.Together(stop, at("Setup", "b", 0)) {
-		t.Error("two occurrences are together")
-	}
-	if !verdict.Together(at("PreToolUse", "a", 0), at("PreToolUse", "a", 60)) {
-		t.Error("one tool call's hooks are apart")
 	}
 }
 
@@ -187,16 +173,16 @@ func FuzzOf(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, stdout string, event, ending uint8) {
-		for _, h := range host.All() {
-			e := h.Events[int(event)%len(h.Events)]
-			call := exited(h.Name, e.Name, "Bash", int(ending%3), stdout, "why")
+		for _, h := range agents.All() {
+			e := h.Facts().Events[int(event)%len(h.Facts().Events)]
+			call := exited(h.Facts().Name, e.Name, "Bash", int(ending%3), stdout, "why")
 			call.Stdout.Held, call.Hook.Async = ending&16 != 0, ending&32 != 0
-			v := verdict.Of(call)
-			if _, err := json.Marshal(v); err != nil || v.Outcome == "" || v.Failed != (v.Failure != "") || len(v.Summary) > 2000 || len(v.Problems) > 32 {
-				t.Errorf("%s %s: %v: %+v", h.Name, e.Name, err, v)
+			v := judge(call)
+			if _, err := json.Marshal(render.NewVerdictRow(v)); err != nil || v.Outcome() == "" || len(render.Sentence(v)) > 2000 || len(v.Problems) > 32 {
+				t.Errorf("%s %s: %v: %+v", h.Facts().Name, e.Name, err, v)
 			}
-			if v.Effect != verdict.Proceed && (e.Gate == host.GateNone || call.Hook.Async) || v.Effect == verdict.Block && v.InputUpdated {
-				t.Errorf("%s %s cannot do this: %+v", h.Name, e.Name, v)
+			if v.Effect != verdict.Proceed && (e.Gate == verdict.GateNone || call.Hook.Async) || v.Effect == verdict.Block && v.InputUpdated {
+				t.Errorf("%s %s cannot do this: %+v", h.Facts().Name, e.Name, v)
 			}
 		}
 	})
@@ -211,11 +197,11 @@ func BenchmarkOf(b *testing.B) {
 		{"1MB-of-lines", strings.Repeat("{\"a\":1}\n", 125_000)},
 	} {
 		call := exited("claude", "", "", 0, c.stdout, "")
-		call.Stdin = stream(string(host.Claude.Sample("PreToolUse", "Write", "/home/dev/project")))
+		call.Stdin = stream(string(claude.Agent.Facts().Sample("PreToolUse", "Write", "/home/dev/project")))
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				verdict.Of(call)
+				judge(call)
 			}
 		})
 	}
@@ -235,8 +221,18 @@ func TestWindowsWithoutGitBash(t *testing.T) {
 		call := exited(c.host, c.event, "Bash", 1, "", "")
 		call.Context.OS, call.Hook = "windows", &capture.Definition{Shell: c.shellField}
 		call.Command = capture.Command{Text: c.text, Args: []string{`C:\PowerShell\pwsh.exe`}}
-		if v := verdict.Of(call); v.Effect != c.want || (v.Basis.MeasuredOn == "") != (c.want == verdict.Block) {
+		if v := judge(call); v.Effect != c.want || (v.Basis.MeasuredOn == "") != (c.want == verdict.Block) {
 			t.Errorf("%+v: %+v", c, v)
 		}
 	}
+}
+
+func judge(call *capture.Call) verdict.Verdict { return agents.Of(call).Judge(call) }
+
+func combine(calls ...*capture.Call) verdict.Verdict {
+	var verdicts []verdict.Verdict
+	for _, call := range calls {
+		verdicts = append(verdicts, judge(call))
+	}
+	return verdict.Combine(verdicts...)
 }

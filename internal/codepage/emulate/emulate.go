@@ -33,7 +33,7 @@ type Session struct {
 }
 
 // Start prepares to run a hook, whose environment would be env, under page. The
-// caller must call [Session.Finish].
+// caller must call [Session.Close].
 func Start(page codepage.Page, env []string) (*Session, error) {
 	if _, err := codepage.Parse(page.String()); err != nil {
 		return nil, err
@@ -84,9 +84,11 @@ type Run struct {
 	InputIgnored bool
 }
 
-// Finish removes the session's files and reports how far the emulation reached.
-func (s *Session) Finish(run Run) Report {
-	defer os.RemoveAll(s.dir) // a hook's background child may still hold a file
+// Close removes the session's files, as far as a hook's background child does not hold them.
+func (s *Session) Close() { _ = os.RemoveAll(s.dir) }
+
+// Report says how far the emulation reached. It must come before Close.
+func (s *Session) Report(run Run) Report {
 	n := readNotes(s.dir)
 	status, obstacle := s.judge(run, n)
 	return Report{Status: status, Obstacle: obstacle, Decoded: n.decoded}

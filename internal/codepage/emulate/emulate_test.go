@@ -46,8 +46,9 @@ func runUnder(t *testing.T, page codepage.Page, box *sandbox.Box, command string
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer session.Close()
 	result := run(box, session.Env, command, payload)
-	return result, session.Finish(emulate.Run{Args: []string{"sh", "-c", command}, Dir: box.Project, InputIgnored: payload == nil})
+	return result, session.Report(emulate.Run{Args: []string{"sh", "-c", command}, Dir: box.Project, InputIgnored: payload == nil})
 }
 
 func reproducer(t *testing.T, name string) []byte {

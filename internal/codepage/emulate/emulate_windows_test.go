@@ -39,9 +39,10 @@ func TestOnWindows(t *testing.T) {
 			t.Fatal(err)
 		}
 		result := run(session.Env, c.args...)
-		if report := session.Finish(emulate.Run{}); report.Status != c.status {
+		if report := session.Report(emulate.Run{}); report.Status != c.status {
 			t.Errorf("%q: %+v, want %s", c.args, report, c.status)
 		}
+		session.Close()
 		result.Want(t, c.code, c.output)
 	}
 }

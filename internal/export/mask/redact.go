@@ -15,10 +15,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
-	"hookcap/internal/host"
 	"hookcap/internal/lazy"
 )
 
@@ -57,7 +58,7 @@ func New(keep ...string) *Redactor {
 // Call returns a masked copy of c. It is built up field by field, so that one that
 // is added to a call later stays out of exports until it is given a rule here.
 func (r *Redactor) Call(c *capture.Call) *capture.Call {
-	r.learnNames(c, host.Field(c.Stdin.Data, "cwd"), host.Field(c.Stdin.Data, "transcript_path"))
+	r.learnNames(c, gjson.GetBytes(c.Stdin.Data, "cwd").String(), gjson.GetBytes(c.Stdin.Data, "transcript_path").String())
 	out := &capture.Call{ID: r.label(c.ID), Time: c.Time, Host: r.label(c.Host), Redacted: true, StartLost: c.StartLost}
 	out.Command.Text = r.command(c.Command.Text)
 	for _, arg := range c.Command.Args {

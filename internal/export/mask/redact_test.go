@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/export/mask"
-	"hookcap/internal/host"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -113,7 +113,8 @@ func TestRealPayloadsKeepTheirShape(t *testing.T) {
 			t.Fatal(err)
 		}
 		masked := []byte(maskStdin(string(payload)))
-		if !jsontext.Value(masked).IsValid() || host.ReadPayload(masked) != host.ReadPayload(payload) || host.Sender(masked) != host.Sender(payload) {
+		was, is := agents.Sender(payload).Payload(payload), agents.Sender(masked).Payload(masked)
+		if !jsontext.Value(masked).IsValid() || is.Event() != was.Event() || is.Tool() != was.Tool() || agents.Sender(masked) != agents.Sender(payload) {
 			t.Errorf("%s became %s", file, masked)
 		}
 		before, after := jsontext.NewDecoder(strings.NewReader(string(payload))), jsontext.NewDecoder(strings.NewReader(string(masked)))

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/environ"
-	"hookcap/internal/host"
 )
 
 //go:embed vocabulary.txt
@@ -52,10 +53,11 @@ var vocabulary = sync.OnceValue(func() *known {
 			}
 		}
 	}
-	for _, variable := range slices.Concat(environ.Encoding, environ.Setting) {
+	for _, variable := range slices.Concat(environ.Encoding, agents.Variables()) {
 		k.add("commands", variable)
 	}
-	for _, h := range host.All() {
+	for _, a := range agents.All() {
+		h := a.Facts()
 		k.addMembers(h.Output)
 		for _, event := range h.Events {
 			k.add("choices", event.Name)
@@ -98,7 +100,7 @@ func (k *known) addPhrase(text string, kind kind) {
 	k.phrases[index] = append(k.phrases[index], phrase{strings.ToLower(text), lead, kind})
 }
 
-func (k *known) addMembers(members []host.Member) {
+func (k *known) addMembers(members []agent.Member) {
 	for _, m := range members {
 		k.add("keys", m.Name)
 		for _, value := range m.Values {

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"hookcap/internal/host"
-	"hookcap/internal/shell"
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -24,7 +25,7 @@ func capturing(b *testing.B) (box *sandbox.Box, hookcap, prefix string) {
 	box.Write(".claude/settings.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"`+hookText+`"}]}]}}`)
 	hookcap = install(b, box, sandbox.Binary(b))
 	box.Run(box.Command(hookcap, "on")).Want(b, 0)
-	return box, hookcap, host.Field([]byte(box.Read(".claude/settings.local.json")), "env."+host.Claude.PrefixVar)
+	return box, hookcap, gjson.Get(box.Read(".claude/settings.local.json"), "env."+"CLAUDE_CODE_SHELL_PREFIX").Str
 }
 
 // install copies a program as unpacking an archive does. The linker's own output
@@ -59,7 +60,7 @@ func BenchmarkCall(b *testing.B) {
 			runner{"bare hook", hook, stdin},
 			runner{"floor", slices.Concat([]string{floor}, hook), stdin},
 			runner{"hookcap wrap", []string{hookcap, "wrap", "-c", hookText}, stdin},
-			runner{"prefix shim", []string{"/bin/sh", "-c", shell.Prefixed(prefix, hookText)}, stdin},
+			runner{"prefix shim", []string{"/bin/sh", "-c", claude.Agent.Prefixed(prefix, hookText)}, stdin},
 			runner{"bash with tee", slices.Concat([]string{"/bin/bash", filepath.Join(here, "tee.sh")}, hook), stdin},
 			runner{"Python wrapper", slices.Concat([]string{sandbox.Need(b, "python3"), filepath.Join(here, "wrapper.py")}, hook), stdin})
 	}
@@ -73,5 +74,5 @@ func BenchmarkBashTool(b *testing.B) {
 	command := "true && pwd -P >| " + filepath.Join(box.Home, "claude-1-cwd")
 	race(b, box, "A Bash tool call", "capture off", 301,
 		runner{"capture off", []string{"/bin/bash", "-c", command}, nil},
-		runner{"capture on", []string{"/bin/bash", "-c", shell.Prefixed(prefix, command)}, nil})
+		runner{"capture on", []string{"/bin/bash", "-c", claude.Agent.Prefixed(prefix, command)}, nil})
 }

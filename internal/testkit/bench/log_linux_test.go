@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/host"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
@@ -24,20 +24,20 @@ func realisticLog(b *testing.B, box *sandbox.Box, count int) (path string) {
 	log := &logs.Writer{Path: filepath.Join(box.Home, fmt.Sprint(count), "log.bin"), MaxFiles: 1000}
 	batches := bufio.NewWriterSize(log, 1<<20)
 	const command = `python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py`
-	context := capture.Context{Dir: "/home/dev/project", Project: "/home/dev/project", OS: runtime.GOOS, HostVersion: host.Claude.Version, Env: map[string]string{
+	context := capture.Context{Dir: "/home/dev/project", Project: "/home/dev/project", OS: runtime.GOOS, HostVersion: claude.Agent.Facts().Version, Env: map[string]string{
 		"PATH": "/home/dev/.local/bin:/usr/local/bin:/usr/bin:/bin", "LANG": "ja_JP.UTF-8", "SHELL": "/bin/bash", "CLAUDECODE": "1",
 		"CLAUDE_PROJECT_DIR": "/home/dev/project", "CLAUDE_CODE_ENTRYPOINT": "cli", "AI_AGENT": "claude-code_2-1-328_harness",
 	}}
 	for i := range 33 {
 		context.EnvNames = append(context.EnvNames, fmt.Sprint("SOME_VARIABLE_", i))
 	}
-	tools, start := host.Claude.SampleTools(), time.Now().Add(-time.Duration(count)*2*time.Second)
+	tools, start := claude.Agent.Facts().SampleTools(), time.Now().Add(-time.Duration(count)*2*time.Second)
 	for n := range count {
 		event := []string{"PreToolUse", "PostToolUse"}[n%2]
-		sample := string(host.Claude.Sample(event, tools[n/2%len(tools)], context.Project))
+		sample := string(claude.Agent.Facts().Sample(event, tools[n/2%len(tools)], context.Project))
 		text := strings.Repeat(`const total = sum(items, \"price\"); // 合計（税込）\n`, []int{0, 0, 1, 2, 4, 10, 20, 130}[n/2%8])
 		c := &capture.Call{
-			ID: fmt.Sprintf("%016x", uint64(n+1)*0x9e3779b97f4a7c15), Time: start.Add(time.Duration(n) * 2 * time.Second), Host: host.Claude.Name,
+			ID: fmt.Sprintf("%016x", uint64(n+1)*0x9e3779b97f4a7c15), Time: start.Add(time.Duration(n) * 2 * time.Second), Host: claude.Agent.Facts().Name,
 			Command: capture.Command{Text: command, Args: []string{"/bin/sh", "-c", command}}, Context: context,
 			Hook:   &capture.Definition{File: "/home/dev/project/.claude/settings.json", Line: 9, Scope: "project", Event: event},
 			Result: capture.Result{Status: capture.Exited, Duration: 31 * time.Millisecond, StdinClosed: true},

@@ -9,6 +9,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/internal/testkit/sandbox"
@@ -86,7 +87,7 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 				t.Fatalf("%d calls for %d payloads: %v", len(reference), len(payloads), err)
 			}
 			for _, want := range reference {
-				job := trial.Job{Call: want}
+				job := trial.Job{Call: *want}
 				job.Target.Command = capture.Command{Args: []string{python, want.Command.Args[1]}}
 				job.Target.Dir, job.Target.Env = b.Project, []string{"LANG=C.UTF-8"}
 				got, err := job.Run(t.Context())
@@ -94,8 +95,9 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 					t.Fatalf("ran under %v: %v", got.Page, err)
 				}
 				// A traceback names each machine's own paths; all other output is exact.
-				wantKind, gotKind := trial.SignatureOf(want), trial.SignatureOf(got.Call)
-				if wantKind != gotKind || !bytes.Equal(want.Stdout.Data, got.Stdout.Data) || wantKind.Error == "" && !bytes.Equal(want.Stderr.Data, got.Stderr.Data) {
+				recorded := trial.Read(diagnose.Analyze(want))
+				wantKind, gotKind := recorded.Error, got.Error
+				if !trial.Expect(recorded, trial.SameEnding).Met(got) || wantKind != gotKind || !bytes.Equal(want.Stdout.Data, got.Stdout.Data) || wantKind.Type == "" && !bytes.Equal(want.Stderr.Data, got.Stderr.Data) {
 					t.Errorf("%s on %s\nWindows: %+v %q %q\nLinux:   %+v %q %q", want.Command, want.Stdin.Data,
 						wantKind, want.Stdout.Data, want.Stderr.Data, gotKind, got.Stdout.Data, got.Stderr.Data)
 				}

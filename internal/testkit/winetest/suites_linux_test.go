@@ -27,8 +27,8 @@ func TestSuites(t *testing.T) {
 	b := newBed(t, 932)
 	b.Env = append(b.Env, "HOOKCAP_TEST_BINARY="+windowsPath(b.exe))
 	for _, pkg := range []string{
-		"logs", "capture", "internal/proxy", "internal/home", "internal/shell", "internal/wrapped",
-		"internal/settings", "internal/swap", "internal/launch", "internal/codepage/emulate", "internal/cli",
+		"logs", "capture", "internal/proxy", "internal/home", "internal/shell", "internal/settings/wrapped", "internal/settings",
+		"internal/agent/claude", "internal/agent/codex", "internal/swap", "internal/swap/start", "internal/codepage/emulate", "internal/cli",
 	} {
 		t.Run(pkg, func(t *testing.T) {
 			b := &bed{Box: b.For(t), t: t}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"hookcap/capture"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 )
 
@@ -13,7 +13,7 @@ import (
 type choice struct{ blocked, others []chosen }
 
 type chosen struct {
-	call    *capture.Call
+	call    *diagnose.Analysis
 	variety variety
 }
 
@@ -24,13 +24,13 @@ type variety struct {
 
 const maxChosen = 4 // of the blocked calls, and of the others
 
-func (c *choice) offer(call *capture.Call) {
-	v, stdin := history.Verdict(call), call.Stdin.Data
-	this := chosen{call, variety{tool: history.About(call).Tool, failed: v.Failed, isASCII: utf8.RuneCount(stdin) == len(stdin)}}
+func (c *choice) offer(call *diagnose.Analysis) {
+	v, stdin := call.Verdict, call.Stdin.Data
+	this := chosen{call, variety{tool: call.Payload.Tool(), failed: v.Failed(), isASCII: utf8.RuneCount(stdin) == len(stdin)}}
 	list := &c.others
-	if objection(v) {
+	if v.Objects() {
 		list, this.variety.reason = &c.blocked, v.Reason
-	} else if history.PayloadOnly(call) {
+	} else if history.PayloadOnly(call.Call) {
 		this.variety.reason = call.ID // nothing else tells these apart
 		if len(c.blocked) < maxChosen {
 			list = &c.blocked // for all that is known
@@ -41,8 +41,8 @@ func (c *choice) offer(call *capture.Call) {
 	*list = (*list)[:min(len(*list), maxChosen)]
 }
 
-func (c *choice) calls() []*capture.Call {
-	var all []*capture.Call
+func (c *choice) calls() []*diagnose.Analysis {
+	var all []*diagnose.Analysis
 	for _, one := range slices.Concat(c.blocked, c.others) {
 		all = append(all, one.call)
 	}

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"hookcap/internal/codepage/emulate"
-	"hookcap/internal/diagnose"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/trial"
 )
 
 // An examination is the probing of one hook.
@@ -21,41 +23,34 @@ type examination struct {
 	// handled lists the tools whose payloads it has got through with no trap.
 	handled []string
 	// unreached is why no code page can be emulated for this hook, once that is known.
-	unreached string
+	unreached error
 }
-
-// A variation is two runs that went differently under the same conditions.
-type variation struct{ first, second *run }
-
-func (*variation) Error() string { return "the hook varies from run to run" }
-
-// How many payloads go on to the traps.
-const (
-	maxObjected = 2
-	maxPassed   = 2
-)
 
 // screen runs the hook on each input, and keeps a few that it handles alike each time.
 func (e *examination) screen(ctx context.Context) error {
+	const most = 2 // of the payloads that it objects to, and of those that it passes
 	var objected, passed []*run
 	for _, in := range e.inputs {
-		if len(objected) >= maxObjected && len(passed) > 0 {
+		if len(objected) == most && len(passed) > 0 {
 			break
 		}
-		r, err := e.run(ctx, in, setup{Job: in.Job})
+		in.Call.Context.Project = e.Project
+		outcome, err := in.Run(ctx, trial.UTF8(), trial.StdinOpen(false), trial.Entry(e.Event.Name, min(e.timeout(in), e.bound)),
+			trial.Variable("PYTHONDONTWRITEBYTECODE", "1")) // no __pycache__ in the project
 		if err != nil {
 			return err
 		}
+		r := &run{outcome, in}
 		sameTool := func(other *run) bool { return other.tool() == r.tool() }
-		if !r.broken() {
+		if !r.Broken {
 			e.handled = append(e.handled, r.tool())
 		}
 		switch {
-		case r.broken():
+		case r.Broken:
 			e.broken = append(e.broken, r)
-		case r.objects() && len(objected) < maxObjected:
+		case r.Objects() && len(objected) < most:
 			objected = append(objected, r)
-		case !r.objects() && len(passed) < maxPassed && !slices.ContainsFunc(passed, sameTool):
+		case !r.Objects() && len(passed) < most && !slices.ContainsFunc(passed, sameTool):
 			passed = append(passed, r)
 		}
 		if r.timedOut() {
@@ -64,177 +59,161 @@ func (e *examination) screen(ctx context.Context) error {
 	}
 	e.sound = slices.Concat(objected, passed)
 	for _, r := range slices.Concat(e.sound, e.sound[:min(1, len(e.sound))]) {
-		if err := e.repeat(ctx, r); err != nil {
+		if err := r.repeat(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// repeat does a run again, and returns a variation if it goes another way.
-func (e *examination) repeat(ctx context.Context, first *run) error {
-	second, err := e.run(ctx, first.input, first.setup)
-	if err == nil && second.outcome() != first.outcome() {
-		return &variation{first, second}
+// timeout returns how long the agent would let the hook run.
+func (e *examination) timeout(in *input) time.Duration {
+	if in.Call.Hook == nil {
+		return e.Event.Timeout
 	}
-	return err
+	return cmp.Or(in.Call.Hook.Timeout, e.Event.Timeout)
 }
 
-// A cell is what one trap did to one hook.
-type cell struct {
-	trap Trap
-	mark mark
-	why  string // for unchecked
-	// For a flip: the runs without and with the trap, and what diagnose makes of the second.
+// A Cell is what one trap did to one hook.
+type Cell struct {
+	Trap Trap
+	Mark Mark
+
+	obstacle phrase.Obstacle // for Unchecked
+	// For a flip, these are the runs without and with the trap, and what diagnose makes of the second.
 	before, after *run
-	diagnosis     diagnose.Finding
+	diagnosis     finding.Finding
 }
 
-// A mark says how a trap changed the verdict. A later one takes a cell from an earlier.
-type mark int
+// A Mark says how a trap changed the verdict. A later one takes a cell from an earlier.
+type Mark int
 
+// The marks. Those from Changed on are flips.
 const (
-	inapplicable mark = iota
-	held
-	unchecked
-	failsClosed // it blocks a payload that it cannot read, as a guard should
-	changed
-	hangs
-	crashes
-	blocks
-	off
+	Inapplicable Mark = iota
+	Held
+	Unchecked
+	FailsClosed // it blocks a payload that it cannot read, as a guard should
+	Changed
+	Hangs
+	Crashes
+	Blocks
+	Off
 )
 
-func (m mark) flipped() bool { return m >= changed }
+func (c Cell) flipped() bool { return c.Mark >= Changed }
+
+// Serious reports whether the cell deserves a warning.
+func (c Cell) Serious() bool { return c.flipped() && (c.Trap.harmless == nil || !c.Trap.harmless(c)) }
+
+// unchecked returns the cell of a trap that err kept from taking effect.
+func unchecked(trap Trap, err error) Cell {
+	obstacle, ok := errors.AsType[phrase.Obstacle](err)
+	if !ok {
+		obstacle = phrase.Obstacle{Cause: err.Error(), Remedy: "cure that, and probe again"}
+	}
+	return Cell{Trap: trap, Mark: Unchecked, obstacle: obstacle}
+}
 
 // try sets a trap for each sound payload, and returns the worst that came of it.
-func (e *examination) try(ctx context.Context, trap Trap) (cell, error) {
-	worst := cell{trap: trap}
-	if trap.page.Number != 0 && e.unreached != "" {
-		return cell{trap: trap, mark: unchecked, why: e.unreached}, nil
+func (e *examination) try(ctx context.Context, trap Trap) (Cell, error) {
+	if !trap.Page.IsZero() && e.unreached != nil {
+		return unchecked(trap, e.unreached), nil
 	}
+	worst := Cell{Trap: trap}
 	for _, base := range e.sound {
 		c, err := e.tryOn(ctx, trap, base)
 		if err != nil {
 			return c, err
 		}
-		if c.mark > worst.mark {
+		if c.Mark > worst.Mark {
 			worst = c
 		}
-		if worst.mark == off || worst.mark == hangs {
+		if worst.Mark == Off || worst.Mark == Hangs {
 			break
 		}
 	}
-	if worst.mark == unchecked && worst.after != nil && worst.after.Emulation.Status == emulate.NotLoaded {
-		e.unreached = worst.why
+	if worst.Mark == Unchecked && worst.after != nil && worst.after.Emulation.Status == emulate.NotLoaded {
+		e.unreached = worst.obstacle
 	}
 	return worst, nil
 }
 
-func (e *examination) tryOn(ctx context.Context, trap Trap, base *run) (cell, error) {
-	stage := &stage{Hook: e.Hook, base: base}
+func (e *examination) tryOn(ctx context.Context, trap Trap, base *run) (Cell, error) {
+	stage := &stage{Hook: e.Hook, base: base, payload: base.Stdin.Data}
 	defer stage.clear()
-	trials, err := trap.set(stage)
+	attempts, err := trap.set(stage)
 	if err != nil {
-		return cell{trap: trap, mark: unchecked, why: err.Error()}, nil // it is the cell's result
+		return unchecked(trap, err), nil
 	}
-	worst, void := cell{trap: trap}, 0
-	for _, t := range trials {
-		c, err := e.spring(ctx, trap, base, t)
-		switch {
+	worst, void := Cell{Trap: trap}, 0
+	for _, a := range attempts {
+		switch c, err := a.spring(ctx, trap, base); {
 		case errors.Is(err, errVoid):
 			void++
-		case err != nil:
+		case err != nil || c.Mark == Off:
 			return c, err
-		case c.mark == off:
-			return c, nil
-		case c.mark > worst.mark:
+		case c.Mark > worst.Mark:
 			worst = c
 		}
 	}
-	if void > 0 && void == len(trials) {
-		worst.mark, worst.why = unchecked, trap.void
+	if void > 0 && void == len(attempts) {
+		return unchecked(trap, trap.void), nil
 	}
 	return worst, nil
 }
 
-// errVoid means that a trial's control did not go as the run with no trap did.
-var errVoid = errors.New("the trial shows nothing")
+// errVoid means that an attempt's control did not go as the run with no trap did.
+var errVoid = errors.New("the attempt shows nothing")
 
-// spring runs one trial, and makes sure that a flip is the trap's doing.
-func (e *examination) spring(ctx context.Context, trap Trap, base *run, t attempt) (cell, error) {
-	after, err := e.run(ctx, base.input, t.trapped)
+// spring runs one attempt, and makes sure that a flip is the trap's doing.
+func (a attempt) spring(ctx context.Context, trap Trap, base *run) (Cell, error) {
+	after, err := base.under(ctx, a.trapped...)
 	if err != nil {
-		if ctx.Err() == nil {
-			return cell{trap: trap, mark: unchecked, why: err.Error()}, nil
-		}
-		return cell{}, err
+		return unchecked(trap, err), ctx.Err()
 	}
-	c := cell{trap: trap, mark: compare(base, after), before: base, after: after}
-	if c.mark == held {
-		if !after.Faithful() {
-			c.mark, c.why = unchecked, after.Emulation.Obstacle.Error()
-		}
+	c := Cell{Trap: trap, Mark: markOf(base, after)}
+	if c.Mark == Held && !after.Faithful() {
+		c = unchecked(trap, after.Emulation.Obstacle)
+	}
+	if c.before, c.after = base, after; !c.flipped() {
 		return c, nil
 	}
-	if !after.timedOut() || !t.trapped.stdinOpen { // that wait is expected, and slow
-		if err := e.repeat(ctx, after); err != nil {
+	if !after.timedOut() || after.Result.StdinClosed { // a wait on open stdin is expected, and slow
+		if err := after.repeat(ctx); err != nil {
 			return c, err
 		}
 	}
-	if t.control != nil {
-		control, err := e.run(ctx, base.input, *t.control)
-		if err != nil {
-			return c, err
-		}
-		if control.outcome() == base.outcome() {
-			return c.diagnosed(), nil
-		}
+	if a.control == nil {
+		err = base.repeat(ctx)
+	} else if control, failed := base.under(ctx, a.control...); failed != nil {
+		err = failed
+	} else if !base.like(control) {
+		err = cmp.Or(base.repeat(ctx), errVoid)
 	}
-	if err := e.repeat(ctx, base); err != nil {
-		return c, err
+	if trap.unreadable && c.Mark == Blocks {
+		c.Mark = FailsClosed
 	}
-	if t.control != nil {
-		return c, errVoid
+	if trap.diagnosable {
+		c.diagnosis = after.diagnosis() // while the trap's folders exist
 	}
-	if trap.unreadable && c.mark == blocks {
-		c.mark = failsClosed
-	}
-	return c.diagnosed(), nil
+	return c, err
 }
 
-// diagnosed must be called while the trap's folders exist.
-func (c cell) diagnosed() cell {
-	if c.trap.diagnosable {
-		c.diagnosis = c.after.diagnosis()
-	}
-	return c
-}
-
-func compare(before, after *run) mark {
+func markOf(before, after *run) Mark {
 	switch {
-	case before.outcome() == after.outcome():
-		return held
+	case before.like(after):
+		return Held
 	case after.timedOut():
-		return hangs
-	case before.objects() && !after.objects():
-		return off
-	case !before.objects() && after.objects():
-		return blocks
-	case after.objects() && after.verdict.Effect == before.verdict.Effect && !after.accident():
-		return held // onFailure keeps it blocking
-	case after.broken():
-		return crashes
+		return Hangs
+	case before.Objects() && !after.Objects():
+		return Off
+	case !before.Objects() && after.Objects():
+		return Blocks
+	case after.Objects() && after.Verdict.Effect == before.Verdict.Effect && !after.Accident():
+		return Held // the entry is set to block when the hook fails
+	case after.Broken:
+		return Crashes
 	}
-	return changed
-}
-
-// limit returns how long a run may take, and whether the host would stop it then too.
-func (e *examination) limit(s setup) (limit time.Duration, own bool) {
-	limit = e.event.Timeout
-	if s.Call.Hook != nil {
-		limit = cmp.Or(s.Call.Hook.Timeout, limit)
-	}
-	bound := min(e.bound, cmp.Or(s.patience, e.bound))
-	return min(limit, bound), limit <= bound
+	return Changed
 }

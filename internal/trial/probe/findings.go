@@ -6,53 +6,52 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/diagnose"
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/finding"
 	"hookcap/internal/history"
-	"hookcap/internal/host"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
+	"hookcap/internal/trial"
+	"hookcap/internal/verdict"
 )
 
-const (
-	ruleTooSlow   = "probe-too-slow"
-	ruleUnchecked = "probe-unchecked"
-)
+const ruleUnchecked = "probe-unchecked"
 
-// untrapped returns what is wrong with no trap at all.
-func (e *examination) untrapped(ctx context.Context) []diagnose.Finding {
+// untrapped returns what is wrong with no trap at all, and what that means if no payload is sound.
+func (e *examination) untrapped(ctx context.Context) (found []finding.Finding, skip Skip) {
 	// A failure that may be the payload's fault counts only when nothing else is known.
 	i := slices.IndexFunc(e.broken, func(r *run) bool { return !e.forAnotherTool(r) && !r.missesSample() })
 	if len(e.broken) == 0 || i < 0 && len(e.sound) > 0 {
-		return nil
+		return nil, NotSkipped
 	}
-	r := e.broken[max(i, 0)]
-	f := diagnose.Finding{Rule: "probe-broken", Severity: diagnose.Error, Evidence: []string{r.about(), "result: " + r.String()}}
+	r, skip := e.broken[max(i, 0)], Broken
+	f := finding.Finding{Rule: "probe-broken", Severity: finding.Error, Evidence: []finding.Evidence{r.about(), r.quote("result")}}
 	switch cause := r.diagnosis(); {
-	case r.timedOut() && !r.ownLimit:
-		f.Rule, f.Severity = ruleTooSlow, diagnose.Warning
-		f.Message, f.Fix = "the hook was still running after "+r.limit.String()+", with no trap", "give it longer, as with --timeout 1m"
-	case r.missesSample() || r.input.builtIn && host.Field(r.Stdin.Data, "tool_input") == "{}" && r.Result.ExitCode == 1:
-		f.Rule, f.Severity = ruleUnchecked, diagnose.Note
-		f.Message, f.Fix = "no trap was tried: the hook needs more than a built-in payload holds", "run hookcap on, use the agent, and probe again"
-	case e.lostToPowerShell(ctx, r):
+	case r.timedOut() && e.bound < e.timeout(r.input):
+		f.Rule, f.Severity, skip = "probe-too-slow", finding.Warning, TooSlow
+		f.Consequence, f.Fix = "the hook was still running after "+e.bound.String()+", with no trap", "give it longer, as with --timeout 1m"
+	case r.missesSample() || r.input.builtIn && gjson.GetBytes(r.Stdin.Data, "tool_input").String() == "{}" && r.Result.ExitCode == 1:
+		f.Rule, f.Severity, skip = ruleUnchecked, finding.Note, NeedsPayloads
+		f.Consequence, f.Fix = "no trap was tried: the hook needs more than a built-in payload holds", "run hookcap on, use the agent, and probe again"
+	case r.lostToPowerShell(ctx):
 		trap := powerShellTrap()
-		f.Rule, f.Message, f.Fix = trap.rule, "the guard is off: PowerShell turns its exit 2 into 1", trap.fix
-	case cause.Message != "":
-		f.Message, f.Fix, f.Entry = "the hook fails with no trap; "+cause.Message, cause.Fix, cause.Entry
-	case r.accident():
-		f.Message = "the hook fails with no trap, and blocks by accident: this exit 2 is its interpreter's"
+		f.Rule, f.Consequence, f.Cause, f.Fix = trap.rule, "the guard is off", "PowerShell turns its exit 2 into 1", trap.fix
+	case cause.Consequence != "":
+		f.Consequence, f.Cause, f.Fix, f.Entry = "the hook fails with no trap; "+cause.Consequence, cause.Cause, cause.Fix, cause.Entry
+	case r.Accident():
+		f.Consequence, f.Cause = "the hook fails with no trap, and blocks by accident", "this exit 2 is its interpreter's"
 		f.Fix = "correct the command or the script that the message names"
 	default:
-		f.Message = "the hook fails with no trap: " + r.verdict.Outcome
+		f.Consequence, f.Cause = "the hook fails with no trap", r.Verdict.Outcome()
 		f.Fix = "cure the failure; to refuse a call, print a reason on stderr and exit 2"
 	}
-	return []diagnose.Finding{e.placed(f, r)}
+	return []finding.Finding{e.placed(f, r)}, skip
 }
 
 // forAnotherTool reports a failure that the hook's matcher, which is not known, would have spared it.
 func (e *examination) forAnotherTool(r *run) bool {
-	return r.input.guessed && !slices.Contains(e.handled, r.tool()) && len(e.sound) > 0 &&
-		(e.sound[0].objects() || strings.HasPrefix(r.complaint(), "KeyError"))
+	return r.input.guessed && !slices.Contains(e.handled, r.tool()) && len(e.sound) > 0 && (e.sound[0].Objects() || r.Error.Kind == trial.MissingKey)
 }
 
 // missesSample reports a failure over a file that a built-in payload names, and that does not exist.
@@ -61,105 +60,101 @@ func (r *run) missesSample() bool {
 	return r.input.builtIn && !r.input.tempting && (strings.Contains(said, "hookcap-sample") || strings.Contains(said, "-sample.jsonl"))
 }
 
-// lostToPowerShell reports whether a hook that the host runs in PowerShell blocks once its status is kept.
-func (e *examination) lostToPowerShell(ctx context.Context, r *run) bool {
-	if r.Result.ExitCode != 1 || r.Command.Text == "" || !shell.IsPowerShell(r.Command.Args[0]) {
+// lostToPowerShell reports whether a hook that the agent runs in PowerShell blocks once its status is kept.
+func (r *run) lostToPowerShell(ctx context.Context) bool {
+	args := r.Command.Args
+	if r.Result.ExitCode != 1 || r.Command.Text == "" || !shell.IsPowerShell(args[0]) {
 		return false
 	}
-	kept, err := e.run(ctx, r.input, setup{Job: inPowerShell(r.setup.Job, r.Command.Args[0], r.Command.Args[len(r.Command.Args)-1]+keepStatus)})
-	return err == nil && kept.objects() && !kept.broken()
+	kept, err := r.under(ctx, inPowerShell(args[0], args[len(args)-1]+keepStatus))
+	return err == nil && kept.Objects() && !kept.Broken
 }
 
-func (e *examination) varies(v *variation) diagnose.Finding {
-	return e.placed(diagnose.Finding{
-		Rule: "probe-varies", Severity: diagnose.Warning,
-		Message:  "the verdict differs between identical runs, so no trap can be judged",
-		Evidence: []string{v.first.about(), "one run: " + v.first.String(), "another: " + v.second.String()},
-		Fix:      "find what else the hook depends on, such as a file that it keeps, the time or the network",
+func (e *examination) varies(v *variation) finding.Finding {
+	return e.placed(finding.Finding{
+		Rule: "probe-varies", Severity: finding.Warning,
+		Consequence: "the verdict differs between identical runs, so no trap can be judged",
+		Evidence:    []finding.Evidence{v.first.about(), v.first.quote("one run"), v.second.quote("another")},
+		Fix:         "find what else the hook depends on, such as a file that it keeps, the time or the network",
 	}, v.first)
 }
 
 // trapped returns one finding for each rule whose traps flipped, and for each reason that some were not checked.
-func (e *examination) trapped(cells []cell) []diagnose.Finding {
-	var found []diagnose.Finding
-	for i, c := range cells {
-		alike := func(other cell) bool {
-			return other.trap.rule == c.trap.rule && other.mark.flipped() == c.mark.flipped() && other.why == c.why && other.mark >= unchecked
-		}
-		if !c.mark.flipped() && c.mark != unchecked || slices.ContainsFunc(cells[:i], alike) {
-			continue
-		}
+func (e *examination) trapped(cells []Cell) (found []finding.Finding) {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(c Cell) bool { return !c.flipped() && c.Mark != Unchecked })
+	for len(cells) > 0 {
 		var names []string
-		worst := c
-		for _, other := range cells[i:] {
-			if alike(other) {
-				if names = append(names, other.trap.Name); other.mark > worst.mark {
-					worst = other
+		worst := cells[0]
+		cells = slices.DeleteFunc(cells, func(c Cell) bool {
+			alike := c.Trap.rule == worst.Trap.rule && c.obstacle == worst.obstacle
+			if alike {
+				if names = append(names, c.Trap.Name); c.Mark > worst.Mark {
+					worst = c
 				}
 			}
-		}
-		if c.mark == unchecked {
-			why, next, _ := strings.Cut(c.why, "; ")
-			found = append(found, e.placed(diagnose.Finding{
-				Rule: ruleUnchecked, Severity: diagnose.Note,
-				Message: strings.Join(names, ", ") + " could not be checked: " + why, Fix: cmp.Or(next, "cure that, and probe again"),
-			}, e.sound[0]))
+			return alike
+		})
+		if traps := strings.Join(names, ", "); worst.flipped() {
+			found = append(found, e.flip(worst, traps))
 		} else {
-			found = append(found, e.flip(worst, names))
+			found = append(found, e.note(ruleUnchecked, traps+" could not be checked: "+worst.obstacle.Cause, worst.obstacle.Remedy))
 		}
 	}
-	if e.event.Gate == host.GateTool && !e.sound[0].objects() {
-		found = append(found, e.placed(diagnose.Finding{
-			Rule: "probe-nothing-blocked", Severity: diagnose.Note,
-			Message: "the hook blocked none of the payloads, so a trap that silently turns it off cannot show",
-			Fix:     "if it is a guard, run hookcap on, have the agent try something that it blocks, and probe again",
-		}, e.sound[0]))
+	if e.Event.Gate == verdict.GateTool && !e.sound[0].Objects() {
+		found = append(found, e.note("probe-nothing-blocked", "the hook blocked none of the payloads, so a trap that silently turns it off cannot show",
+			"if it is a guard, run hookcap on, have the agent try something that it blocks, and probe again"))
 	}
 	return found
 }
 
-func (e *examination) flip(c cell, names []string) diagnose.Finding {
-	f := c.diagnosis // for its picture
-	f.Rule, f.Severity, f.Fix = c.trap.rule, c.trap.severity(c), cmp.Or(f.Fix, c.trap.fix)
-	f.Message = c.consequence() + " " + c.trap.when
-	if c.trap.page.Number != 0 {
-		f.Message += " (" + strings.Join(names, ", ") + ")"
-	}
-	f.Evidence = []string{c.after.about(), "no trap: " + c.before.String(), c.trap.Name + ": " + c.after.String()}
-	f = e.placed(f, c.before)
-	if f.Try = ""; f.Serious() && !e.typed && !c.before.input.fromFile {
-		f.Try = "hookcap probe --trap " + c.trap.Name
-		if name := e.Name(); strings.Contains(e.command().String(), name) {
-			f.Try += " --hook " + shell.Join(name)
-		}
-	}
-	return f
+func (e *examination) note(rule, consequence, fix string) finding.Finding {
+	return e.placed(finding.Finding{Rule: rule, Severity: finding.Note, Consequence: consequence, Fix: fix}, e.sound[0])
 }
 
-func (c cell) consequence() string {
+func (e *examination) flip(c Cell, traps string) finding.Finding {
+	f := finding.Finding{
+		Rule: c.Trap.rule, Consequence: c.consequence() + " " + c.Trap.when,
+		Evidence: []finding.Evidence{c.after.about(), c.before.quote("no trap"), c.after.quote(c.Trap.Name)},
+		Damage:   c.diagnosis.Damage, Fix: cmp.Or(c.diagnosis.Fix, c.Trap.fix), Entry: c.diagnosis.Entry,
+	}
+	if !c.Trap.Page.IsZero() {
+		f.Consequence += " (" + traps + ")"
+	}
+	if c.Serious() {
+		f.Severity = finding.Warning
+	}
+	if c.Serious() && !e.typed && !c.before.input.fromFile {
+		f.Try = finding.Try{Command: "probe", Flags: []string{"--trap", c.Trap.Name}}
+		if name := e.Name(); strings.Contains(e.command().String(), name) {
+			f.Try.Flags = append(f.Try.Flags, "--hook", name)
+		}
+	}
+	return e.placed(f, c.before)
+}
+
+func (c Cell) consequence() string {
 	switch {
-	case c.trap.unreadable && (c.mark == off || c.mark == crashes):
+	case c.Trap.unreadable && (c.Mark == Off || c.Mark == Crashes):
 		return "the hook fails open"
-	case c.mark == off && c.after.broken():
+	case c.Mark == Off && c.after.Broken:
 		return "the hook stops blocking"
-	case c.mark == off:
+	case c.Mark == Off:
 		return "the hook silently stops blocking"
-	case c.mark == blocks && c.after.accident(), c.mark == crashes && c.after.objects():
+	case c.Mark == Blocks && c.after.Accident(), c.Mark == Crashes && c.after.Objects():
 		return "the hook blocks every call by accident"
-	case c.mark == blocks:
+	case c.Mark == Blocks:
 		return "the hook blocks what it passed"
-	case c.mark == crashes:
+	case c.Mark == Crashes:
 		return "the hook fails"
-	case c.mark == hangs:
+	case c.Mark == Hangs:
 		return "the hook keeps the agent waiting"
 	}
 	return "the hook's answer changes"
 }
 
 // placed says which hook a finding is about.
-func (e *examination) placed(f diagnose.Finding, r *run) diagnose.Finding {
+func (e *examination) placed(f finding.Finding, r *run) finding.Finding {
 	f.Hook, f.Count = e.command().String(), 1
-	f.File, f.Line, f.Column, f.Call = "", 0, 0, ""
 	if !e.typed {
 		f.File, f.Line = r.Hook.File, r.Hook.Line
 	}
@@ -170,34 +165,47 @@ func (e *examination) placed(f diagnose.Finding, r *run) diagnose.Finding {
 }
 
 // about says what the run's payload was.
-func (r *run) about() string {
+func (r *run) about() finding.Evidence {
 	payload := r.Stdin.Data
 	if len(payload) == 0 {
 		payload = r.input.Call.Stdin.Data
 	}
 	what := cmp.Or(r.tool(), r.Hook.Event)
 	if field := firstString(payload, slices.Concat(textFields[:1], pathFields[1:], textFields[1:])...); field != "" {
-		what += " " + clip(host.Field(payload, field))
+		what += " " + clip(gjson.GetBytes(payload, field).String())
 	}
 	if r.input.builtIn {
 		what += " (built in)"
 	}
-	return "payload: " + what
+	return finding.Quote("payload", what)
 }
 
-// String says how the run ended, and what the agent would do.
-func (r *run) String() string {
+// quote says how the run ended, and what the agent would do.
+func (r *run) quote(label string) finding.Evidence {
 	if r.timedOut() {
-		return "still running after " + phrase.Duration(r.limit)
+		return finding.Quote(label, "still running after "+phrase.Duration(r.Hook.Timeout))
 	}
-	text := history.Verdict(r.Call).Outcome
+	text := r.Verdict.Outcome()
 	if ending := history.Ending(r.Call); !strings.HasPrefix(text, ending) {
 		text = ending + ", " + text
 	}
-	if complaint := r.complaint(); complaint != "" {
+	if complaint := cmp.Or(r.Result.Error, r.complaint()); complaint != "" {
 		text += ": " + clip(complaint)
 	}
-	return text
+	return finding.Quote(label, text)
+}
+
+// complaint returns the line of stderr in which a failed run most likely says why.
+func (r *run) complaint() string {
+	const tail = 4 << 10
+	stderr := r.Page.Decode(r.Stderr.Data[max(0, len(r.Stderr.Data)-tail):])
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	for _, line := range slices.Backward(lines) {
+		if strings.Contains(strings.ToLower(line), "error") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return strings.TrimSpace(lines[len(lines)-1])
 }
 
 func clip(text string) string {

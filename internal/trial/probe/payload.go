@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"hookcap/internal/jsonstr"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -32,7 +33,7 @@ func edit(payload []byte, path string, change func(string) string) []byte {
 	if old.Type != gjson.String || old.Index == 0 {
 		return payload
 	}
-	return slices.Concat(payload[:old.Index], quote(change(old.Str)), payload[old.Index+len(old.Raw):])
+	return slices.Concat(payload[:old.Index], jsonstr.Quote(change(old.Str)), payload[old.Index+len(old.Raw):])
 }
 
 func replace(payload []byte, path, text string) []byte {
@@ -45,11 +46,5 @@ func addMember(payload []byte, name, text string) []byte {
 	if end < 0 || !bytes.Contains(payload[:end], []byte(":")) {
 		return payload
 	}
-	return slices.Concat(payload[:end], []byte(","), quote(name), []byte(":"), quote(text), payload[end:])
-}
-
-// quote writes text as the hosts do, in raw UTF-8.
-func quote(text string) []byte {
-	quoted, _ := jsontext.AppendQuote(nil, text) // bytes that are not UTF-8 become U+FFFD
-	return quoted
+	return slices.Concat(payload[:end], []byte(","), jsonstr.Quote(name), []byte(":"), jsonstr.Quote(text), payload[end:])
 }

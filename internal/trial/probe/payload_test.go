@@ -8,24 +8,31 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
-	"hookcap/internal/host"
+	"hookcap/internal/home"
+	"hookcap/internal/trial"
 )
 
-func selectorOf(h *host.Host, event, matcher, condition string) selector {
-	e, _ := h.Event(event)
-	return selector{host: h, event: e, matcher: h.Matcher(event, matcher), condition: condition, inDir: "/p"}
+func selectorOf(h agent.Agent, event, matcher, condition string) sampler {
+	planner := trial.Planner{Project: home.Project{Dir: "/p"}}
+	return sampler{planner.Selector(h, event, matcher, condition)}
 }
 
 func TestBaitBitesInEverySample(t *testing.T) {
-	for _, h := range host.All() {
-		for _, event := range h.Events {
+	for _, h := range agents.All() {
+		for _, event := range h.Facts().Events {
 			samples := selectorOf(h, event.Name, "", "").samples("")
 			if len(samples) == 0 {
-				t.Errorf("%s has no sample for %s", h.Name, event.Name)
+				t.Errorf("%s has no sample for %s", h.Facts().Name, event.Name)
 			}
 			for _, x := range samples {
 				for _, page := range codepage.All() {
@@ -54,22 +61,22 @@ func TestBaitBitesInEverySample(t *testing.T) {
 
 func TestSamplesFitTheEntry(t *testing.T) {
 	for _, c := range []struct {
-		host                      *host.Host
+		host                      agent.Agent
 		event, matcher, condition string
 		field, want               string // the values of field, without repeats
 	}{
-		{&host.Claude, "PreToolUse", "", "", "tool_name", "Bash Write Edit"},
-		{&host.Claude, "PreToolUse", "Edit|Write", "", "tool_name", "Write Edit"},
-		{&host.Claude, "PreToolUse", "mcp__github__.*", "", "tool_name", "mcp__github__sample"},
-		{&host.Claude, "PreToolUse", "Bash(", "", "tool_name", ""},
-		{&host.Claude, "PreToolUse", "Bash", "Bash(npm publish *)", commandField, "npm publish hookcap-sample"},
-		{&host.Claude, "PostToolUse", "Bash", "", commandField, "echo hello"},
-		{&host.Claude, "SessionStart", "compact", "", "source", "compact"},
-		{&host.Codex, "PreToolUse", "Edit|Write", "", "tool_name", "apply_patch"},
+		{claude.Agent, "PreToolUse", "", "", "tool_name", "Bash Write Edit"},
+		{claude.Agent, "PreToolUse", "Edit|Write", "", "tool_name", "Write Edit"},
+		{claude.Agent, "PreToolUse", "mcp__github__.*", "", "tool_name", "mcp__github__sample"},
+		{claude.Agent, "PreToolUse", "Bash(", "", "tool_name", ""},
+		{claude.Agent, "PreToolUse", "Bash", "Bash(npm publish *)", commandField, "npm publish hookcap-sample"},
+		{claude.Agent, "PostToolUse", "Bash", "", commandField, "echo hello"},
+		{claude.Agent, "SessionStart", "compact", "", "source", "compact"},
+		{codex.Agent, "PreToolUse", "Edit|Write", "", "tool_name", "apply_patch"},
 	} {
 		var got []string
 		for _, x := range selectorOf(c.host, c.event, c.matcher, c.condition).samples("") {
-			got = append(got, host.Field(x.payload, c.field))
+			got = append(got, gjson.GetBytes(x.payload, c.field).String())
 		}
 		if got := strings.Join(slices.Compact(got), " "); got != c.want {
 			t.Errorf("%s %q %q: %s is %q, want %q", c.event, c.matcher, c.condition, c.field, got, c.want)
@@ -80,11 +87,12 @@ func TestSamplesFitTheEntry(t *testing.T) {
 func TestChoiceIsBoundedAndKeepsTheBlockedCall(t *testing.T) {
 	var c choice
 	for i := range 1000 {
-		call := history.FromPayload(fmt.Sprint(i), host.Claude.Sample("PreToolUse", fmt.Sprint("mcp__s__t", i%50), "/p"))
+		call := history.FromPayload(fmt.Sprint(i), claude.Agent.Facts().Sample("PreToolUse", fmt.Sprint("mcp__s__t", i%50), "/p"))
 		if call.Result = (capture.Result{Status: capture.Exited}); i == 3 {
 			call.Result.ExitCode = 2
 		}
-		c.offer(call)
+		call.Command.Text = "guard"
+		c.offer(diagnose.Analyze(call))
 	}
 	var ids []string
 	for _, call := range c.calls() {
@@ -96,7 +104,7 @@ func TestChoiceIsBoundedAndKeepsTheBlockedCall(t *testing.T) {
 }
 
 func FuzzBaited(f *testing.F) {
-	f.Add(host.Claude.Sample("PreToolUse", "", "/p"))
+	f.Add(claude.Agent.Facts().Sample("PreToolUse", "", "/p"))
 	f.Add([]byte(" {\n \"prompt\" : \"a\\u00e9; b\" }\r\n"))
 	f.Add([]byte(`{}`))
 	f.Fuzz(func(t *testing.T, payload []byte) {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,8 +11,9 @@ import (
 	"strings"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
-	"hookcap/internal/host"
 	"hookcap/internal/settings"
 	"hookcap/internal/trial"
 )
@@ -21,7 +23,7 @@ const usualEvent = "PreToolUse"
 
 // A candidate is a hook that is collecting payloads.
 type candidate struct {
-	selector
+	trial.Selector
 	entry   *settings.Hook // nil for a hook that is known only from calls or the command line
 	command string
 	choice  choice
@@ -29,26 +31,29 @@ type candidate struct {
 
 type planner struct {
 	*trial.Planner
-	filter     history.Filter
-	ownLog     bool
-	candidates []*candidate
+	filter history.Filter
+	ownLog bool
+	// usesSamples is set when the user asked about hooks, and not about certain calls.
+	usesSamples bool
+	candidates  []*candidate
 }
 
 // Plan returns the hooks to probe, each with its payloads. It runs nothing.
 //
 // The project's own log gives its hooks as they are configured now, with built-in
 // payloads after the captured ones. Any other source gives only what it holds.
-func Plan(jobs *trial.Planner, source *history.Source, filter history.Filter) ([]*Hook, error) {
-	p := &planner{Planner: jobs, filter: filter, ownLog: source.Path == jobs.Project.Log()}
+func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
+	p := &planner{Planner: jobs, filter: calls.Filter, ownLog: calls.Source.Path == jobs.Project.Log()}
+	p.usesSamples = p.ownLog && !calls.Failed && p.filter == history.Filter{Event: p.filter.Event, Tool: p.filter.Tool, Hook: p.filter.Hook}
 	if len(p.Program) == 0 {
 		p.addConfigured()
-		if filter.Last == 0 {
-			filter.Hook = "" // a payload can serve a hook that it was not captured for
+		if calls.Filter.Last == 0 {
+			calls.Filter.Hook = "" // a payload can serve a hook that it was not captured for
 		}
 	}
-	err := source.Each(filter, func(e history.Entry) error {
+	err := calls.Each(func(e *diagnose.Analysis) error {
 		if e.Stdin.Whole() && e.Stdin.Size > 0 {
-			p.offer(e.Call)
+			p.offer(e)
 		}
 		return nil
 	})
@@ -63,8 +68,8 @@ func Plan(jobs *trial.Planner, source *history.Source, filter history.Filter) ([
 		if len(p.Program) == 0 && !strings.Contains(c.command, p.filter.Hook) {
 			continue
 		}
-		if c.event.FailureBlocks && p.filter.Event == "" && len(p.Program) == 0 && p.ownLog {
-			p.Note(fmt.Sprintf("%s hooks change worktrees, so they are probed only with --event %[1]s", c.event.Name))
+		if c.Event.FailureBlocks && p.filter.Event == "" && len(p.Program) == 0 && p.ownLog {
+			p.Note(fmt.Sprintf("%s hooks change worktrees, so they are probed only with --event %[1]s", c.Event.Name))
 			continue
 		}
 		hook, err := p.hook(c)
@@ -73,25 +78,23 @@ func Plan(jobs *trial.Planner, source *history.Source, filter history.Filter) ([
 		}
 		if len(hook.inputs) > 0 {
 			hooks = append(hooks, hook)
-		} else if c.entry != nil && p.usesSamples() && p.filter.Tool == "" {
+		} else if c.entry != nil && p.usesSamples && p.filter.Tool == "" {
 			p.Note(fmt.Sprintf("%s:%d is not probed: no captured or built-in payload fits its matcher; hookcap doctor checks matchers", c.entry.File.Path, c.entry.Line))
 		}
 	}
-	return hooks, nil
-}
-
-// usesSamples reports whether the user asked about hooks, and not about certain calls.
-func (p *planner) usesSamples() bool {
-	return p.ownLog && p.filter == history.Filter{Event: p.filter.Event, Tool: p.filter.Tool, Hook: p.filter.Hook}
-}
-
-func (p *planner) selector(h *host.Host, eventName, matcher, condition string) selector {
-	event, _ := h.Event(eventName)
-	return selector{host: h, event: event, matcher: h.Matcher(eventName, matcher), condition: condition, inDir: p.Project.Dir}
+	switch {
+	case len(hooks) > 0:
+		return hooks, nil
+	case calls.Failed || p.filter != history.Filter{}:
+		return nil, errors.New("no hook or call passes the filters; hookcap status shows the hooks, and hookcap list the calls")
+	case !p.ownLog:
+		return nil, trial.ErrNoHook
+	}
+	return nil, fmt.Errorf("%s has no hooks to probe; name one: hookcap probe -- python3 guard.py", p.Project.Dir)
 }
 
 func (p *planner) addConfigured() {
-	for _, h := range host.All() {
+	for _, h := range agents.All() {
 		for _, entry := range p.Config(h).Hooks {
 			command := commandOf(entry)
 			if !entry.IsCommand() || entry.Off == settings.Duplicate || !strings.Contains(command, p.filter.Hook) ||
@@ -101,14 +104,14 @@ func (p *planner) addConfigured() {
 			// A new hook is worth probing before it is trusted.
 			probed := entry.Live() || entry.Off == settings.Untrusted
 			if probed {
-				p.candidates = append(p.candidates, &candidate{selector: p.selector(h, entry.Event, entry.Matcher, entry.If), entry: entry, command: command})
+				p.candidates = append(p.candidates, &candidate{Selector: p.Selector(h, entry.Event, entry.Matcher, entry.If), entry: entry, command: command})
 			}
 			switch at := fmt.Sprintf("%s:%d", entry.File.Path, entry.Line); {
 			case !p.ownLog:
 			case !probed:
 				p.Note(fmt.Sprintf("%s is not probed: %s; see hookcap doctor", at, entry.Off))
 			case !entry.Live():
-				p.Note(fmt.Sprintf("%s is probed, though %s does not run it: %s", at, h.Title, entry.Off))
+				p.Note(fmt.Sprintf("%s is probed, though %s does not run it: %s", at, h.Facts().Title, entry.Off))
 			}
 		}
 	}
@@ -122,16 +125,17 @@ func commandOf(entry *settings.Hook) string {
 }
 
 // offer gives a call to the hooks that it is a payload for.
-func (p *planner) offer(call *capture.Call) {
-	h, event, command := host.NamedOrDefault(call.Host), cmp.Or(history.About(call).Event, usualEvent), call.Command.String()
-	bare, taken := history.PayloadOnly(call), false
+func (p *planner) offer(call *diagnose.Analysis) {
+	h, event, command := call.Agent, cmp.Or(call.Event, usualEvent), call.Command.String()
+	bare, taken := history.PayloadOnly(call.Call), false
+	named := call.Payload.Event() != "" // a payload that is too damaged to say makes no baseline
 	for _, c := range p.candidates {
-		if c.entry == nil || c.host != h || c.event.Name != event || !bare && !p.ownLog {
+		if c.entry == nil || c.Host != h || c.Event.Name != event || !bare && !p.ownLog {
 			continue
 		}
 		// Once an entry is edited, it inherits the payloads of what it used to be.
 		own := c.command == command
-		if (own || bare || call.Hook != nil && call.Hook.File == c.entry.File.Path && !p.isConfigured(command)) && c.accepts(call.Stdin.Data) {
+		if (own || bare || call.Hook != nil && call.Hook.File == c.entry.File.Path && !p.isConfigured(command)) && named && c.Accepts(call.Stdin.Data) {
 			c.choice.offer(call)
 		}
 		taken = taken || own
@@ -141,11 +145,11 @@ func (p *planner) offer(call *capture.Call) {
 		return // a hook that has left the settings is not run again
 	}
 	i := slices.IndexFunc(p.candidates, func(c *candidate) bool {
-		return c.entry == nil && c.host == h && c.event.Name == event && c.command == command
+		return c.entry == nil && c.Host == h && c.Event.Name == event && c.command == command
 	})
 	if i < 0 {
 		i = len(p.candidates)
-		p.candidates = append(p.candidates, &candidate{selector: p.selector(h, event, "", ""), command: command})
+		p.candidates = append(p.candidates, &candidate{Selector: p.Selector(h, event, "", ""), command: command})
 	}
 	p.candidates[i].choice.offer(call)
 }
@@ -157,9 +161,9 @@ func (p *planner) isConfigured(command string) bool {
 // narrowToProgram leaves one candidate an event, with the payloads that suit the
 // typed program: those of a hook with its name, or else those that a guard gets.
 func (p *planner) narrowToProgram() {
-	h, event := host.All()[0], cmp.Or(p.filter.Event, usualEvent)
-	for _, other := range slices.Backward(host.All()) {
-		for _, e := range other.Events {
+	h, event := agents.All()[0], cmp.Or(p.filter.Event, usualEvent)
+	for _, other := range slices.Backward(agents.All()) {
+		for _, e := range other.Facts().Events {
 			if strings.EqualFold(e.Name, event) {
 				h, event = other, e.Name
 			}
@@ -170,10 +174,10 @@ func (p *planner) narrowToProgram() {
 	hasNamesake := slices.ContainsFunc(p.candidates, namesake)
 	var merged []*candidate
 	for _, c := range p.candidates {
-		if hasNamesake && !namesake(c) || !hasNamesake && p.usesSamples() && c.event.Name != event {
+		if hasNamesake && !namesake(c) || !hasNamesake && p.usesSamples && c.Event.Name != event {
 			continue
 		}
-		i := slices.IndexFunc(merged, func(m *candidate) bool { return m.host == c.host && m.event.Name == c.event.Name })
+		i := slices.IndexFunc(merged, func(m *candidate) bool { return m.Host == c.Host && m.Event.Name == c.Event.Name })
 		if i < 0 {
 			merged = append(merged, c)
 			continue
@@ -182,14 +186,14 @@ func (p *planner) narrowToProgram() {
 			merged[i].choice.offer(call)
 		}
 	}
-	if _, known := h.Event(event); known && len(merged) == 0 {
-		merged = append(merged, &candidate{selector: p.selector(h, event, "", "")})
+	if _, known := h.Facts().Event(event); known && len(merged) == 0 {
+		merged = append(merged, &candidate{Selector: p.Selector(h, event, "", "")})
 	}
 	p.candidates = merged
 }
 
 func (p *planner) hook(c *candidate) (*Hook, error) {
-	hook := &Hook{host: c.host, event: c.event, project: p.Project.Dir, typed: len(p.Program) > 0}
+	hook := &Hook{Selector: c.Selector, typed: len(p.Program) > 0}
 	if c.entry != nil && runtime.GOOS != "windows" {
 		hook.onWindows = c.entry.CommandWindows
 	}
@@ -199,34 +203,34 @@ func (p *planner) hook(c *candidate) (*Hook, error) {
 		if err != nil {
 			return nil, err
 		}
-		hook.inputs = append(hook.inputs, input{Job: job, fromFile: !p.ownLog, guessed: hook.typed && p.usesSamples()})
+		hook.inputs = append(hook.inputs, &input{Job: job, fromFile: !p.ownLog, guessed: hook.typed && p.usesSamples})
 	}
 	// Captures alone serve unless a guard has yet to block anything, or to pass anything.
-	if !p.usesSamples() || len(captured) > 0 && (!guards(c.event) || len(c.choice.blocked) > 0 && len(c.choice.others) > 0) {
+	if !p.usesSamples || len(captured) > 0 && (!guards(c.Event) || len(c.choice.blocked) > 0 && len(c.choice.others) > 0) {
 		return hook, nil
 	}
-	tool := p.filter.Tool
-	if c.entry == nil && !hook.typed { // its matcher is not known
-		tool = history.About(captured[0]).Tool
+	tool, recordedOnly := p.filter.Tool, c.entry == nil && !hook.typed
+	if recordedOnly { // its matcher is not known
+		tool = captured[0].Payload.Tool()
 	}
-	for _, x := range c.samples(tool) {
-		in := input{builtIn: true, tempting: x.tempting, guessed: hook.typed}
-		if c.entry == nil && !hook.typed {
-			in.Job = setup{Job: hook.inputs[0].Job}.withPayload(x.payload).Job
-		} else {
-			var err error
-			if in.Job, err = p.job(c, x.call(c.host)); err != nil {
-				return nil, err
-			}
+	for _, x := range (sampler{c.Selector}).samples(tool) {
+		call := history.FromPayload("built-in", x.payload)
+		call.Host = c.Host.Facts().Name
+		if recordedOnly {
+			*call = hook.inputs[0].Under(trial.Payload(x.payload)).Call
 		}
-		hook.inputs = append(hook.inputs, in)
+		job, err := p.job(c, diagnose.Analyze(call))
+		if err != nil {
+			return nil, err
+		}
+		hook.inputs = append(hook.inputs, &input{Job: job, builtIn: true, tempting: x.tempting, guessed: hook.typed})
 	}
 	return hook, nil
 }
 
-func (p *planner) job(c *candidate, call *capture.Call) (trial.Job, error) {
+func (p *planner) job(c *candidate, call *diagnose.Analysis) (trial.Job, error) {
 	if c.entry != nil {
-		return p.ForHook(call, c.host, c.entry), nil
+		return p.ForHook(call.Call, c.Host, c.entry), nil
 	}
 	jobs, err := p.Jobs(call)
 	if err != nil {

@@ -14,10 +14,11 @@ import (
 	"time"
 
 	"hookcap/capture"
-	"hookcap/internal/diagnose"
+	"hookcap/internal/agent"
+	"hookcap/internal/finding"
 	"hookcap/internal/history"
-	"hookcap/internal/host"
 	"hookcap/internal/trial"
+	"hookcap/internal/verdict"
 )
 
 // DefaultTimeout bounds a run of a hook whose own timeout is longer.
@@ -25,14 +26,12 @@ const DefaultTimeout = 10 * time.Second
 
 // A Hook is one command on one event, with the payloads to try it on.
 type Hook struct {
-	host    *host.Host
-	event   host.Event
-	project string
+	trial.Selector
 	// onWindows is the command that the entry gives for Windows, if it gives one.
 	onWindows string
 	// typed is set for a program from the command line.
 	typed  bool
-	inputs []input
+	inputs []*input
 }
 
 // An input is a hook's job on one payload.
@@ -56,74 +55,90 @@ func (h *Hook) Name() string { return history.HookName(h.command()) }
 func (h *Hook) Jobs() []trial.Job {
 	jobs := []trial.Job{h.inputs[0].Job}
 	if h.onWindows != "" {
-		jobs = append(jobs, inPowerShell(jobs[0], "pwsh", h.onWindows))
+		jobs = append(jobs, jobs[0].Under(inPowerShell("pwsh", h.onWindows)))
 	}
 	return jobs
 }
 
 // guards reports whether the hook's event comes before something that it can refuse.
-func guards(e host.Event) bool {
-	return e.Gate == host.GateTool || e.Gate == host.GatePermission || e.Gate == host.GatePrompt
+func guards(e agent.Event) bool {
+	return e.Gate == verdict.GateTool || e.Gate == verdict.GatePermission || e.Gate == verdict.GatePrompt
 }
 
-// A Prober tries hooks.
-type Prober struct {
+// A Survey is what probing some hooks showed.
+type Survey struct {
 	Traps   []Trap
-	Timeout time.Duration // replaces DefaultTimeout
-	// Starting is told of each trap before it is set.
-	Starting func(Trap)
+	Results []Result
 }
 
 // A Result is what probing one hook showed.
 type Result struct {
-	Findings []diagnose.Finding
-
-	hook *Hook
-	// cells has one entry a trap. It is nil when no trap could be tried, and
-	// skipped then says why.
-	cells   []cell
-	skipped string
+	*Hook
+	Findings []finding.Finding
+	// Cells has one entry for each trap, unless the hook was skipped.
+	Cells   []Cell
+	Skipped Skip
 }
 
-// Inconclusive reports that there were traps to try, and none could be judged.
-func (r Result) Inconclusive() bool {
-	judged := slices.ContainsFunc(r.cells, func(c cell) bool { return c.mark != inapplicable && c.mark != unchecked })
-	return r.cells == nil || !judged && slices.ContainsFunc(r.cells, func(c cell) bool { return c.mark == unchecked })
+// A Skip is a reason why no trap could be tried on a hook.
+type Skip int
+
+// The reasons.
+const (
+	NotSkipped Skip = iota
+	TooSlow
+	NeedsPayloads
+	Broken
+	Varies
+)
+
+// Findings returns those of all the hooks.
+func (s Survey) Findings() (all []finding.Finding) {
+	for _, r := range s.Results {
+		all = append(all, r.Findings...)
+	}
+	return all
 }
 
-// Probe runs a hook with no trap, then under each. It fails only when ctx ends.
-func (p Prober) Probe(ctx context.Context, hook *Hook) (Result, error) {
-	e := &examination{Hook: hook, bound: cmp.Or(p.Timeout, DefaultTimeout)}
-	r := Result{hook: hook}
+// Conclusive reports that for some hook a trap could be judged, or that none applied to it.
+func (s Survey) Conclusive() bool {
+	return slices.ContainsFunc(s.Results, func(r Result) bool {
+		judged := slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Mark != Inapplicable && c.Mark != Unchecked })
+		return judged || r.Skipped == NotSkipped && !slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Mark == Unchecked })
+	})
+}
+
+// Run runs each hook with no trap, then under each of traps. A timeout replaces DefaultTimeout.
+// Before each step, progress is told how many traps are done, and what comes next.
+func Run(ctx context.Context, hooks []*Hook, traps []Trap, timeout time.Duration, progress func(done, total int, next string)) (Survey, error) {
+	survey := Survey{Traps: traps}
+	for i, hook := range hooks {
+		e := &examination{Hook: hook, bound: cmp.Or(timeout, DefaultTimeout)}
+		result, err := e.probe(ctx, traps, func(done int, next string) { progress(i*len(traps)+done, len(hooks)*len(traps), next) })
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return survey, err
+		}
+		survey.Results = append(survey.Results, result)
+	}
+	return survey, nil
+}
+
+func (e *examination) probe(ctx context.Context, traps []Trap, progress func(done int, next string)) (Result, error) {
+	progress(0, e.Name())
 	err := e.screen(ctx)
-	if r.Findings = e.untrapped(ctx); err == nil && len(e.sound) == 0 {
-		switch r.Findings[0].Rule {
-		case ruleTooSlow:
-			r.skipped = "too slow"
-		case ruleUnchecked:
-			r.skipped = "needs captured payloads"
-		default:
-			r.skipped = "fails with no trap"
-		}
-		return r, ctx.Err()
+	found, skip := e.untrapped(ctx)
+	if err == nil && len(e.sound) == 0 {
+		return Result{Hook: e.Hook, Findings: found, Skipped: skip}, nil
 	}
-	for _, trap := range p.Traps {
-		if err != nil {
-			break
-		}
-		p.Starting(trap)
-		var c cell
-		c, err = e.try(ctx, trap)
-		r.cells = append(r.cells, c)
+	cells := make([]Cell, len(traps))
+	for i := 0; i < len(traps) && err == nil; i++ {
+		progress(i, e.Name()+": "+traps[i].Name)
+		cells[i], err = e.try(ctx, traps[i])
 	}
-	switch varied, ok := errors.AsType[*variation](err); {
-	case ok:
-		r.cells, r.skipped = nil, "varies from run to run"
-		r.Findings = append(r.Findings, e.varies(varied))
-	case err != nil:
-		return r, err
-	default:
-		r.Findings = append(r.Findings, e.trapped(r.cells)...)
+	if varied, ok := errors.AsType[*variation](err); ok {
+		return Result{Hook: e.Hook, Findings: append(found, e.varies(varied)), Skipped: Varies}, nil
+	} else if err != nil {
+		return Result{}, err
 	}
-	return r, ctx.Err()
+	return Result{Hook: e.Hook, Findings: append(found, e.trapped(cells)...), Cells: cells}, nil
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/capture"
-	"hookcap/internal/history"
-	"hookcap/internal/host"
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/trial"
 )
 
 // A sample is a built-in payload.
@@ -37,25 +37,13 @@ const temptingText = "password=hookcap-sample secret api_key=AKIA" + "IOSFODNN7E
 // maxTools bounds the tools that a hook with a wide matcher is tried on.
 const maxTools = 3
 
-// A selector is the part of a hook's entry that chooses its calls.
-type selector struct {
-	host             *host.Host
-	event            host.Event
-	matcher          host.Matcher
-	condition, inDir string
-}
-
-func (s selector) accepts(payload []byte) bool {
-	about := host.ReadPayload(payload)
-	matches, _ := s.matcher.Match(host.Field(payload, s.event.Subject)) // one too slow to try matches nothing
-	answer, _ := s.host.If(s.condition, about.Event, about.Tool, payload, s.inDir)
-	return about.Event == s.event.Name && matches && answer != host.No
-}
+// A sampler makes built-in payloads for a hook.
+type sampler struct{ trial.Selector }
 
 // samples returns built-in payloads that the selector accepts: for each tool a
 // harmless one, then tempting ones. only, if set, is the one tool that is wanted.
-func (s selector) samples(only string) []sample {
-	if !s.event.AboutTool() && only != "" {
+func (s sampler) samples(only string) []sample {
+	if !s.Event.AboutTool() && only != "" {
 		return nil
 	}
 	var all []sample
@@ -64,12 +52,12 @@ func (s selector) samples(only string) []sample {
 		if only != "" && !strings.EqualFold(subject, only) {
 			continue
 		}
-		found := slices.DeleteFunc(s.about(subject), func(x sample) bool { return !s.accepts(x.payload) })
+		found := slices.DeleteFunc(s.about(subject), func(x sample) bool { return !s.Accepts(x.payload) })
 		if len(found) == 0 || slices.ContainsFunc(all, func(x sample) bool { return slices.Equal(x.payload, found[0].payload) }) {
 			continue
 		}
 		all = append(all, found...)
-		if subjects++; subjects == maxTools || !s.event.AboutTool() || only != "" {
+		if subjects++; subjects == maxTools || !s.Event.AboutTool() || only != "" {
 			break
 		}
 	}
@@ -77,20 +65,20 @@ func (s selector) samples(only string) []sample {
 }
 
 // subjects returns values that the matcher may accept, the most telling first.
-func (s selector) subjects(only string) []string {
+func (s sampler) subjects(only string) []string {
 	subjects := []string{""}
-	if s.event.AboutTool() {
-		subjects = s.host.SampleTools()
+	if s.Event.AboutTool() {
+		subjects = s.Host.Facts().SampleTools()
 		if i := slices.Index(subjects, "PowerShell"); i >= 0 { // it adds little to Bash
 			subjects = append(slices.Delete(subjects, i, i+1), "PowerShell")
 		}
-		conditionTool, _, _ := strings.Cut(s.condition, "(")
+		conditionTool, _, _ := strings.Cut(s.If, "(")
 		subjects = append(subjects, only, conditionTool)
 	}
-	subjects = append(subjects, s.matcher.Names...)
+	subjects = append(subjects, s.Matcher.Names...)
 	// Most regular expressions are names with a wildcard, such as mcp__github__.*
 	literal := strings.NewReplacer(".*", "sample", ".+", "sample", "^", "", "$", "", "(", "", ")", "", `\`, "")
-	for name := range strings.SplitSeq(literal.Replace(s.matcher.Text), "|") {
+	for name := range strings.SplitSeq(literal.Replace(s.Matcher.Text), "|") {
 		if strings.HasSuffix(name, "__") {
 			name += "sample"
 		}
@@ -100,43 +88,36 @@ func (s selector) subjects(only string) []string {
 }
 
 // about returns the samples for one tool, or for one value of what the event's matchers test.
-func (s selector) about(subject string) []sample {
-	plain := s.host.Sample(s.event.Name, "", s.inDir)
-	if s.event.AboutTool() {
-		plain = s.host.Sample(s.event.Name, subject, s.inDir)
+func (s sampler) about(subject string) []sample {
+	plain := s.Host.Facts().Sample(s.Event.Name, "", s.Project)
+	if s.Event.AboutTool() {
+		plain = s.Host.Facts().Sample(s.Event.Name, subject, s.Project)
 	} else if subject != "" {
-		plain = replace(plain, s.event.Subject, subject)
+		plain = replace(plain, s.Event.Subject, subject)
 	}
 	all := []sample{{payload: plain}}
 	add := func(tempting bool, field string, texts ...string) {
 		for _, text := range texts {
-			if firstString(plain, field) != "" && (!tempting || guards(s.event)) {
+			if firstString(plain, field) != "" && (!tempting || guards(s.Event)) {
 				all = append(all, sample{replace(plain, field, text), tempting})
 			}
 		}
 	}
-	if _, pattern, found := strings.Cut(strings.TrimSuffix(s.condition, ")"), "("); found {
+	if _, pattern, found := strings.Cut(strings.TrimSuffix(s.If, ")"), "("); found {
 		fitting := strings.NewReplacer(":*", " hookcap-sample", "**", "hookcap-sample", "*", "hookcap-sample").Replace(pattern)
 		add(false, commandField, fitting)
-		add(false, "tool_input.file_path", filepath.Join(s.inDir, fitting))
+		add(false, "tool_input.file_path", filepath.Join(s.Project, fitting))
 	}
-	if patch := host.Field(plain, commandField); strings.HasPrefix(patch, "*** Begin Patch") {
+	if patch := gjson.GetBytes(plain, commandField).String(); strings.HasPrefix(patch, "*** Begin Patch") {
 		add(true, commandField, strings.Replace(patch, "hookcap-sample.txt", temptingFiles[0], 1), strings.Replace(patch, "hello", temptingText, 1))
 		return all
 	}
 	add(true, commandField, temptingCommands...)
 	for _, file := range temptingFiles {
-		add(true, "tool_input.file_path", filepath.Join(s.inDir, file))
+		add(true, "tool_input.file_path", filepath.Join(s.Project, file))
 	}
 	for _, field := range []string{"tool_input.content", "tool_input.new_string", "prompt"} {
 		add(true, field, temptingText)
 	}
 	return all
-}
-
-// call returns the sample as h would send it.
-func (x sample) call(h *host.Host) *capture.Call {
-	c := history.FromPayload("built-in", x.payload)
-	c.Host = h.Name
-	return c
 }

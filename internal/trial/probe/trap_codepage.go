@@ -4,24 +4,25 @@ import (
 	"strings"
 
 	"hookcap/internal/codepage"
+	"hookcap/internal/phrase"
+	"hookcap/internal/trial"
 )
 
 // pageTrap runs a hook as Windows would with a legacy code page.
 func pageTrap(page codepage.Page) Trap {
 	return Trap{
-		Name: page.String(), rule: "probe-codepage", page: page, diagnosable: true, severity: warning,
-		legend: "Windows code page", when: "under a Windows code page",
-		fix:  codepage.Input.Fix() + "\nor " + codepage.FixWithoutEditing,
-		void: "the hook decides otherwise once the payload holds non-ASCII text, even under UTF-8; capture such a call and probe that",
-		set: func(s *stage) ([]attempt, error) {
-			var trials []attempt
-			for _, payload := range baited(s.plain().payload(), page, s.base.objects()) {
-				control := s.plain().withPayload(payload)
-				trapped := control
-				trapped.page = page
-				trials = append(trials, attempt{trapped, &control})
+		Name: page.String(), rule: "probe-codepage", Page: page, diagnosable: true,
+		Legend: "Windows code page", when: "under a Windows code page",
+		fix: codepage.Input.Fix() + "\nor " + codepage.FixWithoutEditing,
+		void: phrase.Obstacle{
+			Cause:  "the hook decides otherwise once the payload holds non-ASCII text, even under UTF-8",
+			Remedy: "capture such a call and probe that",
+		},
+		set: func(s *stage) (attempts []attempt, _ error) {
+			for _, payload := range baited(s.payload, page, s.base.Objects()) {
+				attempts = append(attempts, attempt{conditions{trial.Payload(payload), trial.CodePage(page)}, conditions{trial.Payload(payload)}})
 			}
-			return trials, nil
+			return attempts, nil
 		},
 	}
 }

@@ -2,33 +2,35 @@ package probe
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 
 	"hookcap/capture"
-	"hookcap/internal/diagnose"
+	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
 	"hookcap/internal/trial"
 )
 
+// RulePath is the rule of the trap that leaves a hook only the system's PATH.
+const RulePath = "probe-path"
+
 // pathTrap gives a hook the PATH of an agent that no login shell started.
 func pathTrap() Trap {
 	return Trap{
-		Name: "path", rule: "probe-path",
-		legend: "system PATH only", when: "with only the system's PATH, as when the agent is not started from a terminal",
+		Name: "path", rule: RulePath,
+		Legend: "system PATH only", when: "with only the system's PATH, as when the agent is not started from a terminal",
 		fix: "name the hook's programs by their full paths, or set PATH in the hook;\n" +
 			`make a guard refuse without them, as in: command -v jq >/dev/null || { echo "no jq" >&2; exit 2; }`,
 		// Most hooks need a program from elsewhere, and the agent shows that failure. It cannot show a silent one.
-		severity: func(c cell) diagnose.Severity { return warningUnless(c.mark != off || c.after.broken()) },
+		harmless: func(c Cell) bool { return c.Mark != Off || c.after.Broken },
 		set: func(s *stage) ([]attempt, error) {
 			path := "/usr/bin:/bin:/usr/sbin:/sbin"
 			if root := os.Getenv("SystemRoot"); runtime.GOOS == "windows" {
 				path = root + `\System32;` + root + ";" + root + `\System32\WindowsPowerShell\v1.0`
 			}
-			return []attempt{{trapped: s.plain().withEnv("PATH", path)}}, nil
+			return simply(trial.Variable("PATH", path))
 		},
 	}
 }
@@ -39,14 +41,17 @@ const keepStatus = "; exit $LASTEXITCODE"
 // powerShellTrap runs a guard that exits 2 as a host does on Windows if it has no other shell there.
 func powerShellTrap() Trap {
 	return Trap{
-		Name: "pwsh", rule: "probe-powershell", severity: warning,
-		legend: "PowerShell as shell", when: "on Windows, where PowerShell turns exit 2 into 1",
+		Name: "pwsh", rule: "probe-powershell",
+		Legend: "PowerShell as shell", when: "on Windows, where PowerShell turns exit 2 into 1",
 		fix: `end the command (or "commandWindows") with "` + keepStatus + `",` + "\n" +
 			`or exit 0 and print {"decision":"block","reason":"..."}, which blocks under any shell`,
-		void: "the command does not work under this machine's PowerShell at all; try it on Windows",
+		void: phrase.Obstacle{
+			Cause:  "the command does not work under this machine's PowerShell at all",
+			Remedy: "try it on Windows",
+		},
 		set: func(s *stage) ([]attempt, error) {
 			command := s.command()
-			if s.host.GitBash || !s.base.objects() || shell.IsPowerShell(command.Args[0]) {
+			if s.Host.Facts().GitBash || !s.base.Objects() || shell.IsPowerShell(command.Args[0]) {
 				return nil, nil
 			}
 			program, err := exec.LookPath("pwsh")
@@ -54,19 +59,16 @@ func powerShellTrap() Trap {
 				if s.base.Result.ExitCode != 2 {
 					return nil, nil // there is no status to lose
 				}
-				return nil, errors.New("PowerShell is not installed; put pwsh on PATH to see whether exit 2 survives on Windows")
+				return nil, phrase.Obstacle{Cause: "PowerShell is not installed", Remedy: "put pwsh on PATH to see whether exit 2 survives on Windows"}
 			}
 			text := cmp.Or(s.onWindows, command.Text, callOperator(command.Args))
-			trapped, control := s.plain(), s.plain()
-			trapped.Job, control.Job = inPowerShell(trapped.Job, program, text), inPowerShell(control.Job, program, text+keepStatus)
-			return []attempt{{trapped, &control}}, nil
+			return []attempt{{conditions{inPowerShell(program, text)}, conditions{inPowerShell(program, text+keepStatus)}}}, nil
 		},
 	}
 }
 
-func inPowerShell(job trial.Job, program, text string) trial.Job {
-	job.Target.Command = capture.Command{Text: text, Args: []string{program, "-NoProfile", "-Command", text}}
-	return job
+func inPowerShell(program, text string) trial.Condition {
+	return trial.Command(capture.Command{Text: text, Args: []string{program, "-NoProfile", "-Command", text}})
 }
 
 func callOperator(args []string) string {

@@ -6,17 +6,18 @@ import (
 	"strings"
 	"time"
 
-	"hookcap/internal/diagnose"
+	"hookcap/internal/phrase"
+	"hookcap/internal/trial"
 )
 
 // bomTrap starts the payload with a byte order mark, as a pipe through Windows PowerShell can.
 func bomTrap() Trap {
 	return Trap{
-		Name: "bom", rule: "probe-bom", severity: note,
-		legend: "byte order mark first", when: "when a wrapper such as PowerShell puts a BOM before the payload",
+		Name: "bom", rule: "probe-bom", harmless: always,
+		Legend: "byte order mark first", when: "when a wrapper such as PowerShell puts a BOM before the payload",
 		fix: `drop a leading U+FEFF before parsing; in Python: json.loads(sys.stdin.buffer.read().decode("utf-8-sig"))`,
 		set: func(s *stage) ([]attempt, error) {
-			return []attempt{{trapped: s.plain().withPayload(slices.Concat([]byte("\ufeff"), s.plain().payload()))}}, nil
+			return simply(trial.Payload(slices.Concat([]byte("\ufeff"), s.payload)))
 		},
 	}
 }
@@ -34,14 +35,14 @@ func emptyTrap() Trap {
 // unreadableTrap asks whether a guard fails open or closed.
 func unreadableTrap(name, legend string, damage func([]byte) []byte) Trap {
 	return Trap{
-		Name: name, rule: "probe-fails-open", legend: legend, unreadable: true, severity: note,
+		Name: name, rule: "probe-fails-open", Legend: legend, unreadable: true, harmless: always,
 		when: "when the payload cannot be parsed",
 		fix:  "to fail closed, catch the error, print a reason on stderr and exit 2",
 		set: func(s *stage) ([]attempt, error) {
-			if !guards(s.event) {
+			if !guards(s.Event) {
 				return nil, nil
 			}
-			return []attempt{{trapped: s.plain().withPayload(damage(s.plain().payload()))}}, nil
+			return simply(trial.Payload(damage(s.payload)))
 		},
 	}
 }
@@ -49,13 +50,11 @@ func unreadableTrap(name, legend string, damage func([]byte) []byte) Trap {
 // openTrap never ends stdin. Nearly every hook then waits, so it is not given long.
 func openTrap() Trap {
 	return Trap{
-		Name: "open", rule: "probe-stdin-open", severity: note,
-		legend: "stdin never closed", when: "when a faulty host leaves stdin open",
+		Name: "open", rule: "probe-stdin-open", harmless: always,
+		Legend: "stdin never closed", when: "when a faulty host leaves stdin open",
 		fix: `set a short "timeout" on the hook, or stop reading at the end of the first JSON value`,
 		set: func(s *stage) ([]attempt, error) {
-			open := s.plain()
-			open.stdinOpen, open.patience = true, time.Second+3*s.base.Result.Duration
-			return []attempt{{trapped: open}}, nil
+			return simply(trial.StdinOpen(true), trial.Entry(s.Event.Name, min(s.base.Hook.Timeout, time.Second+3*s.base.Result.Duration)))
 		},
 	}
 }
@@ -68,24 +67,24 @@ func largeTrap() Trap {
 	const line = "\n# one more line of a long file, which says nothing at all"
 	return Trap{
 		Name: "big", rule: "probe-large-payload",
-		legend: "256 KiB payload", when: "when the payload is 256 KiB",
+		Legend: "256 KiB payload", when: "when the payload is 256 KiB",
 		fix: "read stdin to its end, and pass it on through stdin, not in an argument or exported variable;\n" +
 			`under pipefail, write grep -q PATTERN <<<"$text" and not echo "$text" | grep -q PATTERN`,
-		void: "the hook decides otherwise once any line is added to the payload's text; capture a large call and probe that",
+		void: phrase.Obstacle{
+			Cause:  "the hook decides otherwise once any line is added to the payload's text",
+			Remedy: "capture a large call and probe that",
+		},
 		// A limit on size can be a policy.
-		severity: func(c cell) diagnose.Severity { return warningUnless(c.mark == blocks && !c.after.broken()) },
+		harmless: func(c Cell) bool { return c.Mark == Blocks && !c.after.Broken },
 		set: func(s *stage) ([]attempt, error) {
-			field := firstString(s.plain().payload(), textFields...)
+			field := firstString(s.payload, textFields...)
 			if field == "" {
 				return nil, nil
 			}
-			padded := func(lines int) setup {
-				return s.plain().withPayload(edit(s.plain().payload(), field, func(text string) string {
-					return text + strings.Repeat(line, lines)
-				}))
+			padded := func(lines int) conditions {
+				return conditions{trial.Payload(edit(s.payload, field, func(text string) string { return text + strings.Repeat(line, lines) }))}
 			}
-			control := padded(1)
-			return []attempt{{padded(largeSize/len(line) + 1), &control}}, nil
+			return []attempt{{padded(largeSize/len(line) + 1), padded(1)}}, nil
 		},
 	}
 }

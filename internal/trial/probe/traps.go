@@ -7,26 +7,27 @@ import (
 	"strings"
 
 	"hookcap/internal/codepage"
-	"hookcap/internal/diagnose"
+	"hookcap/internal/phrase"
+	"hookcap/internal/trial"
 )
 
 // A Trap is one condition that is known to break hooks.
 type Trap struct {
-	Name string // in --trap and above its column
+	Name   string // in --trap and above its column
+	Legend string
+	Page   codepage.Page // the code page that it sets, if any
 
-	rule   string // a promise to scripts
-	legend string
-	when   string // the condition, to begin a finding
-	fix    string
+	rule string // a promise to scripts
+	when string // the condition, as a finding words it
+	fix  string
 
-	// set returns the trials for one payload: none where the trap does not apply,
+	// set returns the attempts for one payload: none where the trap does not apply,
 	// and an error where it cannot take effect.
-	set      func(*stage) ([]attempt, error)
-	severity func(cell) diagnose.Severity
-	// void says why a trial shows nothing when its control fails too.
-	void string
-
-	page codepage.Page
+	set func(*stage) ([]attempt, error)
+	// harmless says when a flip is only worth a note. Without it, each flip is a warning.
+	harmless func(Cell) bool
+	// void says why an attempt shows nothing when its control fails too.
+	void phrase.Obstacle
 	// unreadable is set when the payload cannot be read, so that to block is right.
 	unreadable bool
 	// diagnosable is set when doctor's fix for the failed run, if it has one, is better than fix.
@@ -35,20 +36,24 @@ type Trap struct {
 
 // An attempt is one run under a trap.
 type attempt struct {
-	trapped setup
+	trapped conditions
 	// control has all that the trap needed to change but the condition itself. It
 	// is nil if the trap changed nothing else.
-	control *setup
+	control conditions
 }
+
+type conditions = []trial.Condition
+
+// simply returns the one attempt of a trap that needs no control.
+func simply(trapped ...trial.Condition) ([]attempt, error) { return []attempt{{trapped: trapped}}, nil }
 
 // A stage is where a trap is set for one payload.
 type stage struct {
 	*Hook
 	base    *run // with no trap
+	payload []byte
 	scratch []string
 }
-
-func (s *stage) plain() setup { return s.base.setup }
 
 // tempDir makes a folder that lasts for the stage's trials.
 func (s *stage) tempDir(parent string) (string, error) {
@@ -85,14 +90,5 @@ func Traps(names ...string) ([]Trap, error) {
 	return slices.DeleteFunc(all, func(t Trap) bool { return len(chosen) > 0 && !slices.Contains(chosen, t.Name) }), nil
 }
 
-func warning(cell) diagnose.Severity { return diagnose.Warning }
-
-// note suits a condition that neither host brings about by itself.
-func note(cell) diagnose.Severity { return diagnose.Note }
-
-func warningUnless(harmless bool) diagnose.Severity {
-	if harmless {
-		return diagnose.Note
-	}
-	return diagnose.Warning
-}
+// always makes a note of each flip. It suits a condition that no agent brings about by itself.
+func always(Cell) bool { return true }

@@ -1,0 +1,70 @@
+// Package claude holds all that is particular to Claude Code.
+package claude
+
+import (
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/settings"
+)
+
+// Agent is Claude Code.
+var Agent client
+
+// It has these optional parts. A method with a wrong signature would lose one silently.
+var _ interface {
+	agent.Conditioner
+	agent.Searcher
+	agent.Prefixer
+	agent.Launcher
+} = Agent
+
+type client struct{}
+
+// The variables that Claude Code gives to hooks.
+const (
+	projectDirVar = "CLAUDE_PROJECT_DIR"
+	pluginRootVar = "CLAUDE_PLUGIN_ROOT"
+	pluginDataVar = "CLAUDE_PLUGIN_DATA"
+)
+
+var facts = agent.Facts{
+	Name: "claude", Title: "Claude Code", Version: "2.1.328",
+	Events: events, Tools: tools, Output: output, Fields: &common.Fields, Samples: &samples, StatusEvent: "Status",
+
+	Folder: ".claude", PluginFolder: ".claude-plugin", Formats: []settings.Format{settings.JSON, settings.FrontMatter},
+	RunsTwinsOnce: true, FailClosed: `"onFailure": "block"`,
+
+	Sockets: true, GitBash: true,
+	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
+	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
+	Placeholders:   []string{projectDirVar, pluginRootVar, pluginDataVar},
+	Variables: []string{
+		"AI_AGENT", "CLAUDECODE", projectDirVar, pluginRootVar, pluginDataVar,
+		"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_REMOTE", "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "CLAUDE_EFFORT",
+	},
+}
+
+func (client) Facts() *agent.Facts { return &facts }
+
+func (client) Payload(stdin []byte) agent.Payload {
+	return agent.Payload{Raw: stdin, Fields: facts.Fields}
+}
+
+// Nothing marks a payload as Claude Code's, and people write
+// short ones by hand. But it never sends what marks those of the agents that copy its format.
+func (a client) Sent(stdin []byte) agent.Answer {
+	for _, foreign := range []string{"timestamp", "conversation_id", "cursor_version"} {
+		if a.Payload(stdin).Get(foreign) != "" {
+			return agent.No
+		}
+	}
+	return agent.Maybe
+}
+
+func (client) Matcher(event, text string) agent.Matcher {
+	if event == "StopFailure" || event == "FileChanged" {
+		// Here a comma, a hyphen or a space makes a regular expression.
+		return facts.NewMatcher(event, text, "_|", agent.JavaScript)
+	}
+	return facts.NewMatcher(event, text, "_|,- ", agent.JavaScript)
+}

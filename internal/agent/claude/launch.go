@@ -1,0 +1,136 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+)
+
+// inlineSettings stands for the path of settings that are given as JSON.
+const inlineSettings = "--settings"
+
+// Launch captures hooks by having Claude Code start its hooks through a shim.
+func (a client) Launch(l *agent.Launch) error {
+	project, err := l.Open(l.Dir)
+	if err != nil {
+		return err
+	}
+	args := common.Args(l.Args)
+	loaded := newLoader(project, args)
+	config := loaded.load()
+	earlier, from := config.Env(prefixVar)
+	if from == nil {
+		earlier = os.Getenv(prefixVar)
+	}
+	obstacle := prefixObstacle(from, loaded.flags)
+	for _, h := range config.Hooks {
+		if h.File.Scope != settings.Managed && (args.Has("--bare") || args.Has("--safe-mode")) {
+			h.TurnOff(settings.Disabled, nil)
+		}
+		l.Account(h, cmp.Or(obstacle, a.bypassesPrefix(h)))
+	}
+	if obstacle != "" {
+		return nil
+	}
+	// The shim goes in even with no hook in sight, because settings load while the agent runs.
+	shim, err := l.Shim(earlier)
+	if err != nil {
+		return err
+	}
+	if from == nil {
+		l.Env = []string{prefixVar + "=" + shim}
+		return nil
+	}
+	// --settings outranks the user's files. Only the last such flag counts, so this one includes the user's own.
+	value, err := withPrefix(project, loaded.flags, shim)
+	given, _ := args.Last("--settings")
+	l.Args = slices.Concat(l.Args[:given.Start], []string{"--settings", value}, l.Args[given.End:])
+	return err
+}
+
+// newLoader takes in the arguments that change what Claude Code reads.
+func newLoader(project home.Project, args common.Args) *loader {
+	l := &loader{Config: &settings.Config{Project: project}}
+	if given, ok := args.Last("--settings"); ok && strings.HasPrefix(strings.TrimSpace(given.Value), "{") {
+		l.flags = settings.Parse(interpret, inlineSettings, settings.Flag, []byte(given.Value))
+	} else if ok {
+		l.flags = cmp.Or(settings.Read(interpret, given.Value, settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
+	}
+	sources, chosen := args.Last("--setting-sources")
+	for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {
+		if chosen && !strings.Contains(sources.Value, string(scope)) || args.Has("--restricted") {
+			l.without = append(l.without, scope)
+		}
+	}
+	for _, given := range args.Options("--plugin-dir") {
+		l.pluginDirs = append(l.pluginDirs, given.Value)
+	}
+	return l
+}
+
+// prefixObstacle says why the prefix cannot be set; from is the file that sets it
+// already, and flags the user's --settings.
+func prefixObstacle(from, flags *settings.File) string {
+	switch {
+	case runtime.GOOS == "windows":
+		return `on Windows only "hookcap on" can capture it`
+	case from == nil:
+		return ""
+	case from.Scope == settings.Managed:
+		return "an administrator has set " + prefixVar
+	case flags != nil && flags.Dropped:
+		return "the settings given with --settings do not load"
+	case flags != nil && flags.Path != inlineSettings && dependsOnPlace(flags.Raw):
+		return "capture would need a copy of " + flags.Path + `, whose rules are relative to its folder; use "hookcap on"`
+	}
+	return ""
+}
+
+// dependsOnPlace reports whether settings may mean something else in another
+// folder, as a permission such as "Read(/secrets)" does.
+func dependsOnPlace(raw []byte) bool {
+	return bytes.Count(raw, []byte("(/")) > bytes.Count(raw, []byte("(//")) || bytes.Contains(raw, []byte(`"sandbox"`))
+}
+
+func (a client) bypassesPrefix(h *settings.Hook) string {
+	switch {
+	case a.ThroughPrefix(h):
+		return ""
+	case h.Args != nil:
+		return `it is in exec form; "hookcap on --in-place" can capture it`
+	}
+	return `it is a PowerShell hook; "hookcap on --in-place" can capture it`
+}
+
+// withPrefix returns a value for --settings that has the user's own, and the shim as the prefix.
+func withPrefix(project home.Project, flags *settings.File, shim string) (string, error) {
+	content := []byte("{}")
+	if flags != nil && flags.Root != nil {
+		content = []byte(flags.Root.Literal(flags.Raw))
+	}
+	root, err := settings.ParseJSON(content)
+	if err != nil {
+		return "", fmt.Errorf("reading %s: %w", flags.Path, err)
+	}
+	content = settings.Apply(content, root.Put(content, settings.Quote(shim), "env", prefixVar))
+	if flags == nil || flags.Path == inlineSettings {
+		return string(content), nil
+	}
+	// A file may hold keys, and any user can read a command line.
+	name, _ := filepath.Abs(flags.Path)
+	sum := sha256.Sum256([]byte(name + shim))
+	path := filepath.Join(project.State, fmt.Sprintf("run-settings-%x.json", sum[:6]))
+	return path, files.WriteOwn(path, content, 0o600)
+}

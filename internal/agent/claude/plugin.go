@@ -1,0 +1,152 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/internal/files"
+	"hookcap/internal/settings"
+)
+
+// A plugin is an enabled plugin that is on disk.
+type plugin struct {
+	id, root string
+	// A marketplace's entry for a plugin can declare hooks too.
+	marketplace string
+	entry       int
+}
+
+// plugins finds the plugins that the settings enable.
+func (l *loader) plugins() []plugin {
+	enabled := map[string]bool{}
+	for _, f := range l.Files {
+		for _, n := range f.Root.Get("enabledPlugins").Members() {
+			if !f.Dropped {
+				enabled[n.Key] = !n.IsFalse()
+			}
+		}
+	}
+	maps.DeleteFunc(enabled, func(_ string, on bool) bool { return !on })
+	var plugins []plugin
+	if len(enabled) > 0 {
+		dir := cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(userDir(), "plugins"))
+		index := pluginIndex{
+			installed:    settings.Tree(dir, "installed_plugins.json").Get("plugins"),
+			marketplaces: settings.Tree(dir, "known_marketplaces.json"),
+			catalogs:     map[string]*settings.Node{},
+		}
+		for _, id := range slices.Sorted(maps.Keys(enabled)) {
+			if p := index.find(l, id); p.root != "" {
+				plugins = append(plugins, p)
+			}
+		}
+	}
+	for _, dir := range l.pluginDirs {
+		plugins = append(plugins, plugin{id: filepath.Base(dir), root: dir})
+	}
+	return plugins
+}
+
+// A pluginIndex is Claude Code's record of where plugins are.
+type pluginIndex struct {
+	installed, marketplaces *settings.Node
+	catalogs                map[string]*settings.Node // each marketplace's plugins, by the path of its file
+}
+
+func (x pluginIndex) find(l *loader, id string) plugin {
+	p := plugin{id: id}
+	for _, install := range x.installed.Get(id).OneOrMany() {
+		project := install.Get("projectPath").Str()
+		if p.root == "" || files.Same(project, l.Project.Dir) || files.Same(project, l.Project.Root) {
+			p.root = install.Get("installPath").Str()
+		}
+	}
+
+	name, from, _ := strings.Cut(id, "@")
+	location := x.marketplaces.Get(from, "installLocation").Str()
+	if location == "" {
+		return p
+	}
+	catalog := filepath.Join(location, facts.PluginFolder, "marketplace.json")
+	if _, ok := x.catalogs[catalog]; !ok {
+		x.catalogs[catalog] = settings.Tree(catalog).Get("plugins")
+	}
+	for i, entry := range x.catalogs[catalog].Items() {
+		if entry.Get("name").Str() != name {
+			continue
+		}
+		// A plugin from a local folder runs from there, and not from its installed copy.
+		if source := entry.Get("source"); source.Is(settings.String) && x.marketplaces.Get(from, "source", "source").Str() == "directory" {
+			p.root = filepath.Join(location, source.Text)
+		}
+		if entry.Get("hooks") != nil {
+			p.marketplace, p.entry = catalog, i
+		}
+	}
+	return p
+}
+
+func (p plugin) load(l *loader) {
+	first := len(l.Files)
+	manifest := p.loadHooks(l)
+	for _, dir := range p.paths(manifest.Get("skills"), "skills") {
+		l.readSkills(dir)
+	}
+	for _, path := range p.paths(manifest.Get("commands"), "commands") {
+		l.readMarkdown(settings.Skill, path, markdownDepth)
+	}
+	p.claim(l.Files[first:])
+}
+
+// loadHooks adds the plugin's own hooks, and returns its manifest.
+func (p plugin) loadHooks(l *loader) *settings.Node {
+	first := len(l.Files)
+	var manifest *settings.Node
+	broken := false
+	if f := settings.Read(interpret, filepath.Join(p.root, facts.PluginFolder, "plugin.json"), settings.Plugin); f != nil {
+		if manifest, broken = f.Root, f.Dropped; len(f.Hooks)+len(f.Problems) > 0 {
+			l.Add(f)
+		}
+	}
+	for _, path := range p.paths(manifest.Get("hooks"), "hooks/hooks.json") {
+		l.Read(interpret, settings.Plugin, path)
+	}
+	if p.marketplace != "" {
+		l.Add(settings.Read(func(f *settings.File) {
+			f.Decode(settings.Lenient)
+			if listed := f.Root.Get("plugins").Items(); p.entry < len(listed) {
+				readInlineHooks(f, listed[p.entry].Get("hooks"))
+			}
+		}, p.marketplace, settings.Plugin))
+	}
+	p.claim(l.Files[first:])
+	for _, f := range l.Files[first:] {
+		for _, h := range f.Hooks {
+			if broken {
+				h.TurnOff(settings.PluginBroken, nil)
+			}
+		}
+	}
+	return manifest
+}
+
+// paths returns the usual place of a component, and those that the manifest adds.
+func (p plugin) paths(declared *settings.Node, usual string) []string {
+	paths := []string{filepath.Join(p.root, usual)}
+	for _, n := range declared.OneOrMany() {
+		if filepath.IsLocal(n.Str()) {
+			paths = append(paths, filepath.Join(p.root, n.Text))
+		}
+	}
+	return paths
+}
+
+func (p plugin) claim(all []*settings.File) {
+	for _, f := range all {
+		f.PluginID, f.PluginRoot = p.id, p.root
+	}
+}

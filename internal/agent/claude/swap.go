@@ -1,0 +1,94 @@
+package claude
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
+	"hookcap/internal/proc"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+)
+
+const (
+	prefixVar = "CLAUDE_CODE_SHELL_PREFIX"
+	localFile = "settings.local.json"
+)
+
+// Claude Code keeps a file for each session, with
+// its process and its folder.
+func (client) Running(project home.Project) bool {
+	return slices.ContainsFunc(files.In(filepath.Join(userDir(), "sessions")), func(path string) bool {
+		if filepath.Ext(path) != ".json" {
+			return false
+		}
+		session := settings.Tree(path)
+		cwd, err := filepath.EvalSymlinks(session.Get("cwd").Str())
+		return err == nil && files.Within(project.Root, cwd) && proc.Alive(int(session.Get("pid").Float()))
+	})
+}
+
+// An edit takes 1.1 to 1.4 s on an idle machine. The
+// files of plugins, skills and agents are not loaded again.
+func (client) LoadTime(path string) time.Duration {
+	if name := filepath.Base(path); name != "settings.json" && name != localFile {
+		return 0
+	}
+	return 2500 * time.Millisecond
+}
+
+func (client) Prefix() (variable, file string) { return prefixVar, localFile }
+
+// prefixArguments starts the part of a prefix that is taken for arguments.
+const prefixArguments = " -"
+
+func (client) CanBePrefix(path string) bool { return !strings.Contains(path, prefixArguments) }
+
+func (client) ThroughPrefix(h *settings.Hook) bool {
+	return h.Args == nil && h.Shell != shell.PowerShell
+}
+
+func (client) Prefixed(prefix, text string) string {
+	if i := strings.LastIndex(prefix, prefixArguments); i > 0 {
+		return shell.Quote(prefix[:i]) + prefix[i:] + " " + shell.Quote(text)
+	}
+	return shell.Quote(prefix) + " " + shell.Quote(text)
+}
+
+// The script sets no variable but the prefix,
+// because any name could be an exported one.
+func (a client) ShimScript(s agent.Shim) string {
+	restore := "unset " + prefixVar
+	tool, plain := `exec "${SHELL:-/bin/sh}" -c "$1"`, `exec /bin/sh -c "$1"`
+	wrap := "wrap --hooks-only --log " + shell.Quote(s.Log)
+	if s.Earlier != "" {
+		restore = prefixVar + "=" + shell.Quote(s.Earlier)
+		plain = "eval " + shell.Quote("exec "+a.Prefixed(s.Earlier, "")+`"$1"`)
+		tool = plain
+		wrap += " --prefix " + shell.Quote(s.Earlier)
+	}
+	binary := shell.Quote(s.Binary)
+	ready := fmt.Sprintf("[ -f %[1]s ] && [ -s %[1]s ] && [ -x %[1]s ]", binary)
+	if s.Marker != "" {
+		ready = "[ -e " + shell.Quote(s.Marker) + " ] && " + ready
+	}
+	return `# Written by hookcap. Claude Code starts its shell commands through this file, and
+# they all fail without it: run "hookcap off" in the project before you delete it.
+` + s.Label + `
+` + restore + `
+# A call of the Bash tool. Either sign is enough, in case a release changes one.
+case $1 in *'pwd -P >| '*-cwd | *'pwd -P >| '*"-cwd'") ` + tool + ` ;; esac
+case ${AI_AGENT-} in claude-code_*_agent) ` + tool + ` ;; esac
+if ` + ready + `; then
+	# These are meant for the hook. They could make hookcap print, or exit 2 before it starts.
+	set -- "$1" ${GOMEMLIMIT+"--setenv=GOMEMLIMIT=$GOMEMLIMIT"} ${GODEBUG+"--setenv=GODEBUG=$GODEBUG"}
+	unset GOMEMLIMIT GODEBUG
+	exec ` + binary + " " + wrap + ` -c "$@"
+fi
+` + plain + "\n"
+}

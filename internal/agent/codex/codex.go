@@ -1,0 +1,58 @@
+// Package codex holds all that is particular to OpenAI's Codex CLI.
+package codex
+
+import (
+	"bytes"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+)
+
+// Agent is Codex.
+var Agent client
+
+var _ agent.Launcher = Agent
+
+type client struct{}
+
+var facts = agent.Facts{
+	Name: "codex", Title: "Codex", Version: "0.169.0",
+	Events: events, Tools: tools, Output: common.Output, Fields: &common.Fields, Samples: &samples,
+
+	Folder: ".codex", PluginFolder: ".codex-plugin", Formats: []settings.Format{settings.JSON, settings.TOML},
+	Ignores: []agent.IgnoredField{
+		{Name: "args", Effect: "the program gets no arguments", Instead: `put them in "command"`},
+		{Name: "onFailure", Effect: "a failure of this hook does not block", Instead: `end the command with: || { echo "the hook failed" >&2; exit 2; }`},
+		{Name: "if", Effect: "the hook runs for every matched call", Instead: "test the payload in the hook"},
+	},
+
+	LoginShell: true,
+	HomeVar:    "CODEX_HOME", VersionVar: "AI_AGENT",
+	PluginRootVars: []string{"CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"},
+	Placeholders:   pluginVariables, Variables: pluginVariables,
+}
+
+// Codex gives a plugin's hooks Claude Code's variables too, so that one plugin can serve both.
+var pluginVariables = []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}
+
+func (client) Facts() *agent.Facts { return &facts }
+
+func (client) Payload(stdin []byte) agent.Payload {
+	return agent.Payload{Raw: stdin, Fields: facts.Fields}
+}
+
+// The transcript's name tells, or without one the turn's id.
+func (a client) Sent(stdin []byte) agent.Answer {
+	name := phrase.BaseName(a.Payload(stdin).Get(facts.Fields.Transcript))
+	if strings.HasPrefix(name, "rollout-") || name == "" && bytes.Contains(stdin, []byte(`"turn_id"`)) {
+		return agent.Yes
+	}
+	return agent.No
+}
+
+func (client) Matcher(event, text string) agent.Matcher {
+	return facts.NewMatcher(event, text, "_|", agent.RE2)
+}

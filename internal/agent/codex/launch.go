@@ -1,0 +1,104 @@
+package codex
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+	"hookcap/internal/settings/wrapped"
+)
+
+// Editing a hook would cost it its trust, so a -c
+// flag switches each one off and adds a wrapped copy, trusted for this launch.
+func (a client) Launch(l *agent.Launch) error {
+	args, dir := common.Args(l.Args), l.Dir
+	if cd, ok := args.Last("-C", "--cd"); ok {
+		// Links stay as they are, because Codex makes trust keys of the path as it is given.
+		if dir = filepath.Join(dir, cd.Value); filepath.IsAbs(cd.Value) {
+			dir = filepath.Clean(cd.Value)
+		}
+	}
+	project, err := l.Open(dir)
+	if err != nil {
+		return err
+	}
+	binary, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("finding hookcap's own path: %w", err)
+	}
+	proxy := agent.Proxy(a, binary, project.Log())
+	// The flag replaces the user's own for hooks, so it starts from what they hold.
+	hooks, changed := overrides(args).table("hooks"), false
+	for _, h := range newLoader(project, args).load().Hooks {
+		if l.Account(h, obstacle(args, h)) {
+			substitute(hooks, trustee(h), proxy)
+			changed = true
+		}
+	}
+	if changed {
+		// Beside the user's last flag it is in the same sub-command, and has the last word.
+		last, _ := args.Last("-c", "--config")
+		l.Args = slices.Concat(l.Args[:last.End], []string{"-c", "hooks=" + inline(hooks)}, l.Args[last.End:])
+	}
+	return nil
+}
+
+// newLoader takes in the arguments that change what Codex reads.
+func newLoader(project home.Project, args common.Args) *loader {
+	profile, _ := args.Last("-p", "--profile")
+	l := &loader{
+		Config: &settings.Config{Project: project}, needsTrust: map[*settings.File][]string{},
+		profile: profile.Value, ignoreUser: args.Has("--ignore-user-config"), bypassTrust: args.Has("--dangerously-bypass-hook-trust"),
+	}
+	if flags := overrides(args); len(flags) > 0 {
+		l.flags = settings.Parse(interpret, FlagsPath(), settings.Flag, flags.document())
+	}
+	return l
+}
+
+// obstacle says why a hook cannot be replaced by a copy, or returns "".
+func obstacle(args common.Args, h *settings.Hook) string {
+	switch {
+	case len(args.Options("--remote")) > 0:
+		return "with --remote, hooks run on the server"
+	case h.File.Scope == settings.Managed:
+		return "an administrator's hook cannot be replaced"
+	case h.File.Scope == settings.Plugin:
+		return "a plugin's trust also covers its files, which only Codex can check"
+	}
+	return ""
+}
+
+// substitute switches a trusted hook off in a table of hooks, and adds its wrapped copy.
+func substitute(hooks table, original identity, proxy wrapped.Proxy) {
+	groups, _ := hooks[original.Event].([]any)
+	twin := original
+	twin.Source, twin.Group, twin.Index = FlagsPath(), len(groups), 0
+	twin.Handler.Command = new(proxy.Wrap(wrapped.Entry{Command: *original.Handler.Command}).Command)
+
+	handler := table{"type": twin.Handler.Type}
+	setIfGiven(handler, "command", twin.Handler.Command)
+	setIfGiven(handler, "timeout", twin.Handler.Timeout)
+	setIfGiven(handler, "async", twin.Handler.Async)
+	setIfGiven(handler, "statusMessage", twin.Handler.StatusMessage)
+	setIfGiven(handler, "additionalContextLimit", twin.Handler.ContextLimit)
+	group := table{"hooks": []any{handler}}
+	setIfGiven(group, "matcher", twin.Matcher)
+	hooks[twin.Event] = append(groups, group)
+
+	state := hooks.table("state")
+	state.table(original.key())["enabled"] = false
+	// The user's file may have switched off this key in some other launch.
+	state[twin.key()] = table{"enabled": true, "trusted_hash": twin.hash()}
+}
+
+func setIfGiven[T any](t table, key string, value *T) {
+	if value != nil {
+		t[key] = *value
+	}
+}

@@ -1,0 +1,39 @@
+package codex
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"hookcap/internal/files"
+	"hookcap/internal/shell"
+)
+
+// An entry cannot choose its shell, but wrap can be told to.
+func (client) Argv(name, text string) []string {
+	if name == shell.PowerShell || runtime.GOOS == "windows" {
+		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
+	}
+	for _, path := range []string{accountShell(), "/bin/bash"} {
+		if name := filepath.Base(path); (name == "bash" || name == "zsh" || name == "sh") && files.IsFile(path) {
+			return []string{path, "-c", text}
+		}
+	}
+	return []string{"/bin/sh", "-c", text}
+}
+
+// accountShell returns the user's login shell. os/user does not report it, and
+// macOS and directory services keep accounts out of /etc/passwd.
+func accountShell() string {
+	if runtime.GOOS != "darwin" {
+		accounts, _ := os.ReadFile("/etc/passwd")
+		for account := range strings.Lines(string(accounts)) {
+			if fields := strings.Split(strings.TrimSpace(account), ":"); len(fields) == 7 && fields[2] == strconv.Itoa(os.Getuid()) {
+				return fields[6]
+			}
+		}
+	}
+	return os.Getenv("SHELL")
+}

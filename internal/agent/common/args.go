@@ -1,0 +1,55 @@
+package common
+
+import (
+	"slices"
+	"strings"
+)
+
+// Args are the arguments that an agent is started with.
+type Args []string
+
+// An Option is one use of a flag that takes a value.
+type Option struct {
+	Name, Value string
+	Start, End  int // it is args[Start:End]
+}
+
+// Options finds the uses of flags that take a value, in each spelling: "--name
+// value", "--name=value", and for a short flag also "-nvalue".
+func (a Args) Options(names ...string) []Option {
+	var found []Option
+	args := a.beforeDashes()
+	for i := 0; i < len(args); i++ {
+		for _, name := range names {
+			rest, ok := strings.CutPrefix(args[i], name)
+			if ok && rest == "" && i+1 < len(args) {
+				found = append(found, Option{name, args[i+1], i, i + 2})
+				i++
+				break
+			}
+			if ok && rest != "" && (rest[0] == '=' || len(name) == 2) {
+				found = append(found, Option{name, strings.TrimPrefix(rest, "="), i, i + 1})
+			}
+		}
+	}
+	return found
+}
+
+// Last returns the use that counts, of a flag that takes one value.
+func (a Args) Last(names ...string) (Option, bool) {
+	found := a.Options(names...)
+	if len(found) == 0 {
+		return Option{}, false
+	}
+	return found[len(found)-1], true
+}
+
+// Has reports whether a flag that takes no value is given.
+func (a Args) Has(name string) bool { return slices.Contains(a.beforeDashes(), name) }
+
+func (a Args) beforeDashes() []string {
+	if i := slices.Index(a, "--"); i >= 0 {
+		return a[:i]
+	}
+	return a
+}

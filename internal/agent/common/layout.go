@@ -1,0 +1,104 @@
+package common
+
+import (
+	"cmp"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/settings"
+	"hookcap/internal/settings/wrapped"
+)
+
+// A Layout is how strictly one agent reads hooks that are laid out as events, each a
+// list of groups, each a matcher and a list of handlers.
+type Layout struct {
+	Facts *agent.Facts
+	// Effect returns the consequence of a mistake under an event.
+	Effect func(event string) settings.Effect
+	// Group and Handler check an object, and return whether the agent keeps it.
+	Group, Handler func(f *settings.File, n *settings.Node, effect settings.Effect) bool
+	// NoGroup is the worst consequence of a handler that stands for a group.
+	NoGroup settings.Effect
+}
+
+// Read adds the hooks of some events to their file, and returns them.
+func (l Layout) Read(f *settings.File, events []*settings.Node) []*settings.Hook {
+	start := len(f.Hooks)
+	for _, event := range events {
+		_, known := l.Facts.Event(event.Key)
+		first, effect := len(f.Hooks), l.Effect(event.Key)
+		if known && !event.Is(settings.Array) {
+			f.MustBe(effect, event, "a list of groups")
+		}
+		// The agent does not look inside what it skips, so nothing there is a mistake.
+		listing := f
+		if !known || !event.Is(settings.Array) {
+			listing = f.Muted()
+		}
+		for i, group := range event.OneOrMany() {
+			for _, h := range l.readGroup(listing, group, effect) {
+				h.File, h.EventNode, h.Event, h.Group = f, event, event.Key, i
+				switch {
+				case !known:
+					h.Off = settings.NoSuchEvent
+				case !event.Is(settings.Array):
+					h.Off = settings.EntryDropped
+				}
+				f.Hooks = append(f.Hooks, h)
+			}
+		}
+		if !known && len(f.Hooks) > first {
+			f.Report(settings.UnknownEvent, settings.DropsEntry, event.At, event.Key, "%s has no event %.60q", l.Facts.Title, event.Key)
+		}
+	}
+	return f.Hooks[start:]
+}
+
+func (l Layout) readGroup(f *settings.File, group *settings.Node, effect settings.Effect) []*settings.Hook {
+	if !group.Is(settings.Object) {
+		f.Report(settings.WrongType, effect, group.At, "", `a group must be an object with "hooks", not %s`, group)
+		return nil
+	}
+	list, matcher := group.Get("hooks"), group.Get("matcher")
+	handlers, kept := list.OneOrMany(), false
+	if list == nil && (group.Get("type") != nil || group.Get("command") != nil) {
+		f.Report(settings.NoGroup, min(effect, l.NoGroup), group.At, "", `this hook needs a group around it: {"hooks": [...]}`)
+		handlers = []*settings.Node{group}
+	} else {
+		kept = l.Group(f, group, effect)
+	}
+	var hooks []*settings.Hook
+	for i, n := range handlers {
+		if !n.Is(settings.Object) {
+			if list.Is(settings.Array) {
+				f.Report(settings.WrongType, effect, n.At, "", `a hook must be an object with "type" and "command", not %s`, n)
+			}
+			continue
+		}
+		h := newHook(f, n)
+		if h.Index = i; !matcher.Is(settings.Null) {
+			h.Matcher, h.MatcherNode = matcher.Str(), matcher
+		}
+		if list == nil || !l.Handler(f, n, effect) || !kept {
+			h.Off = settings.EntryDropped
+		}
+		hooks = append(hooks, h)
+	}
+	return hooks
+}
+
+// newHook reads the fields that every agent with this layout knows.
+func newHook(f *settings.File, n *settings.Node) *settings.Hook {
+	h := &settings.Hook{
+		Node:    n,
+		Line:    f.LineOf(cmp.Or(n.Get("command"), n)),
+		Type:    n.Get("type").Str(),
+		Entry:   wrapped.Entry{Command: n.Get("command").Str()},
+		Timeout: settings.Seconds(max(n.Get("timeout").Float(), 0)),
+		Async:   n.Get("async").IsTrue(),
+		Target:  cmp.Or(n.Get("url").Str(), n.Get("prompt").Str()),
+	}
+	if h.Type == "mcp_tool" {
+		h.Target = n.Get("server").Str() + "/" + n.Get("tool").Str()
+	}
+	return h
+}

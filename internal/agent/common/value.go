@@ -1,0 +1,114 @@
+package common
+
+import (
+	"errors"
+	"strings"
+
+	"hookcap/internal/agent"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// A Value is a part of a hook's JSON. The zero value is an absent one.
+type Value struct{ gjson.Result }
+
+// errTrailing reports more text after a complete JSON value.
+var errTrailing = errors.New("text follows the JSON")
+
+// Parse reads text as one JSON value. With errTrailing, the value is the first.
+func (d *Dialect) Parse(text string) (Value, error) {
+	decoder := jsontext.NewDecoder(strings.NewReader(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(d.LoneSurrogates))
+	if err := decoder.SkipValue(); err != nil {
+		return Value{}, err
+	}
+	end := int(decoder.InputOffset())
+	first := Value{gjson.Parse(text[:end])}
+	if end < len(text) {
+		return first, errTrailing
+	}
+	return first, nil
+}
+
+// each calls visit for every member of an object, in order.
+func (v Value) each(visit func(name string, member Value)) {
+	if v.IsObject() {
+		v.ForEach(func(name, member gjson.Result) bool {
+			visit(name.Str, Value{member})
+			return true
+		})
+	}
+}
+
+// Get returns a member as the agents find it: letter case counts, and the last of two wins.
+func (v Value) Get(name string) Value {
+	var found Value
+	v.each(func(candidate string, member Value) {
+		if candidate == name {
+			found = member
+		}
+	})
+	return found
+}
+
+// At follows a dotted path.
+func (v Value) At(path string) Value {
+	for name := range strings.SplitSeq(path, ".") {
+		v = v.Get(name)
+	}
+	return v
+}
+
+// Given reports whether the value is there and is not null.
+func (v Value) Given() bool { return v.Type != gjson.Null }
+
+// IsTrue reports whether the value is the boolean true.
+func (v Value) IsTrue() bool { return v.Type == gjson.True }
+
+// IsFalse reports whether the value is the boolean false.
+func (v Value) IsFalse() bool { return v.Type == gjson.False }
+
+func (v Value) is(t agent.Type) bool {
+	switch t {
+	case agent.String:
+		return v.Type == gjson.String
+	case agent.Bool:
+		return v.IsBool()
+	case agent.Number:
+		return v.Type == gjson.Number
+	case agent.Object:
+		return v.IsObject()
+	case agent.Objects:
+		return v.isArrayOf(agent.Object)
+	case agent.Strings:
+		return v.isArrayOf(agent.String)
+	}
+	return true
+}
+
+func (v Value) isArrayOf(t agent.Type) bool {
+	all := v.IsArray()
+	v.ForEach(func(_, item gjson.Result) bool {
+		all = all && Value{item}.is(t)
+		return all
+	})
+	return all
+}
+
+// Objects reports whether an answer tries to refuse something, in any event's words.
+func (v Value) Objects() bool {
+	specific := v.Get("hookSpecificOutput")
+	decision := specific.Get("permissionDecision").Str
+	return decision == "deny" || decision == "ask" || v.Get("decision").Str == "block" ||
+		specific.At("decision.behavior").Str == "deny" || v.Get("continue").IsFalse()
+}
+
+// meantForAgent reports whether a JSON value is a hook's answer, rather than data that it logged.
+func (v Value) meantForAgent() bool {
+	return v.Get("hookSpecificOutput").IsObject() || v.Get("permissionDecision").is(agent.String) ||
+		v.Get("decision").is(agent.String) || v.Get("continue").IsBool() || v.Get("systemMessage").is(agent.String)
+}
+
+// Brief returns the start of the value as it is written.
+func (v Value) Brief() string { return clip(v.Raw) }

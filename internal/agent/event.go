@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"time"
+
+	"hookcap/internal/verdict"
+)
+
+// An Event is a moment at which an agent runs hooks.
+type Event struct {
+	Name    string
+	Timeout time.Duration // for a hook that sets none
+	// Subject is the payload's field that matchers test, and Tests what it holds. It is "" if they are ignored.
+	Subject string
+	Tests   SubjectKind
+	// AtStart is set when the event comes before the agent can have left its first folder.
+	AtStart bool
+	// InSubagent is the name under which a subagent's own settings list the event, if that differs.
+	InSubagent string
+
+	Gate verdict.Gate // what a hook's objection achieves
+	Step string       // for GateStep: what is held up, such as "the compaction"
+
+	Exit2Blocks    bool // exit 2 is an objection
+	DecisionBlocks bool // so is {"decision":"block"}
+	ContextBlocks  bool // so is added context
+	FailureBlocks  bool // so is every status but 0
+	TimeoutBlocks  bool // so is a timeout
+	OnFailure      bool // so is any failure of an entry that has the agent's FailClosed field
+	// SparesMissingScript is set when an exit 2 that looks like an interpreter's
+	// "no such file" is not an objection.
+	SparesMissingScript bool
+
+	Halt  Halt  // what {"continue":false} does
+	Plain Plain // what becomes of stdout that is not JSON
+	// Output lists the top-level fields of a hook's JSON; nil means the agent's.
+	Output []Member
+	// Specific lists the fields of the object that is particular to the event. It is
+	// nil when the event takes no such object.
+	Specific []Member
+
+	// Measured is set when the facts were checked against the real client, and do
+	// not rest on its documentation alone.
+	Measured bool
+}
+
+// A SubjectKind says what the matchers of an event are tested against.
+type SubjectKind int
+
+// The kinds of subject.
+const (
+	GivenName  SubjectKind = iota // a name that users choose, such as a subagent's
+	FixedValue                    // one of a few words that the agent chooses
+	ToolName
+	FileName // the last part of a path
+)
+
+// AboutTool reports whether the event concerns one tool call.
+func (e Event) AboutTool() bool { return e.Tests == ToolName }
+
+// A Halt is the effect of {"continue":false}.
+type Halt int
+
+// The effects of {"continue":false}.
+const (
+	HaltIgnored  Halt = iota
+	HaltAfter         // the turn ends once the step is settled; an objection still counts
+	HaltInstead       // the turn ends, and an objection is dropped
+	HaltBlocks        // it is an objection
+	HaltLetsStop      // the agent stops, as it meant to, and an objection is dropped
+)
+
+// Plain is what an agent does with stdout that is not JSON, on exit 0.
+type Plain int
+
+// The fates of plain text.
+const (
+	PlainIgnored Plain = iota
+	PlainContext       // it is added to the model's context
+	PlainError         // the hook counts as failed
+	PlainPath          // all stdout is the path that the agent asked for
+	PlainUnread        // stdout is not read at all, JSON or not
+)
+
+// A Member is a field of a JSON object that an agent reads.
+type Member struct {
+	Name     string
+	Type     Type
+	Required bool
+	Values   []string // for a String, the only ones accepted; nil for any
+	// When names the value that the object's first member must have for this one to be read.
+	When    string
+	Members []Member // for an Object, its fields; nil for any
+}
+
+// A Type is the JSON type of a Member, in the words of a message.
+type Type string
+
+// The types.
+const (
+	Any     Type = "any value"
+	String  Type = "a string"
+	Bool    Type = "true or false"
+	Number  Type = "a number"
+	Object  Type = "an object"
+	Objects Type = "an array of objects"
+	Strings Type = "an array of strings"
+)
+
+// A Tool is one of an agent's built-in tools.
+type Tool struct {
+	Name    string
+	Aliases []string // other names that matchers accept for it
+	Input   []Member // the fields of its input; nil when they are not known
+	// Unquotes is set when the tool takes a number or a boolean that is written as a string.
+	Unquotes bool
+}

@@ -1,0 +1,111 @@
+package agent
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hookcap/internal/settings"
+)
+
+// Facts is the table of one agent.
+type Facts struct {
+	Name    string // as in --host and in the log
+	Title   string // as people write it
+	Version string // the release that the facts were measured on
+
+	// Events lists first the event that comes before a tool runs. It is meant where none is named.
+	Events []Event
+	Tools  []Tool // the built-in ones
+	// Output lists the top-level fields of a hook's JSON, for events that have no list of their own.
+	Output []Member
+	// Fields are those of its usual payload. [Agent.Payload] gives those of a real one.
+	Fields  *Fields
+	Samples *Samples
+	// StatusEvent is the event that the payload of its status line may name. That is no hook.
+	StatusEvent string
+
+	Folder       string // holds its settings in a project, such as ".claude"
+	PluginFolder string // holds a plugin's manifest
+	Formats      []settings.Format
+	// RunsTwinsOnce is set when only the last of identical hooks runs.
+	RunsTwinsOnce bool
+	// FailClosed is the field that makes an entry's failure block, or "" if there is none.
+	FailClosed string
+	// Ignores lists other agents' fields that have no effect in its entries.
+	Ignores []IgnoredField
+
+	Sockets    bool // hooks get sockets on Unix, not pipes
+	LoginShell bool // command lines run under the account's shell on Unix, not under /bin/sh
+	GitBash    bool // they run under Git Bash on Windows where it is installed, not always under PowerShell
+
+	HomeVar        string   // moves the user's settings to another folder
+	VersionVar     string   // tells hooks the agent's release
+	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
+	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
+	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
+	Variables      []string // what it tells hooks, and a capture may hold; never a secret
+}
+
+// An IgnoredField is a field of an entry that an agent accepts and does nothing with.
+type IgnoredField struct {
+	Name    string
+	Effect  string // what follows from that
+	Instead string // what to write in its place
+}
+
+// Event returns the event called name, and whether the agent has it.
+func (f *Facts) Event(name string) (Event, bool) {
+	for i := range f.Events {
+		if f.Events[i].Name == name {
+			return f.Events[i], true
+		}
+	}
+	return Event{Name: name, Timeout: 10 * time.Minute}, false
+}
+
+// Tool returns the built-in tool that has name as its name or as an alias.
+func (f *Facts) Tool(name string) (Tool, bool) {
+	for _, t := range f.Tools {
+		if t.Name == name || slices.Contains(t.Aliases, name) {
+			return t, true
+		}
+	}
+	return Tool{Name: name}, false
+}
+
+// RunningVersion returns the release of the agent that started this process, or "".
+func (f *Facts) RunningVersion() string {
+	value := os.Getenv(f.VersionVar)
+	// The variable may be shared with other agents, and then reads name_1-2-3_role.
+	if parts := strings.Split(value, "_"); len(parts) == 3 && strings.HasPrefix(parts[0], f.Name) {
+		value = strings.ReplaceAll(parts[1], "-", ".")
+	}
+	if _, ok := release(value); !ok {
+		return ""
+	}
+	return value
+}
+
+// Older reports whether a release such as "2.1.200" came before another. A
+// version that is unknown counts as current.
+func Older(version, than string) bool {
+	a, okA := release(version)
+	b, okB := release(than)
+	return okA && okB && slices.Compare(a[:], b[:]) < 0
+}
+
+func release(version string) (numbers [3]int, ok bool) {
+	version, _, _ = strings.Cut(version, "-")
+	for i := range numbers {
+		var part string
+		var err error
+		part, version, _ = strings.Cut(version, ".")
+		if numbers[i], err = strconv.Atoi(part); err != nil {
+			return numbers, false
+		}
+	}
+	return numbers, true
+}

@@ -1,0 +1,50 @@
+package agent
+
+import "github.com/tidwall/gjson"
+
+// Fields says where an agent's payloads hold what hookcap reads. Each is a dotted
+// path, or "" if the agent sends no such thing.
+type Fields struct {
+	Event      string
+	Session    string
+	Subagent   string // the id of the subagent that the call came from
+	Dir        string // the agent's working folder
+	Transcript string
+	Prompt     string
+	Continuing string // true while the agent works on because a hook held its stop back
+
+	Tool        string
+	CallID      string // is the same for all hooks of one tool call
+	Input       string // the object that holds the tool's arguments
+	Response    string
+	Command     string // the shell tool's command line
+	Description string // what the model says of that command
+
+	// Files lists where a tool's input names a file, the usual place first.
+	Files []string
+	// Texts lists where text of any length stands, the likeliest for a guard to read first.
+	Texts []string
+	// Others lists the remaining top-level names that some event has.
+	Others []string
+}
+
+// A Payload is a typed view of a hook's stdin. Each read stops at its field, and agents
+// send the small ones first, so a payload that is cut or damaged still yields them.
+type Payload struct {
+	Raw    []byte
+	Fields *Fields
+}
+
+// Get returns the value at a dotted path as text, or "".
+func (p Payload) Get(path string) string {
+	if path == "" {
+		return ""
+	}
+	return gjson.GetBytes(p.Raw, path).String()
+}
+
+// Event returns the name of the event.
+func (p Payload) Event() string { return p.Get(p.Fields.Event) }
+
+// Tool returns the name of the tool, or "" on an event that is not about one.
+func (p Payload) Tool() string { return p.Get(p.Fields.Tool) }

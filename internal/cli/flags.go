@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/codepage"
+	"hookcap/internal/phrase"
+)
+
+// pageFlag is a --codepage flag. Its zero value is no page.
+type pageFlag struct{ codepage.Page }
+
+func (*pageFlag) Type() string { return "CP" }
+
+func (f *pageFlag) String() string {
+	if !f.given() {
+		return ""
+	}
+	return f.Page.String()
+}
+
+func (f *pageFlag) Set(name string) (err error) {
+	f.Page, err = codepage.Parse(name)
+	return err
+}
+
+func (f *pageFlag) given() bool { return f.Page != codepage.Page{} }
+
+func (f *pageFlag) bind(cmd *cobra.Command, usage string) {
+	cmd.Flags().Var(f, "codepage", usage)
+	var names []string
+	for _, page := range codepage.All() {
+		names = append(names, page.String())
+	}
+	completeFlag(cmd, "codepage", names)
+}
+
+// hostFlag is a --host flag. Its Agent is nil unless one is named.
+type hostFlag struct{ agent.Agent }
+
+// bind takes a usage that has %s where the agents' names go.
+func (f *hostFlag) bind(cmd *cobra.Command, usage string) {
+	cmd.Flags().Func("host", fmt.Sprintf(usage, phrase.OneOf(agents.Names())), func(name string) (err error) {
+		f.Agent, err = agents.Named(name)
+		return err
+	})
+	completeFlag(cmd, "host", agents.Names())
+}
+
+// among returns the agent that is named, or else all.
+func (f *hostFlag) among() []agent.Agent {
+	if f.Agent == nil {
+		return agents.All()
+	}
+	return []agent.Agent{f.Agent}
+}

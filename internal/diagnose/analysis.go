@@ -1,0 +1,75 @@
+package diagnose
+
+import (
+	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/finding"
+	"hookcap/internal/history"
+	"hookcap/internal/verdict"
+)
+
+// An Analysis is all that hookcap makes of one call.
+type Analysis struct {
+	*capture.Call
+	Agent   agent.Agent
+	Payload agent.Payload
+	Event   string // "" if neither the payload nor the entry names it
+	// Verdict is what the agent made of the call. It counts a block by accident as a
+	// failure, which the agent cannot tell from a refusal.
+	Verdict verdict.Verdict
+	// Group holds the calls that answered the same occurrence of an event, this one
+	// included. A [Selection] sets it. It is nil for a lone call.
+	Group []*Analysis
+
+	asJudged verdict.Verdict // before any accident is counted
+}
+
+// Analyze judges a call, which may be a bare payload. It reads no file.
+func Analyze(c *capture.Call) *Analysis {
+	a := &Analysis{Call: c, Agent: agents.Of(c)}
+	a.Payload, a.Event = a.Agent.Payload(c.Stdin.Data), agent.EventOf(a.Agent, c)
+	if history.PayloadOnly(c) {
+		a.Verdict = verdict.Verdict{Effect: verdict.Proceed, State: verdict.NotRun}
+		return a
+	}
+	a.asJudged = a.Agent.Judge(c)
+	if a.Verdict = a.asJudged; a.Verdict.Effect == verdict.Block && !a.Verdict.Failed() && a.Accident() {
+		a.Verdict = a.Verdict.ByAccident()
+	}
+	return a
+}
+
+// Combine returns what the agent did when all of group answered one occurrence of an event.
+func Combine(group []*Analysis) verdict.Verdict {
+	verdicts := make([]verdict.Verdict, len(group))
+	for i, a := range group {
+		verdicts[i] = a.Verdict
+	}
+	return verdict.Combine(verdicts...)
+}
+
+// Accident reports whether the call's exit 2 is a shell's, an interpreter's or a
+// tool's status for an error, and not the hook's own refusal.
+func (a *Analysis) Accident() bool {
+	return a.Result.Status == capture.Exited && a.Result.ExitCode == 2 && len(a.Stderr.Data) > 0 && a.run(nil).accident() != ""
+}
+
+// Findings returns what the call shows by itself, the gravest first. It reads no
+// file, so the result is the same on any machine, and the call may be a stranger's.
+func (a *Analysis) Findings() []finding.Finding { return public(a.run(nil).findings()) }
+
+// OwnFindings is like Findings, for a call that was recorded on this machine. It
+// also reads the scripts that the hook names, and looks for its programs.
+func (a *Analysis) OwnFindings() []finding.Finding { return public(a.run(&disk{}).findings()) }
+
+func (a *Analysis) run(d *disk) *run {
+	r := readRun(a, d)
+	r.verdict = a.asJudged
+	return r
+}
+
+// Ended reports whether the hook ran to an end, so that its duration means something.
+func (a *Analysis) Ended() bool {
+	return a.Result.Status == capture.Exited || a.Result.Status == capture.Signaled
+}

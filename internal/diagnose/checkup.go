@@ -1,0 +1,73 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/finding"
+	"hookcap/internal/history"
+	"hookcap/internal/home"
+)
+
+// A Checkup is what doctor found, and what it looked at.
+type Checkup struct {
+	Found   []finding.Finding // the gravest first
+	Omitted int               // the number of findings past MaxFindings
+	// Occasion is set when the filter asks which hooks fire on an event or a tool.
+	Occasion *Occasion
+
+	Calls, Hooks int
+	ReadSettings bool
+	// NeedsCalls is set when the project has hooks, but nothing has been captured yet.
+	NeedsCalls bool
+}
+
+// Serious reports whether a warning or an error was found.
+func (c *Checkup) Serious() bool { return slices.ContainsFunc(c.Found, finding.Finding.Serious) }
+
+// CheckCalls examines the chosen calls. It goes on to the settings that agents have for
+// the project, unless the user asked about one call or about another capture.
+func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checkup, error) {
+	var e Exam
+	err := s.Each(func(a *Analysis) error {
+		if !history.PayloadOnly(a.Call) {
+			e.AddCall(a, s.Source.Own)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var configs []agent.Config
+	if s.Source.ProjectLog && s.Filter.ID == "" {
+		for _, a := range among {
+			config := agent.Load(a, project)
+			e.AddSettings(config)
+			configs = append(configs, config)
+		}
+	}
+	c, err := e.checkup(configs, s.Filter)
+	c.Found, c.NeedsCalls = s.pointed(c.Found), c.Calls == 0 && c.Hooks > 0 && !s.Filtered()
+	return c, err
+}
+
+// CheckFile examines one settings file by itself, as an agent would read it.
+func CheckFile(path string, a agent.Agent, filter history.Filter) (*Checkup, error) {
+	var e Exam
+	config := readLoose(a, path)
+	e.AddLoose(config)
+	return e.checkup([]agent.Config{config}, filter)
+}
+
+func (e *Exam) checkup(configs []agent.Config, filter history.Filter) (c *Checkup, err error) {
+	c = &Checkup{Omitted: e.Omitted, Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
+	c.Found = slices.DeleteFunc(e.Findings(), func(f finding.Finding) bool {
+		return f.Call == "" && f.Hook != "" && !strings.Contains(f.Hook, filter.Hook)
+	})
+	if c.ReadSettings && (filter.Event != "" || filter.Tool != "") {
+		c.Occasion, err = newOccasion(configs, cmp.Or(filter.Event, configs[0].Agent.Facts().Events[0].Name), filter.Tool)
+	}
+	return c, err
+}

@@ -1,0 +1,68 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"hookcap/capture"
+	"hookcap/internal/codepage"
+	"hookcap/internal/export/shrink"
+	"hookcap/internal/trial"
+	"hookcap/internal/version"
+)
+
+// LeastRuns is the number of runs that it takes to see a bug.
+const LeastRuns = 3
+
+// ErrOutOfRuns means that shrinking has used all the runs that it was given.
+var ErrOutOfRuns = errors.New("out of runs")
+
+// Shrinkable returns nil if the jobs of a call are only one, and its payload can be shrunk.
+func Shrinkable(jobs []trial.Job) error {
+	switch stdin := jobs[0].Call.Stdin; {
+	case len(jobs) > 1:
+		return fmt.Errorf("%d hooks of this project get that payload; name one: -- PROGRAM [ARG...]", len(jobs))
+	case !stdin.Whole():
+		return fmt.Errorf("the capture holds only %d of stdin's %d bytes; choose another call", len(stdin.Data), stdin.Size)
+	}
+	if err := shrink.Check(jobs[0].Call.Stdin.Data); err != nil {
+		return fmt.Errorf("the payload cannot be shrunk, because %w; hookcap export takes it as it is", err)
+	}
+	return nil
+}
+
+// Uneventful reports that there is no bug to keep: the hook neither failed nor had any effect.
+func (b *Bug) Uneventful() bool { return b.UTF8 == nil && b.Seen.Uneventful() }
+
+// Shrink returns a run on the smallest payload that fails the same way, and with an error
+// the best so far. Runs will not pass maxRuns. After each test, progress is told the best size.
+func (b *Bug) Shrink(ctx context.Context, maxRuns int, progress func(size int64)) (*capture.Call, error) {
+	best, runsPerTest := b.Seen.Want, 1
+	problem := shrink.Problem{Payload: b.job.Call.Stdin.Data, Pinned: []string{"hook_event_name", "tool_name"}}
+	if b.UTF8 != nil {
+		// The model alone can guess whether the page does to another payload what it does to this one.
+		damage := codepage.Analyze(b.Page, problem.Payload)
+		runsPerTest, problem.Likely = 2, func(other []byte) bool { return damage.Like(codepage.Analyze(b.Page, other)) }
+	}
+	problem.Test = func(payload []byte) (bool, error) {
+		// A guard can also miss a word whose first letter is swallowed. That is another bug
+		// than a lost escape, though the outcomes are the same.
+		if b.Silent() && !problem.Likely(payload) && codepage.Analyze(b.Page, payload).Kind != codepage.Intact {
+			return false, nil
+		}
+		if b.Runs+runsPerTest > maxRuns {
+			return false, ErrOutOfRuns
+		}
+		got, err := b.recur(ctx, payload)
+		best = cmp.Or(got, best)
+		progress(best.Stdin.Size)
+		return got != nil, err
+	}
+	_, err := shrink.JSON(ctx, problem)
+	small := best.Plain(best.Call)
+	small.Redacted = false // all but the payload is new
+	small.Context.HookcapVersion = version.String()
+	return small, err
+}

@@ -1,0 +1,33 @@
+package render
+
+import (
+	"hookcap/internal/codepage"
+	"hookcap/internal/phrase"
+)
+
+// Damage draws what a code page does to a stream, and gives the fix.
+func (p *Page) Damage(indent string, d codepage.Damage) {
+	switch {
+	case d.Kind == codepage.Intact:
+		p.Linef("%sThe payload is ASCII, so %s reads it as it was sent.", indent, d.Page)
+		return
+	case d.Direction == codepage.Input:
+		p.Linef("%sThe payload is UTF-8, but Python on %s Windows reads it as %s (%s):", indent, d.Page.Language(), d.Page, d.Where())
+	default:
+		p.Linef("%sThe hook writes %s, but the agent reads UTF-8 (%s):", indent, d.Page, d.Where())
+	}
+	p.picture(indent, d)
+	if d.Path != "" {
+		p.Linef("%ssent: %s", indent, phrase.Line(d.Sent))
+		p.Linef("%sseen: %s", indent, phrase.Line(d.Seen))
+	}
+	p.Linef("%sfix: %s", indent, d.Direction.Fix())
+}
+
+func (p *Page) picture(indent string, d codepage.Damage) {
+	p.Linef("")
+	for _, line := range d.Picture(p.ASCII) {
+		p.Linef("%s  %s", indent, line)
+	}
+	p.Linef("")
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"cmp"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+)
+
+// Doctor is the result of hookcap doctor.
+type Doctor struct{ *diagnose.Checkup }
+
+// Findings implements [Diagnosis].
+func (d Doctor) Findings() []finding.Finding { return d.Found }
+
+// Text implements [Report].
+func (d Doctor) Text(p *Page) {
+	if d.Occasion != nil {
+		p.occasion(d.Occasion)
+	}
+	counts := map[finding.Severity]int{}
+	for _, f := range d.Found {
+		counts[f.Severity]++
+		p.Finding(f)
+		p.Linef("")
+	}
+	var found []string
+	for severity := finding.Error; severity >= finding.Note; severity-- {
+		found = append(found, when(counts[severity] > 0, phrase.Count(counts[severity], severity.String())))
+	}
+	examined := joined(" and ", when(d.ReadSettings, phrase.Count(d.Hooks, "configured hook")), phrase.Count(d.Calls, "captured call"))
+	p.Linef("%s in %s.", cmp.Or(joined(", ", found...), "Nothing found"), examined)
+	if d.NeedsCalls {
+		p.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
+	}
+}
+
+func (p *Page) occasion(o *diagnose.Occasion) {
+	p.Linef("%s configured for %s", phrase.Count(len(o.Firings), "hook"), phrase.Line(joined(" ", o.Event, o.Tool)))
+	for _, f := range o.Firings {
+		style, label := term.Yellow, "may fire"
+		switch f.Fires {
+		case agent.Yes:
+			style, label = term.Green, "fires"
+		case agent.No:
+			style, label = term.Red, "does not fire"
+		}
+		p.Linef("  %s: %s", p.Paint(style, label), phrase.Line(f.Hook))
+		p.Linef("    from %s:%d (%s, %s)", phrase.Line(f.File), f.Line, f.Host, f.Scope)
+		p.Linef("    %s", phrase.Line(f.Why))
+	}
+	p.Linef("")
+}
+
+// Rows implements [Report].
+func (d Doctor) Rows() (rows []any) {
+	if d.Occasion != nil {
+		for _, f := range d.Occasion.Firings {
+			rows = append(rows, f)
+		}
+	}
+	return append(rows, FindingRows(d.Found)...)
+}

@@ -1,0 +1,137 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/export"
+	"hookcap/internal/export/mask"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+	"hookcap/internal/shell"
+	"hookcap/internal/trial"
+)
+
+// Export says what masking has hidden and kept, and whether the bugs have survived it.
+func (p *Page) Export(e *export.Export) {
+	p.masking(e.Masking)
+	if len(e.Verified) > 0 {
+		p.Linef("Verified: the hook does the same on the masked payload as on the real one.")
+	}
+	for _, bug := range e.Verified {
+		recorded := bug.Recorded()
+		p.plainf("  %s: %s%s", history.ShortID(recorded.ID), Bug(bug), when(!bug.AsRecorded(), "; that is not what was recorded ("+history.Ending(recorded.Call)+")"))
+	}
+	for _, loss := range e.Losses {
+		p.loss(loss)
+	}
+	if e.More > 0 {
+		p.Linef("Masking has changed %d more.", e.More)
+	}
+	if len(e.Losses) == 0 {
+		p.Linef("Verdicts and findings are as before masking. Read the file before you share it.")
+		if len(e.Verified) == 0 {
+			p.Linef("If the bug depends on a word, such as a guard's keyword, --verify finds it and --keep spares it.")
+		}
+	}
+}
+
+func (p *Page) masking(s mask.Summary) {
+	p.Linef("\nMasked:")
+	width := 0
+	for _, field := range s.Masked {
+		width = max(width, len(field.Name))
+	}
+	for _, field := range s.Masked {
+		p.plainf("  %-*s  %s", width, field.Name, phrase.Size(int64(field.Bytes)))
+	}
+	if s.Secrets > 0 {
+		p.Linef("  and %s in text that would have been kept", phrase.Count(s.Secrets, "likely secret"))
+	}
+	p.Linef("Kept:\n  lengths, layout, times, versions, exit statuses, and the wording of common errors")
+	if len(s.Kept) > 0 {
+		p.plainf("  %s", strings.Join(s.Kept, ", "))
+	}
+	for _, wish := range s.Granted {
+		p.plainf("  as you asked: %s", wish)
+	}
+	for _, wish := range s.Unused {
+		p.plainf("  not found, as a whole word or as a path: %s", wish)
+	}
+	p.Linef("")
+}
+
+func (p *Page) loss(loss export.Loss) {
+	var changes, flags []string
+	for _, t := range loss.Lost {
+		changes = append(changes, "loses "+trait(t))
+	}
+	for _, t := range loss.Added {
+		changes = append(changes, "adds "+trait(t))
+	}
+	what := "masking " + strings.Join(changes, ", ")
+	if loss.Bug != nil {
+		what = "the masked payload does not give what the real one does: " + Bug(loss.Bug)
+	}
+	p.Linef("%s: call %s", p.Paint(term.Yellow, "warning"), phrase.Line(history.ShortID(loss.ID)+": "+what))
+	for _, wish := range loss.Keep {
+		flags = append(flags, "--keep", wish)
+	}
+	if loss.Keep == nil {
+		p.Linef("  fix: no --keep is enough; run hookcap shrink, read the result, and export it with --no-redact")
+	} else {
+		p.plainf("  fix: if that text is safe to share, export again with %s", shell.Join(flags...))
+	}
+}
+
+// trait names one of the traits that the level [trial.SameDiagnosis] looks at.
+func trait(t trial.Trait) string {
+	switch t.Aspect {
+	case trial.InputUpdated:
+		return "the updated input"
+	case trial.TurnEnds:
+		return "the end of the turn"
+	case trial.Finding:
+		return t.Detail + "[" + t.Value + "]"
+	case trial.Damage:
+		return "the " + t.Value + " under " + t.Detail
+	}
+	noun := [...]string{trial.Effect: "effect", trial.Failure: "failure", trial.Problem: "problem", trial.ErrorType: "error"}[t.Aspect]
+	return fmt.Sprintf("the %s %q", noun, t.Value)
+}
+
+// Bug says in a clause how a hook fails. The clause is not yet escaped.
+func Bug(b *export.Bug) string {
+	ending := func(o *trial.Outcome) string {
+		if o.Error.Type != "" {
+			return history.Ending(o.Call) + " with " + o.Error.Type
+		}
+		return history.Ending(o.Call) + " (" + o.Verdict.Outcome() + ")"
+	}
+	switch seen := ending(b.Seen.Want); {
+	case b.Silent():
+		return fmt.Sprintf("%s under %s, but %s under UTF-8", seen, b.Page, ending(b.UTF8.Want))
+	case b.UTF8 != nil:
+		return fmt.Sprintf("%s under %s, and not under UTF-8", seen, b.Page)
+	case !b.Page.IsZero():
+		return fmt.Sprintf("%s, under %s as under UTF-8", seen, b.Page)
+	default:
+		return seen
+	}
+}
+
+// Shrunk says what shrinking has left of a bug's payload. The path is that of the file
+// that holds the result, or "-" for stdout.
+func (p *Page) Shrunk(b *export.Bug, small *capture.Call, path string) {
+	const readable = 1000
+	p.Linef("Shrunk from %s to %s in %s.", phrase.Size(b.Recorded().Stdin.Size), phrase.Size(small.Stdin.Size), phrase.Count(b.Runs, "run"))
+	if len(small.Stdin.Data) <= readable {
+		p.Indented("  ", string(small.Stdin.Data))
+	}
+	if path != "-" {
+		p.plainf("Wrote %s, which is not redacted. To share it:", path)
+		p.plainf("  %s", shell.Join("hookcap", "export", path, "-o", attachment, "--verify"))
+	}
+}

@@ -1,0 +1,158 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/finding"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+)
+
+const (
+	// attachment has an extension that GitHub accepts.
+	attachment = "report.log"
+	// maxBody is within the 65,536 characters of a GitHub issue.
+	maxBody   = 60_000
+	maxCalls  = 5
+	maxStream = 1200
+	maxLine   = 300
+)
+
+// Issue returns a summary of calls in Markdown, to paste into an issue. log is their capture,
+// which is included if it fits. page is the code page that they were checked under, or the zero Page.
+//
+// Whatever comes from a capture stands in a code block or a code span, where Markdown has no
+// links, HTML, tables or @mentions. The command that reproduces a call takes only a plain id from it.
+func Issue(all []*diagnose.Analysis, log []byte, page codepage.Page) []byte {
+	d := issue(all, maxCalls, page)
+	for most := maxCalls - 1; most > 0 && d.Len() > maxBody; most-- {
+		d = issue(all, most, page)
+	}
+	if text := string(log); d.Len()+len(withoutLongRuns(text)) < maxBody && phrase.Block(text) == text {
+		d.folded("The capture: save it as "+attachment, text)
+	} else {
+		d.paragraph("The capture does not fit here. To attach it, export the same calls with `-o " + attachment + "`.")
+	}
+	return append(bytes.TrimRight(d.Bytes(), "\n"), '\n')
+}
+
+func issue(all []*diagnose.Analysis, most int, page codepage.Page) *document {
+	d := new(document)
+	d.paragraph("## Hook report")
+	shown := mostTelling(all, most)
+	if len(shown) < len(all) {
+		d.paragraph(fmt.Sprintf("These are %d of %d calls: the latest, with failures first.", len(shown), len(all)))
+	}
+	if !slices.ContainsFunc(all, func(c *diagnose.Analysis) bool { return !c.Redacted }) {
+		d.paragraph("Private text is masked with filler such as `xxx` and `一`, which code pages damage just as they did the text.")
+	}
+	for _, c := range shown {
+		d.call(c, page)
+	}
+	return d
+}
+
+// mostTelling picks the calls to describe, and keeps their order.
+func mostTelling(all []*diagnose.Analysis, most int) []*diagnose.Analysis {
+	picked := map[*diagnose.Analysis]bool{}
+	for _, failedOnly := range []bool{true, false} {
+		for _, c := range slices.Backward(all) {
+			if len(picked) < most && (!failedOnly || c.Verdict.Failed()) {
+				picked[c] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c *diagnose.Analysis) bool { return !picked[c] })
+}
+
+func (d *document) call(c *diagnose.Analysis, page codepage.Page) {
+	x := &c.Context
+	d.paragraph("### Call " + code(history.ShortID(c.ID)))
+	d.item("Event", c.Event, c.Payload.Tool())
+	d.item("Hook", c.Command.String())
+	if c.Hook != nil {
+		d.item("Matcher", c.Hook.Matcher)
+	}
+	d.item("Result", history.Ending(c.Call), phrase.Duration(c.Result.Duration))
+	d.item("Agent", c.Agent.Facts().Title, x.HostVersion)
+	d.item("System", x.OS)
+	if x.CodePage != 0 {
+		d.item("Code page", codepage.Page{Number: x.CodePage}.String())
+	}
+	d.item("Recorded by hookcap", x.HookcapVersion)
+	d.WriteString("\n")
+
+	d.paragraph("**Verdict**")
+	d.block(phrase.Line(Sentence(c.Verdict)))
+	pictured := d.findings(c)
+	recorded, _ := codepage.ByNumber(x.CodePage)
+	page = cmp.Or(page, recorded)
+	if damage := codepage.Analyze(page, c.Stdin.Data); !pictured && damage.Kind > codepage.Garbled {
+		d.paragraph(fmt.Sprintf("**The payload under %s**", page))
+		d.block(damage.Where() + "\n\n" + strings.Join(damage.Picture(false), "\n"))
+	}
+	for _, name := range []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr} {
+		if s := c.Stream(name); len(s.Data) > 0 {
+			d.folded(fmt.Sprintf("%s, %s", name, phrase.Size(s.Size)), excerpt(s.Data))
+		}
+	}
+	d.paragraph("**To reproduce it**, with your hook in place of `python3 hook.py`:")
+	d.block(reproduction(c, page))
+}
+
+// findings reports whether one of them has a picture of the bytes.
+func (d *document) findings(c *diagnose.Analysis) (pictured bool) {
+	const most = 3
+	found := c.Findings()
+	if len(found) == 0 {
+		return false
+	}
+	var text strings.Builder
+	p := term.NewPrinter(&text)
+	for _, f := range found[:min(len(found), most)] {
+		f.Try = finding.Try{} // it would run the capture's own command
+		NewPage(p).Finding(f)
+		pictured = pictured || f.Damage != nil
+	}
+	if len(found) > most {
+		p.Linef("and %d more", len(found)-most)
+	}
+	_ = p.Flush() // a strings.Builder cannot fail
+	var lines []string
+	for line := range strings.SplitSeq(text.String(), "\n") {
+		lines = append(lines, phrase.Cut(line, maxLine))
+	}
+	d.paragraph("**Findings**")
+	d.block(strings.Join(lines, "\n"))
+	return pictured
+}
+
+// reproduction is a command that needs no quoting, so it means the same in every shell.
+func reproduction(c *diagnose.Analysis, page codepage.Page) string {
+	line := "hookcap replay " + attachment
+	if id := history.ShortID(c.ID); id != "" && id[0] != '-' && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
+		line += " --id " + id
+	}
+	if !page.IsZero() {
+		line += " --codepage " + page.String()
+	}
+	return line + " -- python3 hook.py"
+}
+
+// excerpt returns the start and the end of a stream, where a traceback names its error.
+func excerpt(data []byte) string {
+	text := string(data)
+	if len(text) > maxStream {
+		head, tail := text[:maxStream/2], text[len(text)-maxStream/2:]
+		text = strings.ToValidUTF8(head, "") + "\n[...]\n" + strings.ToValidUTF8(tail, "")
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
+}

@@ -1,0 +1,123 @@
+package render
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"hookcap/capture"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+	"hookcap/internal/verdict"
+)
+
+// A Listed call is one row of hookcap list.
+type Listed struct{ *diagnose.Analysis }
+
+// Text implements [Report].
+func (l Listed) Text(p *Page) {
+	if p.table == nil {
+		p.table = p.Table("ID", "TIME", "EVENT", "TOOL", "HOOK", "EXIT", "TOOK", "OUTCOME")
+	}
+	exit, took, outcome := dash(l.Result.Signal), "-", l.Verdict.Outcome()
+	if l.Result.Status == capture.Exited {
+		exit = history.ExitCode(l.Result.ExitCode)
+	}
+	if l.Ended() {
+		took = phrase.Duration(l.Result.Duration)
+	}
+	if l.Group != nil {
+		if combined := diagnose.Combine(l.Group); combined.Effect != l.Verdict.Effect {
+			outcome = overruled(l.Verdict, combined)
+		}
+	}
+	p.table.Row(VerdictStyle(l.Verdict), history.ShortID(l.ID), clock(l.Time), dash(l.Event), dash(l.Payload.Tool()),
+		dash(history.HookName(l.Command)), exit, took, outcome)
+}
+
+// Rows implements [Report].
+func (l Listed) Rows() []any { return []any{newCallRow(l.Analysis)} }
+
+func newCallRow(a *diagnose.Analysis) *callRow {
+	row := &callRow{
+		ID: a.ID, Time: a.Time, Host: a.Host, Event: a.Event, Tool: a.Payload.Tool(),
+		Command: a.Command.String(), Cwd: a.Context.Dir, Status: a.Result.Status, ExitCode: ExitCodeOf(a.Call),
+		Signal: a.Result.Signal, Duration: milliseconds(a.Result.Duration), Verdict: NewVerdictRow(a.Verdict),
+	}
+	if a.Group != nil {
+		row.Combined = NewVerdictRow(diagnose.Combine(a.Group))
+	}
+	return row
+}
+
+// A callRow is a call in --json output.
+type callRow struct {
+	ID       string         `json:"id"`
+	Time     time.Time      `json:"time"`
+	Host     string         `json:"host"`
+	Event    string         `json:"event"`
+	Tool     string         `json:"tool"`
+	Command  string         `json:"command"`
+	Cwd      string         `json:"cwd"`
+	Status   capture.Status `json:"status"`
+	ExitCode *int           `json:"exit_code"`
+	Signal   string         `json:"signal,omitempty"`
+	Duration float64        `json:"duration_ms"`
+	Verdict  *VerdictRow    `json:"verdict"`
+	Combined *VerdictRow    `json:"combined,omitzero"`
+}
+
+// ExitCodeOf returns the JSON value of a call's exit status, which is null unless the hook exited.
+func ExitCodeOf(c *capture.Call) *int {
+	if c.Result.Status != capture.Exited {
+		return nil
+	}
+	return &c.Result.ExitCode
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// overruled describes a hook whose answer was not the one that counted. Its own
+// outcome would say that the tool ran, when another hook may have stopped it.
+func overruled(own, combined verdict.Verdict) string {
+	if own.Failed() {
+		return "hook failed; another hook: " + string(combined.Effect)
+	}
+	return own.Outcome() + "; another hook: " + string(combined.Effect)
+}
+
+// VerdictStyle returns the colour of a verdict.
+func VerdictStyle(v verdict.Verdict) term.Style {
+	switch {
+	case v.Failed():
+		return term.Red
+	case v.Effect != verdict.Proceed:
+		return term.Yellow
+	}
+	return term.Plain
+}
+
+// clock gives the date only for calls that are not today's.
+func clock(t time.Time) string {
+	if t.IsZero() {
+		return "-" // the call's first line is lost
+	}
+	t, now := t.Local(), time.Now()
+	if t.YearDay() == now.YearDay() && t.Year() == now.Year() {
+		return t.Format(time.TimeOnly)
+	}
+	return t.Format("01-02 15:04:05")
+}
+
+func dash(text string) string { return cmp.Or(text, "-") }
+
+// OutcomeOf says how a call ended, and what came of it.
+func OutcomeOf(a *diagnose.Analysis) string {
+	ending, outcome := history.Ending(a.Call), a.Verdict.Outcome()
+	if strings.HasPrefix(outcome, ending) {
+		return outcome
+	}
+	return ending + ", " + outcome
+}

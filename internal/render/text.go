@@ -1,0 +1,72 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/phrase"
+	"hookcap/internal/render/term"
+)
+
+// Text is the format for people.
+func Text() Format { return Format{"text", func(p *term.Printer) Output { return NewPage(p) }} }
+
+// A Page is the Output of the text format. It remembers what the parts of a streamed report share.
+type Page struct {
+	*term.Printer
+	// Notes is where remarks about the run go, apart from the result.
+	Notes   *term.Printer
+	written int // the number of reports before the current one
+	table   *term.Table
+	said    map[string]bool
+}
+
+// NewPage returns an empty Page.
+func NewPage(p *term.Printer) *Page { return &Page{Printer: p, said: map[string]bool{}} }
+
+func (p *Page) Write(r Report) error {
+	r.Text(p)
+	p.written++
+	return nil
+}
+
+// Flush implements [Output].
+func (p *Page) Flush() error {
+	if p.table != nil {
+		p.table.Draw()
+	}
+	return p.Printer.Flush()
+}
+
+// plainf writes a line that has no styles, and may hold a stranger's text.
+func (p *Page) plainf(format string, args ...any) {
+	p.Linef("%s", phrase.Line(fmt.Sprintf(format, args...)))
+}
+
+// once reports whether this is the first time that a topic comes up.
+func (p *Page) once(topic string) bool {
+	first := !p.said[topic]
+	p.said[topic] = true
+	return first
+}
+
+// joined puts a separator between the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// when returns text if the condition holds, and otherwise "".
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// Notef tells the user something about the run, after the output so far.
+func (p *Page) Notef(format string, args ...any) {
+	_ = p.Printer.Flush() // the last Flush reports the error
+	p.Notes.Linef("hookcap: %s", phrase.Block(fmt.Sprintf(format, args...)))
+	_ = p.Notes.Flush() // there is nowhere left to report it
+}

@@ -1,0 +1,70 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"hookcap/internal/verdict"
+)
+
+// Sentence returns a verdict as one sentence, the consequence first.
+func Sentence(v verdict.Verdict) string {
+	if v.State == verdict.NotRun {
+		return "This is a payload that no hook has run on."
+	}
+	consequence := v.Consequence()
+	if v.Failure == verdict.AccidentalBlock {
+		consequence += " by accident"
+	}
+	return strings.ToUpper(consequence[:1]) + consequence[1:] + ": " + causes(v) + "."
+}
+
+func causes(v verdict.Verdict) string {
+	var clauses []string
+	for _, cause := range v.Causes {
+		clauses = append(clauses, cause.String())
+	}
+	deed := strings.Join(clauses, ", and ")
+	if v.Caveat.Act != "" {
+		deed += ", " + v.Caveat.String()
+	}
+	switch {
+	case deed != "":
+	case v.Hooks > 0:
+		return fmt.Sprintf("none of the %d hooks objected", v.Hooks)
+	case v.InputUpdated:
+		deed = "gave a new input"
+	case v.Context != "":
+		deed = "added context for the model"
+	case v.Occasion.Gate == verdict.GateNone:
+		deed = "succeeded"
+	default:
+		deed = "raised no objection"
+	}
+	if v.Hooks > 0 {
+		return fmt.Sprintf("one of the %d hooks %s", v.Hooks, deed)
+	}
+	return "the hook " + deed
+}
+
+// A VerdictRow is a verdict in JSON output.
+type VerdictRow struct {
+	Effect       verdict.Effect    `json:"effect"`
+	InputUpdated bool              `json:"input_updated"`
+	TurnEnds     bool              `json:"turn_ends"`
+	Summary      string            `json:"summary"`
+	Outcome      string            `json:"outcome"`
+	Failed       bool              `json:"failed"`
+	Failure      verdict.Failure   `json:"failure,omitempty"`
+	Reason       string            `json:"reason,omitempty"`
+	Context      string            `json:"additional_context,omitempty"`
+	Problems     []verdict.Problem `json:"problems,omitempty"`
+	Basis        verdict.Basis     `json:"basis"`
+}
+
+// NewVerdictRow returns the row of a verdict.
+func NewVerdictRow(v verdict.Verdict) *VerdictRow {
+	return &VerdictRow{
+		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.Problems, v.Basis,
+	}
+}

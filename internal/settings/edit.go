@@ -1,0 +1,114 @@
+package settings
+
+import (
+	"bytes"
+	"slices"
+
+	"hookcap/internal/jsonstr"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// An Edit is a change to one file, as data. Every byte that it does not name stays.
+type Edit struct {
+	Path    string
+	Splices []Splice
+}
+
+// A Splice replaces the bytes from Start up to End.
+type Splice struct {
+	Start, End int
+	Text       string
+}
+
+// Apply returns content with the splices made. They must not overlap.
+func Apply(content []byte, splices ...Splice) []byte {
+	if len(splices) == 0 {
+		return content
+	}
+	splices = slices.SortedStableFunc(slices.Values(splices), func(a, b Splice) int { return a.Start - b.Start })
+	out, done := make([]byte, 0, len(content)), 0
+	for _, s := range splices {
+		out = append(append(out, content[done:s.Start]...), s.Text...)
+		done = s.End
+	}
+	return append(out, content[done:]...)
+}
+
+// Quote returns a string as JSON writes it, which TOML and YAML read too.
+func Quote(text string) string { return string(jsonstr.Quote(text)) }
+
+// Unquote returns the value of a JSON string. What is invalid in it becomes U+FFFD.
+func Unquote(literal string) string {
+	text, _ := jsontext.AppendUnquote(nil, literal)
+	return string(text)
+}
+
+// Literal returns the value as it is spelled in content, which is the file that it was read from.
+func (n *Node) Literal(content []byte) string { return string(content[n.Start:n.End]) }
+
+// Replace returns the splice that puts a literal in the place of the value.
+func (n *Node) Replace(literal string) Splice { return Splice{n.Start, n.End, literal} }
+
+// Replace returns the edit that puts a literal in the place of one of the file's
+// values. It returns nil if the value is absent, or if its bytes are not known.
+func (f *File) Replace(n *Node, literal string) *Edit {
+	if n == nil || n.End == 0 || isUTF16(f.Raw) {
+		return nil
+	}
+	return &Edit{f.Path, []Splice{n.Replace(literal)}}
+}
+
+// Rename returns the edit that gives another key to a member, or nil if the key
+// is written with escapes.
+func (f *File) Rename(n *Node, key string) *Edit {
+	at := len(f.Raw) - len(bytes.TrimLeft(f.Raw[min(n.At, len(f.Raw)):], `"'`))
+	if !bytes.HasPrefix(f.Raw[at:], []byte(n.Key)) || f.Format == TOML { // TOML repeats a table's key
+		return nil
+	}
+	return &Edit{f.Path, []Splice{{at, at + len(n.Key), key}}}
+}
+
+// Set returns the edit that gives a new value to one of the entry's fields, or nil
+// if there is no plain one. A command that hookcap has wrapped is not the user's to edit.
+func (h *Hook) Set(field, literal string) *Edit {
+	if h.Wrapped && (field == "command" || field == "args") {
+		return nil
+	}
+	return h.File.Replace(h.Node.Get(field), literal)
+}
+
+const jsonSpace = " \t\r\n"
+
+// Put returns the splice that gives a literal to the value which some keys lead to from a
+// JSON object. A member that is missing is added last, indented like the one before it, and
+// RemoveMember takes out exactly the same bytes. All values on the way must be objects.
+func (n *Node) Put(content []byte, literal string, keys ...string) Splice {
+	if len(keys) == 0 {
+		return n.Replace(literal)
+	} else if member := n.Get(keys[0]); member != nil {
+		return member.Put(content, literal, keys[1:]...)
+	}
+	for _, key := range slices.Backward(keys[1:]) {
+		literal = "{" + Quote(key) + ": " + literal + "}"
+	}
+	text, at := Quote(keys[0])+": "+literal, n.Start+1
+	if len(n.Children) > 0 {
+		last := slices.MaxFunc(n.Children, func(a, b *Node) int { return a.At - b.At })
+		indent := content[len(bytes.TrimRight(content[:last.At], jsonSpace)):last.At]
+		text, at = ","+string(indent)+text, last.End
+	}
+	return Splice{at, at, text}
+}
+
+// RemoveMember returns the splice that takes a member out of a JSON object, with one comma.
+func RemoveMember(content []byte, member *Node) Splice {
+	before, after := bytes.TrimRight(content[:member.At], jsonSpace), bytes.TrimLeft(content[member.End:], jsonSpace)
+	if previous, found := bytes.CutSuffix(before, []byte(",")); found {
+		return Splice{len(bytes.TrimRight(previous, jsonSpace)), member.End, ""}
+	}
+	if next, found := bytes.CutPrefix(after, []byte(",")); found {
+		return Splice{member.At, len(content) - len(bytes.TrimLeft(next, jsonSpace)), ""}
+	}
+	return Splice{len(before), member.End, ""}
+}

@@ -1,0 +1,103 @@
+package trial
+
+import (
+	"context"
+	"slices"
+
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
+)
+
+// A Replay runs jobs, and compares each with its recorded call.
+type Replay struct {
+	// Page, if it is set, compares a run under it with a run under UTF-8 instead.
+	Page   codepage.Page
+	Repeat int // the number of runs of each job, to expose a hook that varies
+	Width  int // the number of jobs that run at once
+
+	// Answered is given each answer, in the order of the jobs.
+	Answered func(*Answer) error
+	// Joined is given the runs of several hooks on one occurrence of an event, after the last one's answer.
+	Joined func([]*diagnose.Analysis) error
+}
+
+// A Tally counts a replay's answers.
+type Tally struct {
+	Same, Different, Unchecked int
+	Ran                        int // with nothing to compare
+	excused                    int // of the unchecked
+}
+
+// Total returns the number of answers.
+func (t Tally) Total() int { return t.Same + t.Different + t.Unchecked + t.Ran }
+
+// Inconclusive reports that finding no difference does not make a pass.
+func (t Tally) Inconclusive() bool { return t.Unchecked > t.excused || t.Same+t.Ran == 0 }
+
+func (t *Tally) add(a *Answer) {
+	switch {
+	case a.Doubt != NoDoubt:
+		if t.Unchecked++; a.excusable() {
+			t.excused++
+		}
+	case a.Differing > 0:
+		t.Different++
+	case a.Want == nil:
+		t.Ran++
+	default:
+		t.Same++
+	}
+}
+
+// Run replays jobs. It fails only when ctx ends or a callback fails.
+func (r Replay) Run(ctx context.Context, jobs []Job) (tally Tally, err error) {
+	var group []*Answer
+	err = inOrder(ctx, jobs, r.Width, r.answer, func(a *Answer) error {
+		if slices.ContainsFunc(group, a.apartFrom) {
+			if err := r.join(group); err != nil {
+				return err
+			}
+			group = nil
+		}
+		if tally.add(a); a.Got != nil {
+			group = append(group, a)
+		}
+		return r.Answered(a)
+	})
+	if err != nil {
+		return tally, err
+	}
+	return tally, r.join(group)
+}
+
+func (r Replay) answer(ctx context.Context, job Job) *Answer {
+	a := &Answer{Job: job, Page: r.Page}
+	if r.Page.IsZero() && history.PayloadOnly(&job.Call) {
+		a.Page, _ = codepage.ByNumber(job.Call.Context.CodePage) // there is no recorded run to compare with
+	}
+	if err := a.find(ctx, r.Repeat); err != nil {
+		a.Doubt, a.Err = NotRun, err
+	}
+	return a
+}
+
+// apartFrom reports whether two answers are to different occurrences of an event.
+func (a *Answer) apartFrom(other *Answer) bool {
+	this, that := a.Job.Recorded.Call, other.Job.Recorded.Call
+	if history.PayloadOnly(this) {
+		return this.ID != that.ID || this.Host != that.Host
+	}
+	return !history.Together(that, this)
+}
+
+func (r Replay) join(group []*Answer) error {
+	if len(group) < 2 {
+		return nil
+	}
+	var runs []*diagnose.Analysis
+	for _, a := range group {
+		runs = append(runs, a.Got.Analysis)
+	}
+	return r.Joined(runs)
+}
