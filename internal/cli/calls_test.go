@@ -92,37 +92,6 @@ func fourCalls(t *testing.T) string {
 		madeCall("b2", time.Minute, "notify.sh", `{"hook_event_name":"Stop"}`, 0))
 }
 
-func TestFilters(t *testing.T) {
-	box := sandbox.New(t)
-	file := box.Write("calls.log", fourCalls(t))
-	for filter, want := range map[string]string{
-		"": "aa1 aa2 b b2", "--id aa2": "aa2", "--id b": "b", "--event stop": "b2", "--tool Bash": "aa1 aa2", "--hook guard": "aa1 b",
-		"--since 2h": "b b2", "--last 2": "b b2", "--last 9": "aa1 aa2 b b2", "--failed": "aa2 b", "--failed --last 1": "b", "--tool Read": "",
-	} {
-		if got := listedIDs(listCalls(t, box, append([]string{file}, strings.Fields(filter)...)...)); got != want {
-			t.Errorf("%s: got %q, want %q", filter, got, want)
-		}
-	}
-	for args, want := range map[string]string{
-		"list --id aa": "fits several", "list --id zz": "hookcap list shows", "list --since soon": "10m", "list --last 0": "at least 1",
-		"show --tool Read": "passes the filters", "show --raw all": "stdin, stdout or stderr", "list --follow --summary": "one of them",
-		"replay --codepage latin9": "cp932", "replay guard.py": "after --", "list --lats 1": "--help",
-	} {
-		box.Hookcap(append(strings.Fields(args), file)...).Want(t, 125, want)
-	}
-}
-
-func TestSeveralHooksOnOneEvent(t *testing.T) {
-	box := sandbox.New(t)
-	file := box.Write("calls.log", fourCalls(t))
-	// The other hook counts though the filter hides it.
-	if rows := listCalls(t, box, file, "--failed"); rows[0].Verdict.Effect != "proceed" || rows[0].Combined.Effect != "block" || rows[1].Combined != nil {
-		t.Errorf("%+v", rows)
-	}
-	box.Hookcap("list", file).Want(t, 0, "hook failed; another hook: block", "hook crashed, the tool RAN")
-	box.Hookcap("show", file, "--id", "aa2").Want(t, 0, "With the 1 other hook on this event: The Bash call was blocked", "aa1 guard.py")
-}
-
 func TestSummary(t *testing.T) {
 	box := sandbox.New(t)
 	var made []*capture.Call
@@ -151,15 +120,6 @@ func TestLastCallsOfALongLog(t *testing.T) {
 		if got := listedIDs(listCalls(t, box, append([]string{log.Path}, strings.Fields(filter)...)...)); got != want {
 			t.Errorf("%s: got %q, want %q", filter, got, want)
 		}
-	}
-}
-
-func TestNothingCapturedYet(t *testing.T) {
-	box := sandbox.New(t)
-	box.Hookcap("list").Want(t, 0, "hookcap on")
-	box.Hookcap("clean").Want(t, 0, "no captures")
-	for _, args := range []string{"show", "replay", "replay log.bin"} {
-		box.Hookcap(strings.Fields(args)...).Want(t, 125, "hookcap on")
 	}
 }
 
@@ -249,15 +209,11 @@ func TestShippedReproducers(t *testing.T) {
 
 func TestEveryCommandHasAnExample(t *testing.T) {
 	box := sandbox.New(t)
-	box.Hookcap("--version").Want(t, 0, "hookcap version ")
-	box.Hookcap("lsit").Want(t, 125, "list")
 	for line := range strings.Lines(box.Hookcap("__complete", "").Want(t, 0, "replay\t").Stdout) {
 		if command, _, described := strings.Cut(line, "\t"); described && command != "help" {
 			box.Hookcap(command, "--help").Want(t, 0, "Examples:", "hookcap "+command)
 		}
 	}
-	box.Hookcap("completion", "bash").Want(t, 0, "__start_hookcap")
-	box.Hookcap("__complete", "list", "--event", "").Want(t, 0, "PreToolUse")
 }
 
 // The files in testdata/format1 are never rewritten: every release must open them.

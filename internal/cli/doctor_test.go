@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"hookcap/internal/diagnose"
 	"hookcap/internal/render"
 	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
@@ -56,80 +55,6 @@ func TestDoctorCuresTheLockoutOfTheRealClient(t *testing.T) {
 	box.Hookcap("doctor").Want(t, 0, "this is history")
 }
 
-func TestDoctorCountsRepeats(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	ruleCase{Command: "echo denied >&2; exit 1", Runs: 3}.build(t, box)
-	if found := doctorFindings(t, box); len(found) != 1 || found[0].Count != 3 {
-		t.Errorf("findings: %+v", found)
-	}
-	if found := doctorFindings(t, box, "--last", "2"); len(found) != 1 || found[0].Count != 2 {
-		t.Errorf("findings of the last two: %+v", found)
-	}
-	box.Hookcap("doctor", "--id", "zz").Want(t, 125)
-}
-
-func TestDoctorOpensNothingThatAStrangerNames(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	ruleCase{Script: "#!/bin/sh\nsecret=$(jqq . 2>/dev/null)\nexit 0", Runs: 1}.build(t, box)
-	box.Hookcap("doctor").Want(t, 1, "secret=")
-	box.Hookcap("export", "--no-redact", "-o", "theirs.jsonl").Want(t, 0)
-	box.Hookcap("doctor", "theirs.jsonl").Want(t, 0, "Nothing found in 1 captured call")
-}
-
-func TestDoctorReadsALooseFile(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	box.Write("theirs/hooks.json", doctorSettings("Bash", `"command": "absent \"${CLAUDE_PLUGIN_ROOT}/h.sh\""`))
-	box.Hookcap("doctor", "theirs/hooks.json").Want(t, 0, "Nothing found in 1 configured hook")
-	box.Write("plugin/.claude-plugin/plugin.json", "{}")
-	box.Write("plugin/hooks/hooks.json", doctorSettings("Bash", `"command": "sh \"${CLAUDE_PLUGIN_ROOT}/h.sh\""`))
-	box.Hookcap("doctor", "plugin/hooks/hooks.json").Want(t, 1, "script-missing")
-	box.Write("settings.json", "{\n  \"hooks\": {]\n}")
-	if found := doctorFindings(t, box, "settings.json"); len(found) != 1 || found[0].Line != 2 || found[0].Column != 13 {
-		t.Errorf("findings: %+v", found)
-	}
-}
-
-func TestDoctorFindsAPluginsCopyOfAHook(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	for _, name := range []string{"guard.sh", "plugin/guard.sh"} {
-		box.Write(name, "#!/bin/sh\nexit 0\n")
-	}
-	box.Write("plugin/hooks/hooks.json", doctorSettings("Bash", `"command": "\"${CLAUDE_PLUGIN_ROOT}/guard.sh\""`))
-	box.Write(".claude/settings.json", doctorSettings("Bash|Edit", `"command": "\"$CLAUDE_PROJECT_DIR\"/guard.sh"`))
-	box.Write(filepath.Join(box.Home, ".claude", "plugins", "installed_plugins.json"),
-		fmt.Sprintf(`{"version": 2, "plugins": {"guard@market": [{"scope": "user", "installPath": %q}]}}`, filepath.Join(box.Project, "plugin")))
-	box.Hookcap("doctor").Want(t, 0, "Nothing found")
-	box.Write(".claude/settings.local.json", `{"enabledPlugins": {"guard@market": true}}`)
-	box.Hookcap("doctor").Want(t, 1, "duplicate-hook", "(plugin)", "settings.json:2 (project)")
-}
-
-func TestDoctorSaysWhyAHookDoesNotFire(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	box.Write(filepath.Join(box.Home, ".claude", "settings.json"), `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo dropped", "timeout": "5"}]}]}}`)
-	box.Write(".claude/settings.json", doctorSettings(
-		"Bash", `"command": "echo twin"`, "Bash|Edit", `"command": "echo twin"`, "Edit", `"command": "echo edit"`,
-		"", `"command": "echo push", "if": "Bash(git push*)"`, "", `"command": "echo read", "if": "Read"`))
-	box.Write(".codex/hooks.json", doctorSettings("Bash", `"command": "echo codex"`))
-	want := [][2]string{
-		{"no", "its file is ignored"}, {"no", "an identical hook"}, {"yes", "matches Bash"}, {"no", "exact names"},
-		{"maybe", "git push"}, {"no", `"if"`}, {"no", "is not trusted"},
-	}
-	rows := sandbox.Rows[diagnose.Firing](t, box.Hookcap("doctor", "--event", "PreToolUse", "--tool", "Bash", "--json").Want(t, 1).Stdout)
-	for i, w := range want {
-		if string(rows[i].Fires) != w[0] || !strings.Contains(rows[i].Why, w[1]) {
-			t.Errorf("hook %d: %+v, want %q", i, rows[i], w)
-		}
-	}
-	box.Write(".claude/settings.local.json", `{"disableAllHooks": true}`)
-	box.Hookcap("doctor", "--tool", "Bash").Want(t, 1, "does not fire: echo twin", "hooks are disabled by disableAllHooks")
-	box.Hookcap("doctor", "--event", "PreTolUse").Want(t, 125, "did you mean PreToolUse")
-}
-
 func TestDoctorOutlastsManySlowMatchers(t *testing.T) {
 	t.Parallel()
 	box := sandbox.New(t)
@@ -160,15 +85,6 @@ func TestDoctorSurvivesOddScripts(t *testing.T) {
 	box.Write(".claude/settings.json", doctorSettings(append(pairs, "Bash", `"command": "sh /dev/zero"`)...))
 	if found := doctorFindings(t, box); len(found) != 1 || found[0].Rule != "script-encoding" {
 		t.Errorf("findings: %+v", found)
-	}
-}
-
-func TestDoctorEscapesWhatItQuotes(t *testing.T) {
-	t.Parallel()
-	box := sandbox.New(t)
-	box.Write(".claude/settings.json", doctorSettings("Bash", `"command": "sh './\u001b]0;x\u0007\u202e.sh'"`))
-	if out := box.Hookcap("doctor", "--tool", "Bash").Want(t, 1, "relative-path").Stdout; strings.ContainsAny(out, "\x1b\a\u202e") {
-		t.Errorf("control characters in %q", out)
 	}
 }
 

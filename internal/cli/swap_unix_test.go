@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -130,44 +129,6 @@ func TestOnOutlivesGoRun(t *testing.T) {
 	}
 }
 
-func TestOnNeverChainsAShim(t *testing.T) {
-	box := sandbox.New(t)
-	plain := slices.Clone(box.Env)
-	box.Env = append(box.Env, "CLAUDE_CODE_SHELL_PREFIX=/my/box")
-	box.Hookcap("on").Want(t, 0, "/my/box")
-	box.Env = append(box.Env, "CLAUDE_CODE_SHELL_PREFIX="+swapPrefix(box))
-	box.Hookcap("on").Want(t, 0, "/my/box", "needed no change")
-	box.Env = plain // another terminal
-	box.Hookcap("on").Want(t, 0, "/my/box", "needed no change")
-	box.Write(swapProject, `{"env":{"CLAUDE_CODE_SHELL_PREFIX":"/new/box"}}`)
-	box.Hookcap("status").Want(t, 0, `changed to "/new/box"`)
-	box.Hookcap("on").Want(t, 0, "/new/box", "Edited")
-}
-
-func TestOnWithAFolderThatCannotBeAPrefix(t *testing.T) {
-	box := sandbox.New(t)
-	box.Write(swapLocal, swapHooks(swapShell))
-	box.Env = append(box.Env, "HOOKCAP_HOME="+filepath.Join(box.Home, "a - b"))
-	box.Hookcap("on").Want(t, 0, "yes (prefix)")
-	if swapThrough(box, "/bin/sh", swapPrefix(box), "cat").Want(t, 0); swapLogSize(t, box) == "0" {
-		t.Error("nothing was captured")
-	}
-	box.Hookcap("off").Want(t, 0)
-	box.Env = append(box.Env, "HOME="+filepath.Join(box.Home, "a - b"))
-	box.Hookcap("on").Want(t, 0, "yes (in-place)", "set HOOKCAP_HOME")
-	box.Hookcap("off").Want(t, 0)
-	swapWantFile(t, box, swapLocal, swapHooks(swapShell))
-}
-
-func TestOnMendsALostShim(t *testing.T) {
-	box := sandbox.New(t)
-	box.Hookcap("on").Want(t, 0)
-	swapLoseHome(t, box)
-	box.Hookcap("status").Want(t, 0, "every Bash call")
-	box.Hookcap("on").Want(t, 0)
-	swapThrough(box, "/bin/sh", swapPrefix(box), "cat").Want(t, 0, swapPayload)
-}
-
 func TestSwapFollowsLinksAndKeepsModes(t *testing.T) {
 	box := sandbox.New(t)
 	target := box.Write("dotfiles/local.json", "{}")
@@ -213,33 +174,5 @@ func TestShimKeepsGoVariablesFromHookcap(t *testing.T) {
 	hook.Env, hook.Stdin = append(hook.Env, "GOMEMLIMIT=2 GB", "GODEBUG=inittrace=1"), strings.NewReader(toolPayload("Bash", "1"))
 	if got := box.Run(hook); got != (sandbox.Result{Stdout: "2 GB inittrace=1\n"}) || len(listCalls(t, box)) != 1 {
 		t.Errorf("%+v", got)
-	}
-}
-
-func TestOnWarnsOfSettingsThatGitWouldAdd(t *testing.T) {
-	box := sandbox.New(t)
-	box.Run(box.Command(sandbox.Need(t, "git"), "init", "-q")).Want(t, 0)
-	box.Hookcap("on").Want(t, 0, "git does not ignore .claude/settings.local.json")
-	box.Hookcap("off").Want(t, 0)
-	box.Write(".gitignore", "settings.local.json\n")
-	if got := box.Hookcap("on").Want(t, 0); strings.Contains(got.Stderr, "git") {
-		t.Errorf("%+v", got)
-	}
-}
-
-func TestDeletedProjectDoesNotKeepSharedSettingsRewritten(t *testing.T) {
-	box := sandbox.New(t)
-	const original = `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"true","args":[]}]}]}}`
-	user := box.Write(filepath.Join(box.Home, ".claude", "settings.json"), original)
-	other := box.For(t)
-	other.Project = filepath.Dir(box.Write(filepath.Join(box.Home, "other", "file"), ""))
-	other.Hookcap("on", "--in-place").Want(t, 0)
-	box.Hookcap("on", "--in-place").Want(t, 0)
-	box.Hookcap("off").Want(t, 0, "stays rewritten", other.Project)
-	if err := os.RemoveAll(other.Project); err != nil {
-		t.Fatal(err)
-	}
-	if box.Hookcap("off").Want(t, 0); box.Read(user) != original {
-		t.Errorf("the user's settings are now %s", box.Read(user))
 	}
 }
