@@ -99,19 +99,24 @@ func TestSlowDiskKeepsABackgroundChildsOutput(t *testing.T) {
 	a.wantRecorded([]byte(payload), want)
 }
 
+// The test is the child. The relay runs alone, because a scribe would leave the same mark.
 func TestLinesOfAChildThatLivesOnAreMarkedAsQueued(t *testing.T) {
 	t.Parallel()
 	a := newAgent(t, capture.Socket)
-	s := a.start(a.wrappedText(`(until [ -e go-on ]; do sleep 0.01; done) &`)).send([]byte(payload))
-	s.status()
 	resume := a.hangDisk()
-	eventually(t, "the relays to be done or marked", func() bool {
-		log, _ := os.ReadFile(a.log)
-		return logs.Queued(a.log, 0) || strings.Count(string(log), `"type":"release"`) == 2
-	})
+	relay := a.Command(sandbox.Binary(t), "wrap", "--log", a.log, "--relay", "stdout", "1", "0")
+	child, _ := relay.StdinPipe()
+	if err := relay.Start(); err != nil {
+		t.Fatal(err)
+	}
+	a.awaitMark()
 	resume()
-	a.goOn()
-	s.output()
+	a.awaitQueues()
+	if log := a.Read(a.log); !strings.Contains(log, `"type":"release"`) {
+		t.Errorf("the mark is gone, and the log holds only %q", log)
+	}
+	_ = child.Close()
+	_ = relay.Wait()
 }
 
 func TestFollowerWaitsForLinesThatOutliveTheirRecorder(t *testing.T) {
@@ -123,14 +128,27 @@ func TestFollowerWaitsForLinesThatOutliveTheirRecorder(t *testing.T) {
 	resume := a.hangDisk()
 	a.goOn()
 	s.finish()
-	time.Sleep(time.Second) // for the follower to see that the recorder is gone
+	// A follower gives a call up once it has caught up twice with the recorder gone.
+	// Each of these calls, written past the lock, shows that it has caught up again.
+	log, err := os.OpenFile(a.log, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	for _, id := range []string{"first", "second", "third"} {
+		if err := capture.NewWriter(log).WriteCall(&capture.Call{ID: id, Time: time.Now(), Result: capture.Result{Status: capture.Exited}}); err != nil {
+			t.Fatal(err)
+		}
+		if row := readLine(follower.stdout); !strings.Contains(row, `"id":"`+id+`"`) {
+			t.Fatalf("while the disk hung, the follower listed %s", row)
+		}
+	}
 	resume()
 	if row := readLine(follower.stdout); !strings.Contains(row, `"status":"exited"`) {
 		t.Errorf("the follower listed %s", row)
 	}
 	_ = follower.Process.Kill()
 	follower.status()
-	a.onlyCall()
 }
 
 func TestSlowDiskAndNoWayToStartAScribe(t *testing.T) {

@@ -29,6 +29,37 @@ func isZombie(pid int) bool {
 	return bytes.Contains(stat, []byte(") Z "))
 }
 
+// awaitWitness waits for the proxy's second child. From then on the proxy catches
+// every signal, and can tell one for its group from one for itself.
+func (a *agent) awaitWitness(s *session) {
+	a.t.Helper()
+	eventually(a.t, "the witness to start", func() bool { return len(children(s.Process.Pid)) > 1 })
+}
+
+func children(pid int) (found []string) {
+	parent := fmt.Sprint(pid)
+	if runtime.GOOS != "linux" {
+		out, _ := exec.Command("pgrep", "-P", parent).Output()
+		return strings.Fields(string(out))
+	}
+	paths, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range paths {
+		if status, _ := os.ReadFile(path); strings.Contains(string(status), "\nPPid:\t"+parent+"\n") {
+			found = append(found, filepath.Base(filepath.Dir(path)))
+		}
+	}
+	return found
+}
+
+// awaitSignal waits until a signal is in the log. The proxy records it after passing it on.
+func (a *agent) awaitSignal() {
+	a.t.Helper()
+	eventually(a.t, "the signal to be recorded", func() bool {
+		calls, _ := readLog(a.t, a.log)
+		return len(calls) == 1 && calls[0].Result.Interrupted != ""
+	})
+}
+
 func (a *agent) wrappedText(text string, flags ...string) []string {
 	return slices.Concat([]string{sandbox.Binary(a.t), "wrap", "--log", a.log, "-c", text}, flags)
 }
@@ -79,7 +110,6 @@ func TestSignalReachesTheHookOnce(t *testing.T) {
 	counter := []string{sandbox.Need(t, "python3"), "-c", `
 import os, signal, time
 signal.signal(signal.SIGTERM, lambda *_: os.write(1, b"TERM\n"))
-time.sleep(0.5)
 os.write(1, b"ready\n")
 while not os.path.exists("go-on"): time.sleep(0.01)`}
 	for name, sign := range map[string]int{"to the process": 1, "to its group": -1} {
@@ -88,9 +118,10 @@ while not os.path.exists("go-on"): time.sleep(0.01)`}
 			a := newAgent(t, capture.Socket)
 			s := a.start(a.wrapped(counter)).send([]byte(payload))
 			readLine(s.stdout)
+			a.awaitWitness(s)
 			_ = syscall.Kill(sign*s.Process.Pid, syscall.SIGTERM)
 			first := readLine(s.stdout)
-			time.Sleep(300 * time.Millisecond) // for a second signal to arrive
+			a.awaitSignal() // a second one would have been sent by now
 			a.goOn()
 			if got := s.finish(); first != "TERM\n" || got != (outcome{Status: "exit status 0"}) {
 				t.Errorf("got %q, then %+v", first, got)
@@ -110,10 +141,7 @@ func TestTimeoutLeavesTheWholeStdin(t *testing.T) {
 		readLine(s.stdout)
 		a.awaitStdin(len(stdin))
 		_ = syscall.Kill(-s.Process.Pid, syscall.SIGTERM)
-		eventually(t, "the signal to be recorded", func() bool {
-			calls, _ := readLog(t, a.log)
-			return calls[0].Result.Interrupted != ""
-		})
+		a.awaitSignal()
 		_ = syscall.Kill(-s.Process.Pid, syscall.SIGKILL)
 		a.wantSame(outcome{Status: "signal: killed"}, s.finish())
 		if c := a.wantRecorded(stdin, outcome{Stdout: "stuck\n"}); c.Result.Status != capture.Unfinished {
@@ -256,8 +284,9 @@ func TestHookThatSignalsItsGroupAtOnce(t *testing.T) {
 
 func TestGroupSignalReachesAHookThatStartedItsOwnGroup(t *testing.T) {
 	a := newAgent(t, capture.Socket)
-	s := a.start(a.wrapped([]string{sandbox.Need(t, "timeout"), "60", "sh", "-c", "sleep 0.5; echo ready; sleep 20; echo survived"})).send(nil)
+	s := a.start(a.wrapped([]string{sandbox.Need(t, "timeout"), "60", "sh", "-c", "echo ready; sleep 20; echo survived"})).send(nil)
 	readLine(s.stdout)
+	a.awaitWitness(s)
 	_ = syscall.Kill(-s.Process.Pid, syscall.SIGTERM)
 	if got := s.finish(); got.Stdout != "" {
 		t.Errorf("%+v", got)
@@ -281,8 +310,9 @@ func TestHarmlessSignalsArePassedOn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a := newAgent(t, capture.Socket)
-			s := a.start(a.wrappedText(`trap "exit 7" ` + name + `; sleep 0.3; echo ready; for i in $(seq 100); do sleep 0.05; done`)).send(nil)
+			s := a.start(a.wrappedText(`trap "exit 7" ` + name + `; echo ready; for i in $(seq 100); do sleep 0.05; done`)).send(nil)
 			readLine(s.stdout)
+			a.awaitWitness(s)
 			_ = syscall.Kill(s.Process.Pid, signal)
 			a.wantSame(outcome{Status: "exit status 7"}, s.finish())
 		})
