@@ -4,6 +4,9 @@
 // of its own that has only loopback, where the mock model is all it can reach. The
 // test itself stays outside, so tests can run in parallel and steps are plain Go.
 // Without the client, or without namespaces, the test is skipped by [sandbox.Skip].
+//
+// [Linux] and [Windows] each give a [Machine], on which the same test drives the
+// clients of either system.
 package agenttest
 
 import (
@@ -25,6 +28,7 @@ import (
 type Client struct {
 	Path string
 	api  api
+	wine *wine // nil on Linux
 }
 
 // Claude returns the Claude Code that the host table was measured on.
@@ -42,7 +46,7 @@ func installed(t testing.TB, variable string, api api) Client {
 	if path == "" {
 		sandbox.Skip(t, "this test needs a real client; set "+variable+" to its path")
 	}
-	return Client{path, api}
+	return Client{Path: path, api: api}
 }
 
 // A Session is one launch of a client.
@@ -99,26 +103,33 @@ func (r Result) Reached(text string) bool {
 func (c Client) Run(t testing.TB, box *sandbox.Box, s Session) Result {
 	t.Helper()
 	s.Prompt, s.Dir = cmp.Or(s.Prompt, "go"), cmp.Or(s.Dir, box.Project)
-	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(s.Timeout, 2*time.Minute))
+	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(s.Timeout, defaultLimit))
 	defer cancel()
 
 	launch := c.api.launch(t, box, s)
+	if c.wine != nil {
+		// Windows has a temporary folder in the home.
+		launch.env = slices.DeleteFunc(launch.env, func(entry string) bool { return strings.Contains(entry, "TMPDIR=") })
+	}
 	argv := slices.Concat(s.Via, []string{c.Path}, launch.args)
 	m := &model{api: c.api, steps: s.Steps, requests: make(chan exchange)}
 	if s.Interactive {
+		if c.wine != nil {
+			t.Fatal("the clients draw no terminal interface under Wine")
+		}
 		m.terminal = newTerminal(t)
 		defer m.terminal.close()
 		argv = m.terminal.command(s.Dir, argv)
 	}
 	// Files, unlike pipes, do not make the test wait for a hook's background children.
 	stdout, stderr := outputFile(t), outputFile(t)
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd := c.wine.command(ctx, argv)
 	cmd.Dir, cmd.Env = s.Dir, slices.Concat(box.Env, launch.env, s.Env)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, time.Second
 	if launch.prompts != nil {
 		cmd.Stdin = &promptReader{ctx: ctx, prompts: launch.prompts, stdout: stdout.Name()}
 	}
-	defer m.serve(ctx, startIsolated(t, cmd))()
+	defer m.serve(ctx, c.wine.startClient(t, cmd))()
 
 	ended := make(chan error, 1)
 	if !s.Interactive {

@@ -78,6 +78,12 @@ func raiseLoopback() error {
 // startIsolated starts cmd with only a loopback network, and returns the listener at modelAddress there.
 func startIsolated(t testing.TB, cmd *exec.Cmd) net.Listener {
 	t.Helper()
+	return startIsolatedAs(t, cmd, os.Geteuid(), os.Getegid())
+}
+
+// startIsolatedAs is startIsolated, with the ids that a user other than root has inside.
+func startIsolatedAs(t testing.TB, cmd *exec.Cmd, insideUID, insideGID int) net.Listener {
+	t.Helper()
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		t.Fatal(err)
@@ -88,8 +94,8 @@ func startIsolated(t testing.TB, cmd *exec.Cmd) net.Listener {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Cloneflags: unix.CLONE_NEWNET}
 	if uid, gid := os.Geteuid(), os.Getegid(); uid != 0 {
 		cmd.SysProcAttr.Cloneflags |= unix.CLONE_NEWUSER
-		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{ContainerID: uid, HostID: uid, Size: 1}}
-		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{ContainerID: gid, HostID: gid, Size: 1}}
+		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{ContainerID: insideUID, HostID: uid, Size: 1}}
+		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{ContainerID: insideGID, HostID: gid, Size: 1}}
 		cmd.SysProcAttr.AmbientCaps = []uintptr{unix.CAP_NET_ADMIN}
 	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

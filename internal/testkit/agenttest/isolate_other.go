@@ -10,7 +10,12 @@ import (
 	"hookcap/internal/testkit/sandbox"
 )
 
-func startIsolated(t testing.TB, _ *exec.Cmd) net.Listener {
+func startIsolated(t testing.TB, cmd *exec.Cmd) net.Listener {
+	t.Helper()
+	return startIsolatedAs(t, cmd, 0, 0)
+}
+
+func startIsolatedAs(t testing.TB, _ *exec.Cmd, _, _ int) net.Listener {
 	t.Helper()
 	sandbox.Skip(t, "this test needs Linux's network namespaces")
 	return nil

@@ -12,6 +12,7 @@ import (
 	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
+	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/trial"
 )
@@ -26,28 +27,29 @@ func addHooks(t *testing.T, box *sandbox.Box) {
 	}
 }
 
-// assertPage guards against Wine's silent fallback to 1252.
-func (b *bed) assertPage(page int) {
-	b.t.Helper()
-	b.feed("", "python", "-c", "import locale, sys; print(sys.platform, locale.getencoding())").Want(b.t, 0, fmt.Sprint("win32 cp", page))
+// windowsWith returns a machine with a code page. Wine falls back to 1252 in silence, so it checks.
+func windowsWith(t *testing.T, page int) *agenttest.Machine {
+	t.Helper()
+	m := agenttest.Windows(t, agenttest.Setup{CodePage: page})
+	m.Exec("", "python", "-c", "import locale, sys; print(sys.platform, locale.getencoding())").Want(t, 0, fmt.Sprint("win32 cp", page))
+	return m
 }
 
 func TestCaptureOnWindowsReplayOnLinux(t *testing.T) {
 	sandbox.Need(t, "python3")
-	windows := newBed(t, 932)
-	windows.assertPage(932)
+	windows := windowsWith(t, 932)
 	addHooks(t, windows.Box)
-	windows.feed(crashing, windows.exe, "wrap", "--", "python", "guard.py").Want(t, 1, "JSONDecodeError")
-	windows.hookcap("show").Want(t, 0, "codepage-escape", "EF  BC  89  5C  22  78", "code page 932")
-	windows.hookcap("replay").Want(t, 0, "exit 1")
-	windows.hookcap("replay", "--", "python", "guard_fixed.py").Want(t, 1, "replayed:  exit 0, ok")
-	windows.hookcap("replay", "--codepage", "932").Want(t, 1, "UTF-8:     exit 0")
-	windows.hookcap("replay", "--codepage", "932", "--", "python", "guard_fixed.py").Want(t, 0)
-	windows.hookcap("doctor").Want(t, 1, "codepage-escape")
-	windows.hookcap("probe", "--", "python", "guard.py").Want(t, 1, "cp932")
-	windows.hookcap("shrink", "--last", "1", "-o", "small.log").Want(t, 0)
-	windows.hookcap("export", "--verify", "-o", "report.log").Want(t, 0)
-	windows.hookcap("clean").Want(t, 0, "Deleted")
+	windows.Feed(crashing, "wrap", "--", "python", "guard.py").Want(t, 1, "JSONDecodeError")
+	windows.Hookcap("show").Want(t, 0, "codepage-escape", "EF  BC  89  5C  22  78", "code page 932")
+	windows.Hookcap("replay").Want(t, 0, "exit 1")
+	windows.Hookcap("replay", "--", "python", "guard_fixed.py").Want(t, 1, "replayed:  exit 0, ok")
+	windows.Hookcap("replay", "--codepage", "932").Want(t, 1, "UTF-8:     exit 0")
+	windows.Hookcap("replay", "--codepage", "932", "--", "python", "guard_fixed.py").Want(t, 0)
+	windows.Hookcap("doctor").Want(t, 1, "codepage-escape")
+	windows.Hookcap("probe", "--", "python", "guard.py").Want(t, 1, "cp932")
+	windows.Hookcap("shrink", "--last", "1", "-o", "small.log").Want(t, 0)
+	windows.Hookcap("export", "--verify", "-o", "report.log").Want(t, 0)
+	windows.Hookcap("clean").Want(t, 0, "Deleted")
 
 	linux := sandbox.New(t)
 	addHooks(t, linux)
@@ -60,7 +62,7 @@ func TestCaptureOnWindowsReplayOnLinux(t *testing.T) {
 }
 
 func TestDemoOnWindows(t *testing.T) {
-	newBed(t, 932).hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
+	windowsWith(t, 932).Hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
 }
 
 // The emulation on Linux must do what real Windows CPython does, for every reproducer.
@@ -68,14 +70,13 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 	python := sandbox.Need(t, "python3")
 	for _, page := range codepage.All() {
 		t.Run(page.String(), func(t *testing.T) {
-			b := newBed(t, page.Number)
-			b.assertPage(page.Number)
-			addHooks(t, b.Box)
+			windows := windowsWith(t, page.Number)
+			addHooks(t, windows.Box)
 			payloads, _ := history.Reproducers(page).Select(history.Filter{})
-			log := filepath.Join(b.Home, "log.bin")
+			log := filepath.Join(windows.Home, "log.bin")
 			for _, hook := range []string{"guard.py", "guard_fixed.py", "echo.py"} {
 				for _, payload := range payloads {
-					b.feed(string(payload.Stdin.Data), b.exe, "wrap", "--log", windowsPath(log), "--", "python", hook)
+					windows.Feed(string(payload.Stdin.Data), "wrap", "--log", windows.Path(log), "--", "python", hook)
 				}
 			}
 			source, err := history.Open(log, home.Project{})
@@ -89,7 +90,7 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 			for _, want := range reference {
 				job := trial.Job{Call: *want}
 				job.Target.Command = capture.Command{Args: []string{python, want.Command.Args[1]}}
-				job.Target.Dir, job.Target.Env = b.Project, []string{"LANG=C.UTF-8"}
+				job.Target.Dir, job.Target.Env = windows.Project, []string{"LANG=C.UTF-8"}
 				got, err := job.Run(t.Context())
 				if err != nil || got.Page != page {
 					t.Fatalf("ran under %v: %v", got.Page, err)

@@ -1,44 +1,30 @@
 package winetest
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"hookcap/internal/testkit/agenttest"
 	"hookcap/internal/testkit/sandbox"
 )
 
-// Wine 8 lacks the call with which os.RemoveAll, and so t.TempDir, deletes. This
-// switches on the older way that Go keeps for such systems.
-const removeAllFallback = `package %s_test
-
-import _ "unsafe"
-
-//go:linkname deleteFallback internal/syscall/windows.TestDeleteatFallback
-var deleteFallback bool
-
-func init() { deleteFallback = true }
-`
-
 // TestSuites runs other packages' tests as Windows programs.
 func TestSuites(t *testing.T) {
-	b := newBed(t, 932)
-	b.Env = append(b.Env, "HOOKCAP_TEST_BINARY="+windowsPath(b.exe))
 	for _, pkg := range []string{
 		"logs", "capture", "internal/proxy", "internal/home", "internal/shell", "internal/settings/wrapped", "internal/settings",
 		"internal/agent/claude", "internal/agent/codex", "internal/swap", "internal/swap/start", "internal/codepage/emulate", "internal/cli",
 	} {
 		t.Run(pkg, func(t *testing.T) {
-			b := &bed{Box: b.For(t), t: t}
-			dir, exe := sandbox.Repo(t, pkg), filepath.Join(b.Home, path.Base(pkg)+".test.exe")
-			source := b.Write("fallback.go", fmt.Sprintf(removeAllFallback, path.Base(pkg)))
-			overlay := b.Write("overlay.json", fmt.Sprintf(`{"Replace":{%q:%q}}`, filepath.Join(dir, "wine_fallback_test.go"), source))
-			b.compile("test", "-c", "-vet=off", "-overlay", overlay, "-ldflags=-checklinkname=0", "-o", exe, "./"+pkg)
-			cmd := b.wine(exe, "-test.v", "-test.timeout=20m")
-			cmd.Dir = dir
-			got := b.Run(cmd)
+			m := agenttest.Windows(t, agenttest.Setup{NoGitBash: true, NoPowerShell: true})
+			m.Env, m.Limit = append(m.Env, "HOOKCAP_TEST_BINARY="+m.Binary()), 11*time.Minute
+			exe := filepath.Join(m.Home, path.Base(pkg)+".test.exe")
+			agenttest.GoForWindows(t, "test", "-c", "-vet=off", "-o", exe, "./"+pkg)
+			cmd := m.Command(m.Path(exe), "-test.v", "-test.timeout=10m")
+			cmd.Dir = sandbox.Repo(t, pkg)
+			got := m.Run(cmd)
 			var trouble strings.Builder
 			for line := range strings.Lines(got.Stdout + got.Stderr) {
 				if !strings.HasPrefix(line, "=== ") && !strings.Contains(line, "--- PASS") {
