@@ -14,6 +14,8 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/export"
 	"hookcap/internal/history"
 	"hookcap/internal/phrase"
 	"hookcap/internal/testkit/sandbox"
@@ -194,11 +196,11 @@ func TestCapturedTextStaysText(t *testing.T) {
 }
 
 func TestShippedReproducers(t *testing.T) {
-	built, err := history.Reproducers(codepage.CP932).Select(history.Filter{})
+	built, err := diagnose.Selection{Source: history.Reproducers(codepage.CP932)}.All()
 	if err != nil {
 		t.Fatal(err)
 	}
-	path, want := sandbox.Repo(t, "testdata", "cp932.log"), []byte(logText(t, built...))
+	path, want := sandbox.Repo(t, "testdata", "cp932.log"), export.Encode(built...)
 	if *update {
 		_ = os.WriteFile(path, want, 0o644)
 	}

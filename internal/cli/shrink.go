@@ -2,19 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
-	"hookcap/internal/history"
 	"hookcap/internal/phrase"
-	"hookcap/internal/render"
 	"hookcap/internal/render/term"
-	"hookcap/internal/trial"
 )
 
 type shrinkOptions struct {
@@ -56,65 +51,28 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if len(calls) > 1 {
-		return fmt.Errorf("shrink takes one call, not %d; choose it with --id (see hookcap list) or --last 1", len(calls))
-	}
-	jobs, err := o.planner(a).Jobs(calls...)
+	job, err := export.Shrinkable(o.planner(a), calls)
 	if err != nil {
 		return err
 	}
-	if err := export.Shrinkable(jobs); err != nil {
-		return err
-	}
-	if err := o.consent(a, jobs...); err != nil {
+	if err := o.consent(a, job); err != nil {
 		return err
 	}
 	return withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
-		ctx, cancel := context.WithTimeout(ctx, o.maxTime)
+		ctx, cancel := context.WithTimeoutCause(ctx, o.maxTime, export.Limit(fmt.Sprint("--max-time ", o.maxTime)))
 		defer cancel()
-		return o.shrink(ctx, a, progress, jobs[0])
+		progress.Set(0, o.maxRuns, "running the hook")
+		bug, err := export.Observe(ctx, job, o.page.Page)
+		progress.Clear()
+		say := o.messages(a)
+		if err := say.Keeping(bug, err, o.page.given()); err != nil {
+			return err
+		}
+		small, stop := bug.Shrink(ctx, o.maxRuns, func(size int64) { progress.Set(bug.Runs, o.maxRuns, "runs, down to "+phrase.Size(size)) })
+		progress.Clear()
+		if err := o.write(a, export.Encode(small)); err != nil {
+			return err
+		}
+		return say.Shrunk(bug, small.Call, o.output, stop)
 	})
-}
-
-func (o *shrinkOptions) shrink(ctx context.Context, a *app, progress *term.Progress, job trial.Job) error {
-	progress.Set(0, o.maxRuns, "running the hook")
-	bug, err := export.Observe(ctx, job, o.page.Page)
-	switch progress.Clear(); {
-	case errors.Is(err, context.Canceled):
-		return errors.New("interrupted before the failure was seen; nothing was written")
-	case errors.Is(err, context.DeadlineExceeded):
-		return errors.New("--max-time ran out before the failure was seen; raise it, or cut each run short with --timeout")
-	case err != nil:
-		return err
-	case bug.Uneventful() && o.page.given():
-		return fmt.Errorf("there is no failure to keep: %s; hookcap probe looks for a payload that does fail", render.Bug(bug))
-	case bug.Uneventful():
-		return fmt.Errorf("there is no failure to keep: here the hook gives %s; if it fails on Windows, add --codepage cp932", render.Bug(bug))
-	case !bug.AsRecorded():
-		a.out.Notef("the hook goes otherwise here than in the capture, which has %s", history.Ending(&job.Call))
-	}
-	say := o.messages(a)
-	say.Linef("Keeping: %s", phrase.Line(render.Bug(bug)))
-	_ = say.Flush() // the last Flush reports the error
-
-	small, stop := bug.Shrink(ctx, o.maxRuns, func(size int64) { progress.Set(bug.Runs, o.maxRuns, "runs, down to "+phrase.Size(size)) })
-	progress.Clear()
-	if err := o.write(a, export.Encode(diagnose.Analyze(small))); err != nil {
-		return err
-	}
-	say.Shrunk(bug, small, o.output)
-	const soFar = "; this is the best so far, and can be shrunk further"
-	switch err := say.Flush(); {
-	case err != nil || stop == nil:
-		return err
-	case errors.Is(ctx.Err(), context.Canceled):
-		a.out.Notef("interrupted" + soFar)
-	case ctx.Err() != nil:
-		a.out.Notef("stopped at --max-time %s"+soFar, o.maxTime)
-	case errors.Is(stop, export.ErrOutOfRuns):
-		a.out.Notef("stopped at --max-runs %d"+soFar, o.maxRuns)
-	default:
-		return fmt.Errorf("stopped early, with the best so far written: %w", stop)
-	}
-	return nil
 }

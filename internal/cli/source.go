@@ -61,9 +61,9 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 
 // errNone says that no call was chosen, and what to do next.
 func (s *selection) errNone() error {
-	filter := s.Filter
-	switch filter.Last = 0; {
-	case s.Failed || filter != history.Filter{}:
+	all := s.Selection
+	switch all.Filter.Last = 0; {
+	case all.Filtered():
 		return fmt.Errorf("no call in %s passes the filters; hookcap list shows them all", s.Source.Path)
 	case s.Source.ProjectLog:
 		return fmt.Errorf("no calls are captured for %s yet; run hookcap on, then use the agent", s.project.Root)

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
+	"hookcap/internal/files"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 )
@@ -41,14 +44,19 @@ func (w *writing) read(a *app, cmd *cobra.Command) ([]*diagnose.Analysis, error)
 // messages returns where to talk to the user without mixing with the file.
 func (w *writing) messages(a *app) *render.Page {
 	if w.output == "-" {
-		return render.NewPage(a.out.Notes)
+		page := render.NewPage(a.out.Notes)
+		page.Notes = a.out.Notes
+		return page
 	}
 	return a.out
 }
 
 func (w *writing) write(a *app, content []byte) error {
 	if w.output != "-" {
-		return export.WriteFile(w.output, content)
+		if err := files.WritePrivate(w.output, bytes.NewReader(content)); err != nil {
+			return fmt.Errorf("cannot write %s: %w; choose another -o", w.output, err)
+		}
+		return nil
 	}
 	if a.out.Width > 0 {
 		content = []byte(phrase.Block(string(content)))

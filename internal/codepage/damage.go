@@ -20,9 +20,9 @@ const (
 )
 
 // String returns the kind's name, such as "escape-lost".
-func (k Kind) String() string {
-	return [...]string{"intact", "garbled", "escape-lost", "escape-added", "parse-error"}[k]
-}
+func (k Kind) String() string { return kindNames[k] }
+
+var kindNames = [...]string{"intact", "garbled", "escape-lost", "escape-added", "parse-error"}
 
 // A Direction says which of a hook's streams is in the wrong encoding.
 type Direction int
@@ -55,8 +55,6 @@ type Damage struct {
 	// Malformed reports that the stream is not JSON even as its writer meant it, as
 	// when a capture is cut. Kind then covers the part before the fault.
 	Malformed bool
-	// Guessed reports that Page was recognised from the bytes, not recorded.
-	Guessed bool
 
 	data []byte
 }

@@ -2,7 +2,6 @@ package codepage
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"hookcap/internal/jsonstr"
 )
@@ -20,7 +19,7 @@ func excerpt(data []byte, quote, offset int, read reader) string {
 	if offset-reach > quote+1 {
 		text.WriteString(ellipsis)
 	}
-	for i := boundary(data, quote+1, offset-reach); i < len(data); {
+	for i := quote + 1; i < len(data); {
 		r, size := read(data[i:])
 		if quote >= 0 && r == '"' {
 			break
@@ -38,16 +37,4 @@ func excerpt(data []byte, quote, offset int, read reader) string {
 		i += size
 	}
 	return text.String()
-}
-
-// boundary returns an offset between start and before at which a character begins
-// in every reading, so that a long string need not be read from its start.
-func boundary(data []byte, start, before int) int {
-	const surrogatePair = len(`\ud83d\ude80`) // one may be split, so stay clear of what is shown
-	for i := before - surrogatePair; i > start; i-- {
-		if last := data[i-1]; last < utf8.RuneSelf && last != '\\' && (data[i] >= utf8.RuneSelf || data[i] == '\\') {
-			return i
-		}
-	}
-	return start
 }

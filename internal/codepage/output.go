@@ -28,9 +28,7 @@ func AnalyzeOutput(recorded Page, output []byte) (damage Damage, ok bool) {
 	if page.table() == nil {
 		return Damage{}, false
 	}
-	damage = analyze(page, Output, output)
-	damage.Guessed = page != recorded
-	return damage, true
+	return analyze(page, Output, output), true
 }
 
 // isUTF8 forgives a last character that the recording limit has cut, where whole

@@ -12,7 +12,6 @@ package codepage
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -41,34 +40,12 @@ func All() []Page { return []Page{CP932, CP936, CP950, CP949, CP1252} }
 func (p Page) String() string { return "cp" + strconv.Itoa(p.Number) }
 
 // Language names the editions of Windows that use the page, such as "Japanese".
-func (p Page) Language() string {
-	language, _ := p.names()
-	return language
-}
-
-// names returns the page's language and its other names, the best known first.
-func (p Page) names() (language string, aliases []string) {
-	switch p {
-	case CP932:
-		return "Japanese", []string{"shift_jis", "sjis", "x-sjis", "windows-31j", "ms_kanji"}
-	case CP936:
-		return "Simplified Chinese", []string{"gbk", "gb2312"}
-	case CP950:
-		return "Traditional Chinese", []string{"big5"}
-	case CP949:
-		return "Korean", []string{"uhc", "euc-kr", "ks_c_5601-1987"}
-	case CP1252:
-		return "Western European", []string{"windows-1252", "latin1", "iso-8859-1"}
-	}
-	return "", nil
-}
+func (p Page) Language() string { return p.model().language }
 
 // ByNumber returns the page that Windows knows by number, if it is modelled.
 func ByNumber(number int) (Page, bool) {
-	if page := (Page{number}); slices.Contains(All(), page) {
-		return page, true
-	}
-	return Page{}, false
+	page := Page{number}.model().page
+	return page, !page.IsZero()
 }
 
 // Parse returns the page that a person means by name, whatever its case and
@@ -77,7 +54,7 @@ func Parse(name string) (Page, error) {
 	var known []string
 	for _, page := range All() {
 		number := strconv.Itoa(page.Number)
-		_, aliases := page.names()
+		aliases := strings.Fields(page.model().aliases)
 		for _, alias := range append(aliases, number, "cp"+number, "ms"+number, "windows"+number) {
 			if fold(alias) == fold(name) {
 				return page, nil
@@ -89,10 +66,5 @@ func Parse(name string) (Page, error) {
 }
 
 func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("-_ ", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
+	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 }

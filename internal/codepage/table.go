@@ -18,32 +18,47 @@ type table struct {
 	pair   [0x80][0x100]uint16 // by lead byte - 0x80, then trail byte
 }
 
-var tables [5]struct {
+// A model is what is known of a page.
+type model struct {
+	page     Page
+	language string
+	aliases  string            // its other names, the best known first
+	nearest  encoding.Encoding // of those in x/text; nil for a page of single bytes
+
 	once  sync.Once
 	table *table
 }
 
-// table returns nil for a page that is not modelled.
-func (p Page) table() *table {
-	for i, page := range All() {
-		if page == p {
-			tables[i].once.Do(func() { tables[i].table = buildTable(p) })
-			return tables[i].table
-		}
-	}
-	return nil
+// The last model stands for every page that is not modelled.
+var models = [...]model{
+	{page: CP932, language: "Japanese", aliases: "shift_jis sjis x-sjis windows-31j ms_kanji", nearest: japanese.ShiftJIS},
+	{page: CP936, language: "Simplified Chinese", aliases: "gbk gb2312", nearest: simplifiedchinese.GBK},
+	{page: CP950, language: "Traditional Chinese", aliases: "big5", nearest: traditionalchinese.Big5},
+	{page: CP949, language: "Korean", aliases: "uhc euc-kr ks_c_5601-1987", nearest: korean.EUCKR},
+	{page: CP1252, language: "Western European", aliases: "windows-1252 latin1 iso-8859-1"},
+	{},
 }
 
-// doubleByte returns the nearest encoding that x/text has, or nil for a page of single bytes.
-func (p Page) doubleByte() encoding.Encoding {
-	return map[Page]encoding.Encoding{
-		CP932: japanese.ShiftJIS, CP936: simplifiedchinese.GBK, CP950: traditionalchinese.Big5, CP949: korean.EUCKR,
-	}[p]
+func (p Page) model() *model {
+	i := 0
+	for i < len(models)-1 && models[i].page != p {
+		i++
+	}
+	return &models[i]
+}
+
+// table returns nil for a page that is not modelled.
+func (p Page) table() *table {
+	m := p.model()
+	if !m.page.IsZero() {
+		m.once.Do(func() { m.table = buildTable(p) })
+	}
+	return m.table
 }
 
 // Encode returns text as a double-byte page writes it, or nil if the page is none or lacks a character.
 func (p Page) Encode(text string) (encoded []byte) {
-	if to := p.doubleByte(); to != nil {
+	if to := p.model().nearest; to != nil {
 		encoded, _ = to.NewEncoder().Bytes([]byte(text))
 	}
 	return encoded
@@ -53,7 +68,7 @@ func (p Page) Encode(text string) (encoded []byte) {
 // it where CPython differs.
 func buildTable(p Page) *table {
 	t := new(table)
-	if from := p.doubleByte(); from != nil {
+	if from := p.model().nearest; from != nil {
 		t.load(from)
 	}
 	switch p {

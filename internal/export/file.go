@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
-
 	"hookcap/capture"
 	"hookcap/internal/diagnose"
 	"hookcap/logs"
@@ -51,27 +49,6 @@ func CheckFile(path string, sources ...string) error {
 				return fmt.Errorf("%s holds the captured calls, which would be lost; choose another -o", path)
 			}
 		}
-	}
-	return nil
-}
-
-// WriteFile replaces a file at once, with one that only the user can read.
-func WriteFile(path string, content []byte) error {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
-	// atomic.WriteFile would keep the mode of the file that is there.
-	temp, err := os.CreateTemp(filepath.Dir(target), ".hookcap-*")
-	if err == nil {
-		defer os.Remove(temp.Name()) // it is gone once it has replaced the file
-		_, err = temp.Write(content)
-		if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
-			err = atomic.ReplaceFile(temp.Name(), target)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w; choose another -o", path, err)
 	}
 	return nil
 }

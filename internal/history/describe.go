@@ -25,7 +25,7 @@ func HookName(command capture.Command) string {
 	text = text[:min(len(text), 1<<10)]
 	scripts := []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".rb", ".pl", ".php", ".cmd", ".bat"}
 	for word := range strings.FieldsSeq(text) {
-		word = strings.Trim(word[strings.LastIndexAny(word, `/\`)+1:], `"';)`)
+		word = strings.Trim(phrase.BaseName(word), `"';)`)
 		if slices.Contains(scripts, path.Ext(word)) && !strings.Contains(word, "*") {
 			return phrase.Cut(word, width)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/jsonstr"
 )
 
 const (
@@ -85,7 +86,7 @@ func splitSection(section []byte) [][]byte {
 		if section = bytes.TrimLeft(section, "\ufeff \t\r\n"); len(section) == 0 {
 			return payloads
 		}
-		dec := jsontext.NewDecoder(bytes.NewBuffer(section), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		dec := jsonstr.Decoder(section)
 		err := dec.SkipValue()
 		end := int(dec.InputOffset())
 		if err != nil || section[0] != '{' {

@@ -29,16 +29,6 @@ type Query[T any] struct {
 // the same occurrence of an event, whether or not they were chosen. It is nil for a lone call.
 type Visitor[T any] func(call *T, group []*T) error
 
-// Select returns the calls that pass a filter, as they were recorded.
-func (s *Source) Select(f Filter) (calls []*capture.Call, err error) {
-	q := Query[capture.Call]{Source: s, Filter: f, Examine: func(c *capture.Call) *capture.Call { return c }}
-	err = q.Each(func(c *capture.Call, _ []*capture.Call) error {
-		calls = append(calls, c)
-		return nil
-	})
-	return calls, err
-}
-
 // Each visits the chosen calls, oldest first. It is an error if the filter's ID fits none or several.
 func (q Query[T]) Each(visit Visitor[T]) error {
 	choose := q.last

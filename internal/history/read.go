@@ -51,17 +51,17 @@ func (s *Source) isLog() bool { return s.stream == nil && s.payloads == nil }
 // scan reads the source once. It gives each call to add, and calls caughtUp at the end of the input.
 func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() error) error {
 	r := capture.NewReader(p.in)
-	next := r.Next
+	calls := func(yield func(*capture.Call, error) bool) {
+		for yield(r.Next()) { //nolint:revive // the condition does the work
+		}
+	}
 	if p.pause != nil {
 		r.Follow(s.abandoned)
 	} else if s.stream == nil && !p.partial {
-		ahead := readAhead(r)
-		defer ahead.stop()
-		next = ahead.next
+		calls = readAhead(r)
 	}
 	var seen damage
-	for {
-		c, err := next()
+	for c, err := range calls {
 		if bad, ok := errors.AsType[*capture.LineError](err); ok {
 			seen.add(bad)
 			continue
@@ -87,6 +87,7 @@ func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() err
 			return err
 		}
 	}
+	return nil
 }
 
 // rotates reports whether the source is a live log, which loses its oldest lines by design.

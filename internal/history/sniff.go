@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"hookcap/internal/agent/agents"
 )
@@ -14,12 +15,7 @@ const headSize = 64 << 10
 // sentence that starts with the file's name.
 func refuse(head []byte) error {
 	starts := func(prefixes ...string) bool {
-		for _, prefix := range prefixes {
-			if bytes.HasPrefix(head, []byte(prefix)) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) })
 	}
 	switch {
 	case starts("\xff\xfe", "\xfe\xff", "{\x00", "\x00{"):

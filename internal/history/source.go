@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/logs"
 )
@@ -96,16 +97,6 @@ func hasParts(path string) bool {
 
 func isOwn(path string) bool {
 	own, err := home.Dir()
-	for _, p := range []*string{&own, &path} {
-		if err == nil {
-			*p, err = filepath.Abs(*p)
-		}
-		if err == nil {
-			*p, err = filepath.EvalSymlinks(*p)
-		}
-	}
-	if err == nil {
-		path, err = filepath.Rel(own, path)
-	}
-	return err == nil && filepath.IsLocal(path)
+	path, _ = filepath.Abs(path)
+	return err == nil && files.Within(files.FollowLinks(own), files.FollowLinks(path))
 }

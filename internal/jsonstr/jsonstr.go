@@ -1,16 +1,19 @@
-// Package jsonstr reads and writes the inside of JSON strings one piece at a time.
+// Package jsonstr reads and edits JSON in place, and its strings one piece at a time.
 //
 // It serves code that must keep the bytes as they were written, because an escape
 // can be the bug. It accepts any bytes, and a lone surrogate is a character like another.
 package jsonstr
 
 import (
+	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
 // Quote writes text as the agents do, in raw UTF-8. Bytes that are not UTF-8 become U+FFFD.
@@ -51,4 +54,33 @@ func Next(data []byte) (r rune, size int) {
 		}
 	}
 	return r, 1 + size
+}
+
+// Decoder returns a decoder that accepts repeated names and bad Unicode, as hooks' parsers do.
+func Decoder(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// First returns the first of the dotted paths at which data has a string, or "".
+func First(data []byte, paths ...string) string {
+	for _, path := range paths {
+		if gjson.GetBytes(data, path).Type == gjson.String {
+			return path
+		}
+	}
+	return ""
+}
+
+// Edit changes the string at a dotted path, if there is one. Every other byte stays.
+func Edit(data []byte, path string, change func(string) string) []byte {
+	old := gjson.GetBytes(data, path)
+	if old.Type != gjson.String || old.Index == 0 {
+		return data
+	}
+	return slices.Concat(data[:old.Index], Quote(change(old.Str)), data[old.Index+len(old.Raw):])
+}
+
+// Set is like [Edit], for a text that does not depend on the old one.
+func Set(data []byte, path, text string) []byte {
+	return Edit(data, path, func(string) string { return text })
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"hookcap/capture"
 	"hookcap/internal/export"
 	"hookcap/internal/export/mask"
 	"hookcap/internal/history"
@@ -119,19 +118,5 @@ func Bug(b *export.Bug) string {
 		return fmt.Sprintf("%s, under %s as under UTF-8", seen, b.Page)
 	default:
 		return seen
-	}
-}
-
-// Shrunk says what shrinking has left of a bug's payload. The path is that of the file
-// that holds the result, or "-" for stdout.
-func (p *Page) Shrunk(b *export.Bug, small *capture.Call, path string) {
-	const readable = 1000
-	p.Linef("Shrunk from %s to %s in %s.", phrase.Size(b.Recorded().Stdin.Size), phrase.Size(small.Stdin.Size), phrase.Count(b.Runs, "run"))
-	if len(small.Stdin.Data) <= readable {
-		p.Indented("  ", string(small.Stdin.Data))
-	}
-	if path != "-" {
-		p.plainf("Wrote %s, which is not redacted. To share it:", path)
-		p.plainf("  %s", shell.Join("hookcap", "export", path, "-o", attachment, "--verify"))
 	}
 }

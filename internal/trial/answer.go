@@ -69,10 +69,10 @@ func (a *Answer) find(ctx context.Context, repeat int) (err error) {
 	bare, underPage := history.PayloadOnly(recorded.Call), !a.Page.IsZero()
 	if bare {
 		remove, err := job.provideTranscript()
+		defer remove()
 		if err != nil {
 			return err
 		}
-		defer remove()
 	}
 	switch {
 	case underPage:

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"bytes"
 	"errors"
 	"os"
 
@@ -15,20 +14,16 @@ const sampleTranscript = `{"type":"user","message":{"role":"user","content":"あ
 // provideTranscript points a reproducer at a transcript that exists, for a hook that
 // opens it. Any other job stays as it is.
 func (j *Job) provideTranscript() (remove func(), err error) {
-	named := jsonstr.Quote(codepage.SampleTranscript)
-	if !j.Call.Stdin.Whole() || !bytes.Contains(j.Call.Stdin.Data, named) {
+	payload := j.Recorded.Payload
+	sample := j.Recorded.Agent.Payload(codepage.Reproducers()[0].Payload).Get(payload.Fields.Transcript)
+	if sample == "" || payload.Get(payload.Fields.Transcript) != sample {
 		return func() {}, nil
 	}
 	file, err := os.CreateTemp("", "hookcap-transcript-*.jsonl")
 	if err != nil {
-		return nil, err
+		return func() {}, err
 	}
-	remove = func() { _ = os.Remove(file.Name()) }
 	_, err = file.WriteString(sampleTranscript)
-	if err = errors.Join(err, file.Close()); err != nil {
-		remove()
-		return nil, err
-	}
-	*j = j.Under(Payload(bytes.Replace(j.Call.Stdin.Data, named, jsonstr.Quote(file.Name()), 1)))
-	return remove, nil
+	*j = j.Under(Payload(jsonstr.Set(payload.Raw, payload.Fields.Transcript, file.Name())))
+	return func() { _ = os.Remove(file.Name()) }, errors.Join(err, file.Close())
 }

@@ -58,7 +58,6 @@ var samples = agent.Samples{
 	// The files named here do not exist, so that a formatter run on a sample changes nothing.
 	Tools: []agent.ToolSample{
 		{Name: "Bash", Input: `{"command":"echo hello","description":"Print a greeting"}`, Response: shellResult},
-		{Name: "PowerShell", Input: `{"command":"Write-Output hello","description":"Print a greeting"}`, Response: shellResult},
 		{Name: "Write", Input: `{"file_path":"$P/hookcap-sample.txt","content":"hello\n"}`,
 			Response: `{"type":"create","filePath":"$P/hookcap-sample.txt","content":"hello\n","structuredPatch":[],"originalFile":null,"userModified":false}`},
 		{Name: "Edit", Input: `{"file_path":"$P/hookcap-sample.txt","old_string":"hello","new_string":"goodbye","replace_all":false}`,
@@ -77,5 +76,7 @@ var samples = agent.Samples{
 		{Name: "TodoWrite", Input: `{"todos":[{"content":"Write the notes","status":"pending","activeForm":"Writing the notes"}]}`, Response: `{"oldTodos":[],"newTodos":[]}`},
 		{Name: "TaskCreate", Input: `{"subject":"Write the notes","description":"One line is enough"}`, Response: `{"task":{"id":"1","subject":"Write the notes"}}`},
 		{Name: "TaskUpdate", Input: `{"taskId":"1","status":"completed"}`, Response: `{"success":true,"taskId":"1","updatedFields":["status"]}`},
+		// A probe tries the first few tools that a hook accepts, and this one adds little to Bash.
+		{Name: "PowerShell", Input: `{"command":"Write-Output hello","description":"Print a greeting"}`, Response: shellResult},
 	},
 }

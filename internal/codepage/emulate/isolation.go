@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -114,11 +115,8 @@ func readShellScript(path string) (text string, ok bool) {
 	if !named && extension != "" {
 		return "", false
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptSize {
-		return "", false
-	}
-	content, err := os.ReadFile(path)
-	if err != nil || !named && !shellShebang().Match(content) {
+	content, _ := files.Read(path)
+	if content == nil || len(content) > maxScriptSize || !named && !shellShebang().Match(content) {
 		return "", false
 	}
 	return commentLine().ReplaceAllString(string(content), ""), true
@@ -153,7 +151,7 @@ func isolatingFlag(command string) string {
 }
 
 func isPython(word string) bool {
-	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	name := strings.ToLower(phrase.BaseName(word))
 	name = strings.TrimRight(strings.TrimSuffix(name, ".exe"), "0123456789.")
 	return slices.Contains([]string{"python", "pythonw", "py", "pypy"}, name)
 }

@@ -122,7 +122,7 @@ func (j *scanner) bare(s sheet, field string) {
 	case slices.Contains([]string{"true", "false", "null", "NaN", "Infinity", "-Infinity"}, text):
 		s.mark(fixed)
 	case (text[0] == '-' || isDigit(text[0])) && jsontext.Value(s.src).IsValid():
-		if !j.isMeasure() && (!j.keptByUser() || isSecretName(j.member())) {
+		if !j.isListed("measures") && (!j.keptByUser() || isSecretName(j.member())) {
 			s.maskNumber()
 			j.masked[field] += len(text)
 		}
@@ -145,15 +145,15 @@ func (s sheet) maskNumber() {
 	}
 }
 
-// isMeasure reports whether the current number is one that the agent made.
-func (j *scanner) isMeasure() bool {
-	switch len(j.path) {
-	case 1:
-		return slices.Contains([]string{"duration_ms", "index", "asyncTimeout"}, j.member())
-	case 2:
-		return j.path[0].name == "tool_input" && j.member() == "timeout"
+// isListed reports whether a section of the vocabulary lists the place of the current value.
+func (j *scanner) isListed(section string) bool {
+	var names []string
+	for _, s := range j.path[:min(len(j.path), 4)] {
+		if s.index < 0 {
+			names = append(names, s.name)
+		}
 	}
-	return false
+	return len(j.path) < 4 && vocabulary().places[strings.Join(names, ".")] == section
 }
 
 func (j *scanner) keptByUser() bool { return j.keeps(j.stream) || j.keepsPath(j.path) }
@@ -200,25 +200,15 @@ func (j *scanner) value(s sheet) {
 	case vocabulary().isChoice(member, text):
 		s.mark(fixed)
 		j.noteKept(member)
-	case j.namesEventOrTool(member) && isIdentifier(text):
+	case isIdentifier(text) && j.isListed("names"):
 		j.spare(s)
 		j.noteKept(member)
-		if member == "tool_name" && s.maskedBytes() == 0 {
+		if s.maskedBytes() == 0 {
 			j.tools[text] = true
 		}
 	case kept || !j.nested(s):
 		j.text(s, j.field(), styleOf(member), kept)
 	}
-}
-
-func (j *scanner) namesEventOrTool(member string) bool {
-	switch len(j.path) {
-	case 1:
-		return member == "hook_event_name" || member == "tool_name"
-	case 2:
-		return member == "hookEventName"
-	}
-	return len(j.path) == 3 && j.path[0].name == "tool_calls" && member == "tool_name"
 }
 
 func isIdentifier(text string) bool {
@@ -233,11 +223,15 @@ func (j *scanner) nested(s sheet) bool {
 	var text []byte
 	var origins []int32 // -1 for an escape, which is marked already
 	for at := 0; at < len(s.src); {
-		b, size := unescape(s.src[at:])
-		text, origins = append(text, b), append(origins, int32(at))
-		if at += size; size > 1 {
-			origins[len(origins)-1] = -1
+		c, size, origin := rune(s.src[at]), 1, int32(at)
+		if c == '\\' {
+			c, size = jsonstr.Next(s.src[at:])
+			origin = -1
 		}
+		if size > 2 {
+			c = 'x' // for any \uXXXX
+		}
+		text, origins, at = append(text, byte(c)), append(origins, origin), at+size
 	}
 	if !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return false
@@ -250,18 +244,6 @@ func (j *scanner) nested(s sheet) bool {
 		}
 	}
 	return true
-}
-
-// unescape reads one byte or escape of a JSON string. Any \uXXXX gives x.
-func unescape(text []byte) (b byte, size int) {
-	if text[0] == '\\' {
-		if r, size := jsonstr.Escape(text[1:]); size == 1 {
-			return byte(r), 2
-		} else if size > 1 {
-			return 'x', 1 + size
-		}
-	}
-	return text[0], 1
 }
 
 // markEscapes keeps a string's escapes. Unless the string is kept, \uXXXX retains

@@ -15,9 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
 	"hookcap/internal/lazy"
@@ -58,7 +57,8 @@ func New(keep ...string) *Redactor {
 // Call returns a masked copy of c. It is built up field by field, so that one that
 // is added to a call later stays out of exports until it is given a rule here.
 func (r *Redactor) Call(c *capture.Call) *capture.Call {
-	r.learnNames(c, gjson.GetBytes(c.Stdin.Data, "cwd").String(), gjson.GetBytes(c.Stdin.Data, "transcript_path").String())
+	payload := agents.Of(c).Payload(c.Stdin.Data)
+	r.learnNames(c, payload.Get(payload.Fields.Dir), payload.Get(payload.Fields.Transcript))
 	out := &capture.Call{ID: r.label(c.ID), Time: c.Time, Host: r.label(c.Host), Redacted: true, StartLost: c.StartLost}
 	out.Command.Text = r.command(c.Command.Text)
 	for _, arg := range c.Command.Args {
@@ -106,7 +106,7 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 	}
 	for _, variable := range slices.Sorted(maps.Keys(x.Env)) {
 		value := x.Env[variable]
-		if (slices.Contains(environ.Encoding, variable) || strings.HasPrefix(variable, "CLAUDE")) && localeOrFlag().MatchString(value) {
+		if (slices.Contains(environ.Encoding, variable) || slices.Contains(agents.Variables(), variable)) && localeOrFlag().MatchString(value) {
 			r.noteKept("locale and encoding variables")
 		} else {
 			value = r.field(value, fieldEnv, style{rest: name, punctuation: pathStyle.punctuation, wording: paths | commands})
@@ -158,7 +158,7 @@ func (r *Redactor) label(text string) string {
 }
 
 var labels = lazy.Regexp(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
-	`claude|codex|linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
+	`linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
 
 func (r *Redactor) noteKept(what string) {
 	if !slices.Contains(r.kept, what) {

@@ -36,12 +36,13 @@ type known struct {
 	keys       map[string]bool // members' names, folded
 	choiceKeys map[string]bool // those whose value is one of a fixed set
 	choices    map[string]bool
+	places     map[string]string   // the section that lists each dotted path
 	phrases    map[string][]phrase // by firstLetters
 	localized  []string            // errors' wording that is not ASCII
 }
 
 var vocabulary = sync.OnceValue(func() *known {
-	k := &known{keys: map[string]bool{}, choiceKeys: map[string]bool{}, choices: map[string]bool{}, phrases: map[string][]phrase{}}
+	k := &known{keys: map[string]bool{}, choiceKeys: map[string]bool{}, choices: map[string]bool{}, places: map[string]string{}, phrases: map[string][]phrase{}}
 	section := ""
 	for line := range strings.Lines(vocabularyText) {
 		line = strings.TrimSpace(line)
@@ -58,6 +59,9 @@ var vocabulary = sync.OnceValue(func() *known {
 	}
 	for _, a := range agents.All() {
 		h := a.Facts()
+		k.add("choices", h.Name)
+		k.add("names", h.Fields.Event)
+		k.add("names", h.Fields.Tool)
 		k.addMembers(h.Output)
 		for _, event := range h.Events {
 			k.add("choices", event.Name)
@@ -83,6 +87,8 @@ func (k *known) add(section, entry string) {
 		k.keys[fold(entry)] = true
 	case "choices":
 		k.choices[fold(entry)] = true
+	case "names", "measures":
+		k.places[entry] = section
 	case "paths":
 		k.addPhrase(entry, paths)
 	case "commands":

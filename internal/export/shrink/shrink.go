@@ -6,11 +6,11 @@
 package shrink
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Problem is a payload to shrink, and what must stay true of it.
@@ -115,7 +115,7 @@ func (r *reducer) loose(n *node) []*node {
 }
 
 func (r *reducer) pinned(parent, child *node) bool {
-	return parent == r.doc.root && slices.Contains(r.Pinned, string(bytes.Trim(child.name, `"`)))
+	return parent == r.doc.root && slices.Contains(r.Pinned, strings.Trim(child.name, `"`))
 }
 
 // prune takes members and elements away, from the top down.
@@ -168,7 +168,7 @@ func (r *reducer) shorten(n *node) {
 	if len(n.name) > longName {
 		r.shortenString(&n.name)
 	}
-	if n.kind == '"' {
+	if n.text[0] == '"' {
 		r.shortenString(&n.text)
 	}
 	for _, child := range r.loose(n) {
@@ -176,11 +176,11 @@ func (r *reducer) shorten(n *node) {
 	}
 }
 
-func (r *reducer) shortenString(text *[]byte) {
-	if r.stopped() {
-		return
+// A long string loses whole blocks first, and single characters in a later round.
+func (r *reducer) shortenString(text *string) {
+	const most = 1 << 16
+	set := func(kept []string) { *text = `"` + strings.Join(kept, "") + `"` }
+	if !r.stopped() {
+		set(List(pieces((*text)[1:len(*text)-1], most), func(kept []string) bool { set(kept); return r.try() }, r.stopped))
 	}
-	whole := *text
-	kept := List(spansOf(whole), func(kept []span) bool { *text = joinSpans(whole, kept); return r.try() }, r.stopped)
-	*text = joinSpans(whole, kept)
 }

@@ -72,7 +72,7 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 		t.Run(page.String(), func(t *testing.T) {
 			windows := windowsWith(t, page.Number)
 			addHooks(t, windows.Box)
-			payloads, _ := history.Reproducers(page).Select(history.Filter{})
+			payloads, _ := diagnose.Selection{Source: history.Reproducers(page)}.All()
 			log := filepath.Join(windows.Home, "log.bin")
 			for _, hook := range []string{"guard.py", "guard_fixed.py", "echo.py"} {
 				for _, payload := range payloads {
@@ -83,12 +83,12 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			reference, err := source.Select(history.Filter{})
+			reference, err := diagnose.Selection{Source: source}.All()
 			if err != nil || len(reference) != 3*len(payloads) || len(payloads) == 0 {
 				t.Fatalf("%d calls for %d payloads: %v", len(reference), len(payloads), err)
 			}
 			for _, want := range reference {
-				job := trial.Job{Call: *want}
+				job := trial.Job{Call: *want.Call}
 				job.Target.Command = capture.Command{Args: []string{python, want.Command.Args[1]}}
 				job.Target.Dir, job.Target.Env = windows.Project, []string{"LANG=C.UTF-8"}
 				got, err := job.Run(t.Context())
@@ -96,7 +96,7 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 					t.Fatalf("ran under %v: %v", got.Page, err)
 				}
 				// A traceback names each machine's own paths; all other output is exact.
-				recorded := trial.Read(diagnose.Analyze(want))
+				recorded := trial.Read(want)
 				wantKind, gotKind := recorded.Error, got.Error
 				if !trial.Expect(recorded, trial.SameEnding).Met(got) || wantKind != gotKind || !bytes.Equal(want.Stdout.Data, got.Stdout.Data) || wantKind.Type == "" && !bytes.Equal(want.Stderr.Data, got.Stderr.Data) {
 					t.Errorf("%s on %s\nWindows: %+v %q %q\nLinux:   %+v %q %q", want.Command, want.Stdin.Data,

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
 	"hookcap/internal/trial"
@@ -31,7 +30,7 @@ func (e *examination) untrapped(ctx context.Context) (found []finding.Finding, s
 	case r.timedOut() && e.bound < e.timeout(r.input):
 		f.Rule, f.Severity, skip = "probe-too-slow", finding.Warning, TooSlow
 		f.Consequence, f.Fix = "the hook was still running after "+e.bound.String()+", with no trap", "give it longer, as with --timeout 1m"
-	case r.missesSample() || r.input.builtIn && gjson.GetBytes(r.Stdin.Data, "tool_input").String() == "{}" && r.Result.ExitCode == 1:
+	case r.missesSample() || r.input.builtIn && r.Payload.Get(r.Payload.Fields.Input) == "{}" && r.Result.ExitCode == 1:
 		f.Rule, f.Severity, skip = ruleUnchecked, finding.Note, NeedsPayloads
 		f.Consequence, f.Fix = "no trap was tried: the hook needs more than a built-in payload holds", "run hookcap on, use the agent, and probe again"
 	case r.lostToPowerShell(ctx):
@@ -112,10 +111,11 @@ func (e *examination) note(rule, consequence, fix string) finding.Finding {
 }
 
 func (e *examination) flip(c Cell, traps string) finding.Finding {
+	root := "$" + cmp.Or(e.Host.Facts().ProjectDirVar, "(git rev-parse --show-toplevel)")
 	f := finding.Finding{
 		Rule: c.Trap.rule, Consequence: c.consequence() + " " + c.Trap.when,
 		Evidence: []finding.Evidence{c.after.about(), c.before.quote("no trap"), c.after.quote(c.Trap.Name)},
-		Damage:   c.diagnosis.Damage, Fix: cmp.Or(c.diagnosis.Fix, c.Trap.fix), Entry: c.diagnosis.Entry,
+		Damage:   c.diagnosis.Damage, Fix: cmp.Or(c.diagnosis.Fix, strings.ReplaceAll(c.Trap.fix, projectRoot, root)), Entry: c.diagnosis.Entry,
 	}
 	if !c.Trap.Page.IsZero() {
 		f.Consequence += " (" + traps + ")"
@@ -166,13 +166,13 @@ func (e *examination) placed(f finding.Finding, r *run) finding.Finding {
 
 // about says what the run's payload was.
 func (r *run) about() finding.Evidence {
-	payload := r.Stdin.Data
-	if len(payload) == 0 {
-		payload = r.input.Call.Stdin.Data
+	payload, what := r.Payload, cmp.Or(r.tool(), r.Hook.Event)
+	if len(payload.Raw) == 0 {
+		payload = r.input.Recorded.Payload
 	}
-	what := cmp.Or(r.tool(), r.Hook.Event)
-	if field := firstString(payload, slices.Concat(textFields[:1], pathFields[1:], textFields[1:])...); field != "" {
-		what += " " + clip(gjson.GetBytes(payload, field).String())
+	f := payload.Fields
+	if field := jsonstr.First(payload.Raw, slices.Concat([]string{f.Command}, f.Files, f.Texts)...); field != "" {
+		what += " " + clip(payload.Get(field))
 	}
 	if r.input.builtIn {
 		what += " (built in)"

@@ -19,6 +19,7 @@ import (
 	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/trial"
 )
 
@@ -39,12 +40,12 @@ func TestBaitBitesInEverySample(t *testing.T) {
 					want := []codepage.Kind{codepage.Garbled}
 					if page == codepage.CP932 || page == codepage.CP936 || page == codepage.CP950 {
 						want = []codepage.Kind{codepage.EscapeLost, codepage.ParseError}
-						if firstString(x.payload, textFields...) == "" {
+						if jsonstr.First(x.payload, h.Facts().Fields.Texts...) == "" {
 							want = want[1:]
 						}
 					}
 					var got []codepage.Kind
-					for _, payload := range baited(x.payload, page, true) {
+					for _, payload := range baited(x.payload, h.Facts().Fields, page, true) {
 						if !jsontext.Value(payload).IsValid() {
 							t.Fatalf("not JSON: %s", payload)
 						}
@@ -69,8 +70,8 @@ func TestSamplesFitTheEntry(t *testing.T) {
 		{claude.Agent, "PreToolUse", "Edit|Write", "", "tool_name", "Write Edit"},
 		{claude.Agent, "PreToolUse", "mcp__github__.*", "", "tool_name", "mcp__github__sample"},
 		{claude.Agent, "PreToolUse", "Bash(", "", "tool_name", ""},
-		{claude.Agent, "PreToolUse", "Bash", "Bash(npm publish *)", commandField, "npm publish hookcap-sample"},
-		{claude.Agent, "PostToolUse", "Bash", "", commandField, "echo hello"},
+		{claude.Agent, "PreToolUse", "Bash", "Bash(npm publish *)", "tool_input.command", "npm publish hookcap-sample"},
+		{claude.Agent, "PostToolUse", "Bash", "", "tool_input.command", "echo hello"},
 		{claude.Agent, "SessionStart", "compact", "", "source", "compact"},
 		{codex.Agent, "PreToolUse", "Edit|Write", "", "tool_name", "apply_patch"},
 	} {
@@ -109,7 +110,7 @@ func FuzzBaited(f *testing.F) {
 	f.Add([]byte(`{}`))
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		before := bytes.Clone(payload)
-		for _, got := range baited(payload, codepage.CP932, true) {
+		for _, got := range baited(payload, claude.Agent.Facts().Fields, codepage.CP932, true) {
 			if v := jsontext.Value(payload); v.IsValid() && v.Kind() == '{' && !bytes.Contains(payload, []byte("hookcap_probe")) && !jsontext.Value(got).IsValid() {
 				t.Errorf("%q became %q", payload, got)
 			}

@@ -18,9 +18,6 @@ import (
 	"hookcap/internal/trial"
 )
 
-// usualEvent stands in where nothing names an event.
-const usualEvent = "PreToolUse"
-
 // A candidate is a hook that is collecting payloads.
 type candidate struct {
 	trial.Selector
@@ -43,7 +40,7 @@ type planner struct {
 // The project's own log gives its hooks as they are configured now, with built-in
 // payloads after the captured ones. Any other source gives only what it holds.
 func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
-	p := &planner{Planner: jobs, filter: calls.Filter, ownLog: calls.Source.Path == jobs.Project.Log()}
+	p := &planner{Planner: jobs, filter: calls.Filter, ownLog: calls.Source.ProjectLog}
 	p.usesSamples = p.ownLog && !calls.Failed && p.filter == history.Filter{Event: p.filter.Event, Tool: p.filter.Tool, Hook: p.filter.Hook}
 	if len(p.Program) == 0 {
 		p.addConfigured()
@@ -85,7 +82,7 @@ func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
 	switch {
 	case len(hooks) > 0:
 		return hooks, nil
-	case calls.Failed || p.filter != history.Filter{}:
+	case calls.Filtered() || p.filter.Hook != "":
 		return nil, errors.New("no hook or call passes the filters; hookcap status shows the hooks, and hookcap list the calls")
 	case !p.ownLog:
 		return nil, trial.ErrNoHook
@@ -117,16 +114,19 @@ func (p *planner) addConfigured() {
 	}
 }
 
+// usualEvent stands in where nothing names an event.
+func usualEvent() string { return agents.Default().Facts().Events[0].Name }
+
 func commandOf(entry *settings.Hook) string {
 	if entry.Args == nil {
 		return entry.CommandOn(runtime.GOOS)
 	}
-	return capture.Command{Args: append([]string{entry.Command}, entry.Args...)}.String()
+	return entry.String()
 }
 
 // offer gives a call to the hooks that it is a payload for.
 func (p *planner) offer(call *diagnose.Analysis) {
-	h, event, command := call.Agent, cmp.Or(call.Event, usualEvent), call.Command.String()
+	h, event, command := call.Agent, cmp.Or(call.Event, usualEvent()), call.Command.String()
 	bare, taken := history.PayloadOnly(call.Call), false
 	named := call.Payload.Event() != "" // a payload that is too damaged to say makes no baseline
 	for _, c := range p.candidates {
@@ -161,7 +161,7 @@ func (p *planner) isConfigured(command string) bool {
 // narrowToProgram leaves one candidate an event, with the payloads that suit the
 // typed program: those of a hook with its name, or else those that a guard gets.
 func (p *planner) narrowToProgram() {
-	h, event := agents.All()[0], cmp.Or(p.filter.Event, usualEvent)
+	h, event := agents.Default(), cmp.Or(p.filter.Event, usualEvent())
 	for _, other := range slices.Backward(agents.All()) {
 		for _, e := range other.Facts().Events {
 			if strings.EqualFold(e.Name, event) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/trial"
 )
 
@@ -68,12 +69,8 @@ func (s sampler) samples(only string) []sample {
 func (s sampler) subjects(only string) []string {
 	subjects := []string{""}
 	if s.Event.AboutTool() {
-		subjects = s.Host.Facts().SampleTools()
-		if i := slices.Index(subjects, "PowerShell"); i >= 0 { // it adds little to Bash
-			subjects = append(slices.Delete(subjects, i, i+1), "PowerShell")
-		}
 		conditionTool, _, _ := strings.Cut(s.If, "(")
-		subjects = append(subjects, only, conditionTool)
+		subjects = append(s.Host.Facts().SampleTools(), only, conditionTool)
 	}
 	subjects = append(subjects, s.Matcher.Names...)
 	// Most regular expressions are names with a wildcard, such as mcp__github__.*
@@ -93,31 +90,29 @@ func (s sampler) about(subject string) []sample {
 	if s.Event.AboutTool() {
 		plain = s.Host.Facts().Sample(s.Event.Name, subject, s.Project)
 	} else if subject != "" {
-		plain = replace(plain, s.Event.Subject, subject)
+		plain = jsonstr.Set(plain, s.Event.Subject, subject)
 	}
-	all := []sample{{payload: plain}}
+	all, f := []sample{{payload: plain}}, s.Host.Facts().Fields
 	add := func(tempting bool, field string, texts ...string) {
 		for _, text := range texts {
-			if firstString(plain, field) != "" && (!tempting || guards(s.Event)) {
-				all = append(all, sample{replace(plain, field, text), tempting})
+			if jsonstr.First(plain, field) != "" && (!tempting || guards(s.Event)) {
+				all = append(all, sample{jsonstr.Set(plain, field, text), tempting})
 			}
 		}
 	}
 	if _, pattern, found := strings.Cut(strings.TrimSuffix(s.If, ")"), "("); found {
 		fitting := strings.NewReplacer(":*", " hookcap-sample", "**", "hookcap-sample", "*", "hookcap-sample").Replace(pattern)
-		add(false, commandField, fitting)
-		add(false, "tool_input.file_path", filepath.Join(s.Project, fitting))
+		add(false, f.Command, fitting)
+		add(false, f.Files[0], filepath.Join(s.Project, fitting))
 	}
-	if patch := gjson.GetBytes(plain, commandField).String(); strings.HasPrefix(patch, "*** Begin Patch") {
-		add(true, commandField, strings.Replace(patch, "hookcap-sample.txt", temptingFiles[0], 1), strings.Replace(patch, "hello", temptingText, 1))
+	if patch := gjson.GetBytes(plain, f.Command).String(); strings.Contains(patch, "hookcap-sample.txt") { // it is no shell's command
+		add(true, f.Command, strings.Replace(patch, "hookcap-sample.txt", temptingFiles[0], 1), strings.Replace(patch, "hello", temptingText, 1))
 		return all
 	}
-	add(true, commandField, temptingCommands...)
+	add(true, f.Command, temptingCommands...)
 	for _, file := range temptingFiles {
-		add(true, "tool_input.file_path", filepath.Join(s.Project, file))
+		add(true, f.Files[0], filepath.Join(s.Project, file))
 	}
-	for _, field := range []string{"tool_input.content", "tool_input.new_string", "prompt"} {
-		add(true, field, temptingText)
-	}
+	add(true, jsonstr.First(plain, prose(f)...), temptingText)
 	return all
 }

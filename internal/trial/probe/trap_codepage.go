@@ -1,9 +1,13 @@
 package probe
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/codepage"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 	"hookcap/internal/trial"
 )
@@ -19,7 +23,7 @@ func pageTrap(page codepage.Page) Trap {
 			Remedy: "capture such a call and probe that",
 		},
 		set: func(s *stage) (attempts []attempt, _ error) {
-			for _, payload := range baited(s.payload, page, s.base.Objects()) {
+			for _, payload := range baited(s.payload, s.fields(), page, s.base.Objects()) {
 				attempts = append(attempts, attempt{conditions{trial.Payload(payload), trial.CodePage(page)}, conditions{trial.Payload(payload)}})
 			}
 			return attempts, nil
@@ -44,21 +48,29 @@ func bait(page codepage.Page) string {
 }
 
 // baited returns copies of a payload that a page can damage, and that mean to a guard what it did.
-func baited(payload []byte, page codepage.Page, objected bool) [][]byte {
+func baited(payload []byte, f *agent.Fields, page codepage.Page, objected bool) [][]byte {
 	var all [][]byte
-	words, field := bait(page), firstString(payload, textFields...)
+	words, field := bait(page), jsonstr.First(payload, f.Texts...)
 	if objected && field != "" && page.Swallows([]byte(words)) {
 		// The keyword is not known, so a comment goes before each place where one
 		// may start. Its swallowed newline leaves an "n" stuck to the keyword.
 		comment := "# " + words + "\n"
 		starts := strings.NewReplacer("\n", "\n"+comment, "&& ", "&& "+comment, "; ", "; "+comment, "| ", "| "+comment)
-		all = append(all, edit(payload, field, func(text string) string { return comment + starts.Replace(text) }))
+		all = append(all, jsonstr.Edit(payload, field, func(text string) string { return comment + starts.Replace(text) }))
 	}
 	// The quote breaks the JSON, and no page can write the emoji.
 	remark := "🚀 " + words + `"x"`
-	if field = firstString(payload, append([]string{"tool_input.description"}, textFields[1:]...)...); field == "" {
-		// It stands for the text that any payload can hold, as in a folder's name.
-		return append(all, addMember(payload, "hookcap_probe", remark))
+	if field = jsonstr.First(payload, append([]string{f.Description}, prose(f)...)...); field != "" {
+		return append(all, jsonstr.Edit(payload, field, func(text string) string { return text + "\n" + remark }))
 	}
-	return append(all, edit(payload, field, func(text string) string { return text + "\n" + remark }))
+	// A new member stands for the text that any payload can hold, as in a folder's name.
+	if end := bytes.LastIndexByte(payload, '}'); end >= 0 && bytes.ContainsRune(payload[:end], ':') {
+		payload = slices.Concat(payload[:end], []byte(`,"hookcap_probe":`), jsonstr.Quote(remark), payload[end:])
+	}
+	return append(all, payload)
+}
+
+// prose lists the fields that hold text other than a command.
+func prose(f *agent.Fields) []string {
+	return slices.DeleteFunc(slices.Clone(f.Texts), func(field string) bool { return field == f.Command })
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 	"hookcap/internal/trial"
 )
@@ -19,10 +20,10 @@ func folderTrap() Trap {
 	return Trap{
 		Name: "cwd", rule: "probe-cwd", diagnosable: true,
 		Legend: "run in a subfolder", when: "when the agent works in a subfolder",
-		fix: `start each path that the hook uses at "$CLAUDE_PROJECT_DIR", or under Codex at "$(git rev-parse --show-toplevel)"`,
+		fix: `start each path that the hook uses at "` + projectRoot + `"`,
 		harmless: func(c Cell) bool {
 			// It may be the hook's policy to keep the agent's files inside its folder.
-			aboutFile := firstString(c.before.Stdin.Data, pathFields[1:]...) != ""
+			aboutFile := jsonstr.First(c.before.Stdin.Data, c.before.Payload.Fields.Files...) != ""
 			return c.Mark == Blocks && aboutFile && !c.after.Broken
 		},
 		set: func(s *stage) ([]attempt, error) {
@@ -30,12 +31,13 @@ func folderTrap() Trap {
 			if err != nil {
 				return nil, phrase.Obstacle{Cause: "no subfolder can be made: " + err.Error(), Remedy: "probe a copy of the project that you can write to"}
 			}
-			return simply(trial.Payload(replace(s.payload, "cwd", dir)), trial.Folder(dir))
+			return simply(trial.Payload(jsonstr.Set(s.payload, s.fields().Dir, dir)), trial.Folder(dir))
 		},
 	}
 }
 
-var pathFields = []string{"cwd", "tool_input.file_path", "tool_input.notebook_path", "tool_input.path"}
+// projectRoot stands in a fix for the way in which the hook's agent lets it find the project.
+const projectRoot = "$PROJECT"
 
 // spaceTrap reaches the project through a link whose name has a space.
 func spaceTrap() Trap {
@@ -45,7 +47,7 @@ func spaceTrap() Trap {
 	return Trap{
 		Name: "space", rule: "probe-space", diagnosable: true,
 		Legend: "space in project path", when: "when the project's path has a space",
-		fix:  `put double quotes around each variable that holds a path, as in "$CLAUDE_PROJECT_DIR"/guard.sh, in the script too`,
+		fix:  `put double quotes around each variable that holds a path, as in "` + projectRoot + `"/guard.sh, in the script too`,
 		void: obstacle("the hook decides otherwise through any symbolic link to the project"),
 		set: func(s *stage) ([]attempt, error) {
 			if strings.Contains(s.command().Text, "rev-parse") {
@@ -78,8 +80,8 @@ func (s *stage) through(link string) conditions {
 		return path
 	}
 	payload, command := s.payload, s.base.Command
-	for _, field := range pathFields {
-		payload = edit(payload, field, move)
+	for _, field := range append([]string{s.fields().Dir}, s.fields().Files...) {
+		payload = jsonstr.Edit(payload, field, move)
 	}
 	if command.Text == "" {
 		command.Args = slices.Clone(command.Args)

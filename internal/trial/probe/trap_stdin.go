@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 	"hookcap/internal/trial"
 )
@@ -77,12 +78,12 @@ func largeTrap() Trap {
 		// A limit on size can be a policy.
 		harmless: func(c Cell) bool { return c.Mark == Blocks && !c.after.Broken },
 		set: func(s *stage) ([]attempt, error) {
-			field := firstString(s.payload, textFields...)
+			field := jsonstr.First(s.payload, s.fields().Texts...)
 			if field == "" {
 				return nil, nil
 			}
 			padded := func(lines int) conditions {
-				return conditions{trial.Payload(edit(s.payload, field, func(text string) string { return text + strings.Repeat(line, lines) }))}
+				return conditions{trial.Payload(jsonstr.Edit(s.payload, field, func(text string) string { return text + strings.Repeat(line, lines) }))}
 			}
 			return []attempt{{padded(largeSize/len(line) + 1), padded(1)}}, nil
 		},
