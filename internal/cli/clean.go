@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"hookcap/internal/history"
+	"hookcap/internal/home"
 	"hookcap/internal/phrase"
 	"hookcap/logs"
 )
@@ -17,11 +19,7 @@ func newCleanCommand(a *app) *cobra.Command {
 		Long:    "Delete this project's captures. If capture is on, it stays on.",
 		Example: "  hookcap clean",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: inProject(func(_ context.Context, project home.Project) error {
 			if history.Behind(project.Log()) {
 				a.out.Notef("%s", history.SlowDisk)
 			}
@@ -35,6 +33,6 @@ func newCleanCommand(a *app) *cobra.Command {
 				a.out.Linef("Deleted %s of captures for %s.", phrase.Size(log.Bytes), phrase.Line(project.Root))
 			}
 			return nil
-		},
+		}),
 	}
 }

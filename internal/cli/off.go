@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/home"
 	"hookcap/internal/swap"
 )
 
@@ -19,16 +21,12 @@ their edits stay. It works from any folder of the project, and after hookcap's
 own folder is lost. Captures are kept: "hookcap clean" deletes them.`,
 		Example: "  hookcap off",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
-			done, err := swap.Off(cmd.Context(), project, a.waitFor)
+		RunE: inProject(func(ctx context.Context, project home.Project) error {
+			done, err := swap.Off(ctx, project, a.waitFor)
 			if a.out.Off(project, done, err == nil); err != nil {
 				return errors.Join(err, errors.New("capture is not fully off until `hookcap off` succeeds"))
 			}
 			return nil
-		},
+		}),
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/home"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 	"hookcap/internal/render/term"
@@ -32,11 +34,7 @@ Run it again after adding such a hook or moving hookcap. "hookcap off" undoes
 it.`,
 		Example: "  hookcap on\n  hookcap on --in-place",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: inProject(func(ctx context.Context, project home.Project) error {
 			options.Consent = func(asked []swap.Edited) (bool, error) {
 				yes, err := term.Confirm(render.Consent(project, asked))
 				if errors.Is(err, term.ErrNoTerminal) {
@@ -44,12 +42,12 @@ it.`,
 				}
 				return yes, err
 			}
-			result, err := swap.On(cmd.Context(), swapper, project, options)
+			result, err := swap.On(ctx, swapper, project, options)
 			if err == nil {
 				a.out.On(result)
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&options.InPlace, "in-place", false, "also rewrite hook entries in project, user, plugin, skill and agent files")
 	return cmd

@@ -112,5 +112,13 @@ the job. wrap and run pass on the status of the program that they start.`,
 	return root
 }
 
-// project returns the project that the user is in.
-func (*app) project() (home.Project, error) { return agents.Project(".") }
+// inProject returns the body of a command that works on the project that the user is in.
+func inProject(run func(context.Context, home.Project) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		project, err := agents.Project(".")
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), project)
+	}
+}

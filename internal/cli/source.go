@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
@@ -49,7 +50,7 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 			return fmt.Errorf("--since: %w", err)
 		}
 	}
-	if s.project, err = a.project(); err != nil {
+	if s.project, err = agents.Project("."); err != nil {
 		return err
 	}
 	if s.Source, err = history.Open(strings.Join(files, ""), s.project); err != nil {

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/history"
+	"hookcap/internal/home"
 	"hookcap/internal/render"
 	"hookcap/internal/swap"
 )
@@ -20,13 +23,9 @@ with the cause.
 It reads the settings, so it does not see a launch by "hookcap run".`,
 		Example: "  hookcap status\n  hookcap status --json | jq '.hooks[] | select(.captured | not)'",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			project, err := a.project()
-			if err != nil {
-				return err
-			}
+		RunE: inProject(func(_ context.Context, project home.Project) error {
 			return a.render(render.Status{Status: swap.Inspect(agents.Swappers()[0], project), Log: history.HealthOf(project.Log())})
-		},
+		}),
 	}
 	a.jsonFlag(cmd, "print one JSON object")
 	return cmd

@@ -13,12 +13,14 @@ func Quote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
+// PowerShellQuotes all open and close a single-quoted string.
+const PowerShellQuotes = "'‘’‚‛"
+
 // QuotePowerShell returns word as a PowerShell string, in which nothing expands.
 func QuotePowerShell(word string) string {
 	var quoted strings.Builder
 	for _, r := range word {
-		// PowerShell takes typographic quotes for plain ones.
-		if quoted.WriteRune(r); strings.ContainsRune("'‘’‚‛", r) {
+		if quoted.WriteRune(r); strings.ContainsRune(PowerShellQuotes, r) {
 			quoted.WriteRune(r)
 		}
 	}

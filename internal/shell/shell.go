@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"hookcap/internal/phrase"
 )
 
 // The values of a hook's "shell" field.
@@ -16,7 +18,7 @@ const (
 
 // IsPowerShell reports whether a program's path, from any OS, is PowerShell's.
 func IsPowerShell(program string) bool {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
+	name := strings.ToLower(phrase.BaseName(program))
 	name = strings.TrimSuffix(name, ".exe")
 	return name == "pwsh" || name == "powershell"
 }

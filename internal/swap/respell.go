@@ -2,8 +2,8 @@ package swap
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/settings"
 )
 
@@ -32,15 +32,7 @@ func respell(old, text string) string {
 func characters(literal string) []string {
 	var all []string
 	for rest := literal[1 : len(literal)-1]; rest != ""; {
-		_, size := utf8.DecodeRuneInString(rest)
-		switch {
-		case len(rest) >= 12 && rest[:2] == `\u` && rest[6:8] == `\u` && utf8.RuneCountInString(settings.Unquote(`"`+rest[:12]+`"`)) == 1:
-			size = 12 // a surrogate pair
-		case strings.HasPrefix(rest, `\u`):
-			size = 6
-		case rest[0] == '\\':
-			size = 2
-		}
+		_, size := jsonstr.Next([]byte(rest[:min(len(rest), len(`\ud83d\ude80`))]))
 		all, rest = append(all, rest[:size]), rest[size:]
 	}
 	return all

@@ -3,6 +3,8 @@ package wrapped
 import (
 	"strings"
 	"unicode/utf8"
+
+	"hookcap/internal/shell"
 )
 
 // The parts of a PowerShell entry. They use nothing newer than Windows PowerShell
@@ -20,9 +22,6 @@ const (
 	// A script block hides whether its last command failed, and hosts make the exit
 	// status from that. An ignored error says it again.
 	psEnd = " + [char]10 + '$hookcapOK = $?')); if (-not ($? -and $hookcapOK)) { Write-Error failed -ErrorAction Ignore }"
-
-	// psQuotes all open and close a single-quoted string.
-	psQuotes = "'‘’‚‛"
 )
 
 // powerShell encodes the text for wrap, because 5.1 mangles the quotes in an argument.
@@ -31,8 +30,8 @@ func (p Proxy) powerShell(e Entry) string {
 	if mentionsInput(e.Command) {
 		feed = psFeed
 	}
-	return psStart + quotePowerShell(p.Binary) + " " + p.shellWords(e, true, quotePowerShell) +
-		psExit + feed + psRun + quotePowerShell(e.Command) + psEnd
+	return psStart + shell.QuotePowerShell(p.Binary) + " " + p.shellWords(e, true, shell.QuotePowerShell) +
+		psExit + feed + psRun + shell.QuotePowerShell(e.Command) + psEnd
 }
 
 // mentionsInput tells $input from a longer name, such as $inputJson.
@@ -58,18 +57,11 @@ func parsePowerShell(command string) (text, binary string, ok bool) {
 	return text, binary, !s.failed && s.rest == psEnd
 }
 
-func quotePowerShell(text string) string {
-	for _, quote := range psQuotes {
-		text = strings.ReplaceAll(text, string(quote), string(quote)+string(quote))
-	}
-	return "'" + text + "'"
-}
-
 func (s *scanner) powerShellWord() string {
 	var word strings.Builder
 	s.expect("'")
 	for !s.failed {
-		at := strings.IndexAny(s.rest, psQuotes)
+		at := strings.IndexAny(s.rest, shell.PowerShellQuotes)
 		if s.failed = at < 0; s.failed {
 			break
 		}
