@@ -16,6 +16,17 @@ tasks:
     desc: Run the tests; those that lack Python, Wine or an agent skip
     cmds: [go test ./...]
 
+  cover:
+    desc: Measure which statements the built binary runs in tests (PACKAGES=./cmd/hookcap)
+    # A process that execs or is killed reports nothing, so the share of `hookcap run` reads low.
+    cmds:
+      - rm -rf dist/cover && mkdir -p dist/cover/counters
+      - HOOKCAP_TEST_COVERDIR="$PWD/dist/cover/counters" go test -count=1 {{.PACKAGES | default "./cmd/hookcap"}}
+      - go tool covdata percent -i dist/cover/counters
+      - go tool covdata textfmt -i dist/cover/counters -o dist/cover/profile.txt
+      - go tool cover -html dist/cover/profile.txt -o dist/cover/index.html
+      - go tool cover -func dist/cover/profile.txt | tail -n 1
+
   lint:
     desc: Vet and lint all code, for Linux, macOS and Windows
     cmds:

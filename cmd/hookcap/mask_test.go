@@ -31,8 +31,8 @@ var usualMasks = []mask{
 	newMask(`(can't open file '.*?/hookcap-probe-N/)[^"\n]*`, "$1..."),
 	// Python's releases differ in which lines of a traceback they underline.
 	newMask(`^ *\+ +[~^]+\n`, ""),
-	// The demo clears the environment of its steps, so a binary built for coverage complains.
-	newMask(`^warning: GOCOVERDIR not set.*\n`, ""),
+	// This limit grows with the time that the hook took before.
+	newMask(`(open: still running after) [\d.]+s`, "$1 Ns"),
 }
 
 // liveMasks are for calls that are recorded while the script runs. They also take
