@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
 )
 
 // Facts is the table of one agent.
@@ -18,7 +19,9 @@ type Facts struct {
 
 	// Events lists first the event that comes before a tool runs. It is meant where none is named.
 	Events []Event
-	Tools  []Tool // the built-in ones
+	Tools  []Tool // the built-in ones, the shell tool first
+	// SecondShell is a tool that runs commands in place of the first of Tools, on Windows or where SecondShellVar is 1.
+	SecondShell, SecondShellVar string
 	// Output lists the top-level fields of a hook's JSON, for events that have no list of their own.
 	Output []Member
 	// Fields are those of its usual payload. [Agent.Payload] gives those of a real one.
@@ -45,6 +48,7 @@ type Facts struct {
 	VersionVar     string   // tells hooks the agent's release
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
+	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret
 }
@@ -64,6 +68,22 @@ func (f *Facts) Event(name string) (Event, bool) {
 		}
 	}
 	return Event{Name: name, Timeout: 10 * time.Minute}, false
+}
+
+// EventAt returns the name of the first event that has a gate, or "".
+func (f *Facts) EventAt(gate verdict.Gate) string {
+	if i := slices.IndexFunc(f.Events, func(e Event) bool { return e.Gate == gate }); i >= 0 {
+		return f.Events[i].Name
+	}
+	return ""
+}
+
+// EventNames returns the names of the events.
+func (f *Facts) EventNames() (names []string) {
+	for _, e := range f.Events {
+		names = append(names, e.Name)
+	}
+	return names
 }
 
 // Tool returns the built-in tool that has name as its name or as an alias.

@@ -38,6 +38,9 @@ const (
 // ErrTooSlow reports a regular expression that backtracks for too long to be tried.
 var ErrTooSlow = errors.New("the regular expression backtracks for too long")
 
+// MaxStalls is how many matchers that are too slow are worth waiting for.
+const MaxStalls = 5
+
 // matchTimeout bounds one try of a regular expression.
 const matchTimeout = 200 * time.Millisecond
 
@@ -116,22 +119,33 @@ func (m Matcher) namesOf(subject string) []string {
 
 // Explain returns what Match does, and the reason as a clause.
 func (m Matcher) Explain(subject string) (matches bool, why string) {
+	answer, why := m.Answer(subject)
+	return answer == Yes, why
+}
+
+// Answer is like Explain, but gives Maybe for a regular expression that is too slow to be tried.
+func (m Matcher) Answer(subject string) (Answer, string) {
 	matches, err := m.Match(subject)
 	switch {
 	case err != nil:
-		return false, fmt.Sprintf("%v on %q, and can stall the agent", err, subject)
+		return Maybe, fmt.Sprintf("%v on %q, and can stall the agent", err, subject)
 	case m.Kind == MatchAll:
-		return true, "the matcher selects everything"
+		return Yes, "the matcher selects everything"
 	case m.Kind == MatchIgnored:
-		return true, m.event.Name + " ignores matchers"
+		return Yes, m.event.Name + " ignores matchers"
 	case m.Kind == MatchInvalid:
-		return false, fmt.Sprintf("%q is not a valid regular expression (%v), so it matches nothing", m.Text, m.Err)
+		return No, fmt.Sprintf("%q is not a valid regular expression (%v), so it matches nothing", m.Text, m.Err)
 	case matches:
-		return true, fmt.Sprintf("%q matches %s", m.Text, subject)
+		return Yes, fmt.Sprintf("%q matches %s", m.Text, subject)
 	case m.Kind == MatchList:
-		return false, fmt.Sprintf("%q is a list of exact names, and %s is not one of them%s", m.Text, subject, m.listHint(subject))
+		return No, fmt.Sprintf("%q is a list of exact names, and %s is not one of them%s", m.Text, subject, m.listHint(subject))
 	}
-	return false, fmt.Sprintf("%q is a regular expression, and is not found in %s%s", m.Text, subject, m.regexpHint(subject))
+	return No, fmt.Sprintf("%q is a regular expression, and is not found in %s%s", m.Text, subject, m.regexpHint(subject))
+}
+
+// SelectsAll reports whether the hook runs whatever the subject is.
+func (m Matcher) SelectsAll() bool {
+	return m.Kind == MatchAll || m.Kind == MatchIgnored || m.Text == ".*"
 }
 
 func (m Matcher) listHint(subject string) string {

@@ -1,6 +1,10 @@
 package agent
 
-import "github.com/tidwall/gjson"
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
 
 // Fields says where an agent's payloads hold what hookcap reads. Each is a dotted
 // path, or "" if the agent sends no such thing.
@@ -28,6 +32,12 @@ type Fields struct {
 	Others []string
 }
 
+// Top returns the top-level names that some event has.
+func (f *Fields) Top() []string {
+	named := []string{f.Event, f.Session, f.Subagent, f.Dir, f.Transcript, f.Prompt, f.Continuing, f.Tool, f.CallID, f.Input, f.Response}
+	return append(slices.DeleteFunc(named, func(name string) bool { return name == "" }), f.Others...)
+}
+
 // A Payload is a typed view of a hook's stdin. Each read stops at its field, and agents
 // send the small ones first, so a payload that is cut or damaged still yields them.
 type Payload struct {
@@ -48,3 +58,9 @@ func (p Payload) Event() string { return p.Get(p.Fields.Event) }
 
 // Tool returns the name of the tool, or "" on an event that is not about one.
 func (p Payload) Tool() string { return p.Get(p.Fields.Tool) }
+
+// Has reports whether there is a value at a dotted path.
+func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.Raw, path).Exists() }
+
+// Continuing reports whether the agent is only still working because a stop was held back.
+func (p Payload) Continuing() bool { return p.Get(p.Fields.Continuing) == "true" }

@@ -1,9 +1,14 @@
+// Package diagnose judges calls and settings. An [Analysis] is all that is made of one
+// call, a [Selection] yields the analyses of a capture, and an [Exam] gathers the findings
+// of many calls and of the settings. The rules themselves are in package rules.
 package diagnose
 
 import (
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose/rules"
+	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/verdict"
@@ -51,22 +56,18 @@ func Combine(group []*Analysis) verdict.Verdict {
 
 // Accident reports whether the call's exit 2 is a shell's, an interpreter's or a
 // tool's status for an error, and not the hook's own refusal.
-func (a *Analysis) Accident() bool {
-	return a.Result.Status == capture.Exited && a.Result.ExitCode == 2 && len(a.Stderr.Data) > 0 && a.run(nil).accident() != ""
-}
+func (a *Analysis) Accident() bool { return a.forRules(nil).Accident() }
 
 // Findings returns what the call shows by itself, the gravest first. It reads no
 // file, so the result is the same on any machine, and the call may be a stranger's.
-func (a *Analysis) Findings() []finding.Finding { return public(a.run(nil).findings()) }
+func (a *Analysis) Findings() []finding.Finding { return a.forRules(nil).Findings() }
 
 // OwnFindings is like Findings, for a call that was recorded on this machine. It
 // also reads the scripts that the hook names, and looks for its programs.
-func (a *Analysis) OwnFindings() []finding.Finding { return public(a.run(&disk{}).findings()) }
+func (a *Analysis) OwnFindings() []finding.Finding { return a.forRules(&script.Disk{}).Findings() }
 
-func (a *Analysis) run(d *disk) *run {
-	r := readRun(a, d)
-	r.verdict = a.asJudged
-	return r
+func (a *Analysis) forRules(disk *script.Disk) rules.Call {
+	return rules.Call{Call: a.Call, Agent: a.Agent, Event: a.Event, Verdict: a.asJudged, Disk: disk}
 }
 
 // Ended reports whether the hook ran to an end, so that its duration means something.

@@ -1,8 +1,8 @@
 package diagnose
 
 import (
+	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -10,22 +10,9 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/export/mask"
+	"hookcap/internal/finding"
 	"hookcap/internal/settings"
-	"hookcap/internal/testkit/sandbox"
 )
-
-func TestEachRuleHasItsFileAndFixtures(t *testing.T) {
-	for _, rule := range rules {
-		for _, path := range []string{strings.ReplaceAll(rule.id, "-", "_") + ".go", sandbox.Repo(t, "testdata", "rules", rule.id+".yaml")} {
-			if _, err := os.Stat(path); err != nil {
-				t.Error(err)
-			}
-		}
-		if name := fmt.Sprintf("%T", rule.check); loose(name) != "diagnose."+loose(rule.id) {
-			t.Errorf("%s is checked by %s", rule.id, name)
-		}
-	}
-}
 
 func failedCall(command, stderr string, status int) *capture.Call {
 	stream := func(text string) capture.Stream { return capture.Stream{Data: []byte(text), Size: int64(len(text))} }
@@ -90,23 +77,6 @@ func TestWordings(t *testing.T) {
 	}
 }
 
-func TestPayloadReads(t *testing.T) {
-	for text, want := range map[string]string{
-		"const {toolInput, cwd: dir, tool_input = {}} = JSON.parse(fs.readFileSync(0))": "toolInput cwd tool_input",
-		"const d = JSON.parse(fs.readFileSync(0));\nconst {toolName} = d;":              "toolName",
-		"const {command} = JSON.parse(fs.readFileSync(0)).tool_input":                   "tool_input",
-		"const {rules} = JSON.parse(fs.readFileSync(path)); process.stdin":              "",
-	} {
-		var got []string
-		for _, read := range (&source{language: javaScript, text: text}).payloadReads() {
-			got = append(got, read.path)
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s reads %v, want %q", text, got, want)
-		}
-	}
-}
-
 func TestNoShapeIsJudgedWithoutAnEvent(t *testing.T) {
 	call := failedCall("guard", "", 0)
 	call.Stdin, call.Stdout.Data = capture.Stream{}, []byte(`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}`)
@@ -149,14 +119,15 @@ func FuzzRules(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, command, stderr string, variant uint8) {
 		call := failedCall(command, stderr, int(variant%3))
-		entry := `"command": ` + jsonText(command)
+		entry := `"command": ` + settings.Quote(command)
 		switch variant / 3 % 3 {
 		case 1:
 			call.Command.Args[0], call.Context.OS, call.Context.CodePage = "pwsh", "windows", 932
 			entry += `, "shell": "powershell"`
 		case 2:
 			call.Command = capture.Command{Args: strings.Fields(command)}
-			entry += `, "args": ` + jsonText(strings.Fields(stderr))
+			args, _ := json.Marshal(strings.Fields(stderr))
+			entry += `, "args": ` + string(args)
 		}
 		file := settings.Parse(claude.Agent.Interpret, "settings.json", settings.Project, []byte(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", `+entry+`}]}]}}`))
 		var e Exam
@@ -166,6 +137,48 @@ func FuzzRules(f *testing.F) {
 			if found.Consequence+found.Cause == "" || found.Fix == "" {
 				t.Errorf("incomplete: %+v", found)
 			}
+			if found.Edit != nil && !json.Valid(settings.Apply(file.Raw, found.Edit.Splices...)) {
+				t.Errorf("the edit breaks the file: %+v", found.Edit)
+			}
 		}
 	})
+}
+
+// A row shows a hook's verdict beside that of its whole group, so the two must agree on a failure.
+func TestAGroupFailsWhenItsDecidingHookDoes(t *testing.T) {
+	healthy := Analyze(failedCall("true", "", 0))
+	for _, call := range []*capture.Call{
+		failedCall("python3 h.py", "python3: can't open file '/p/src/h.py': [Errno 2] No such file or directory\n", 2),
+		failedCall("guard", "oops", 1),
+		failedCall("guard", "Blocked", 2),
+	} {
+		a := Analyze(call)
+		if want := string(call.Stderr.Data) != "Blocked"; a.Verdict.Failed() != want || Combine([]*Analysis{healthy, a}).Failed() != want {
+			t.Errorf("%s: the hook failed: %t; its group: %+v", call.Stderr.Data, a.Verdict.Failed(), Combine([]*Analysis{healthy, a}))
+		}
+	}
+}
+
+func TestAnEditCuresItsFinding(t *testing.T) {
+	for rule, hooks := range map[string]string{
+		"relative-path":    `"PreToolUse": [{"hooks": [{"type": "command", "command": "python3 h.py"}]}], "Stop": [{"hooks": [{"type": "command", "command": "python3 h.py"}]}]`,
+		"unset-variable":   `"Stop": [{"hooks": [{"type": "command", "command": "python3", "args": ["$CLAUDE_PROJECT_DIR/h.py"]}]}]`,
+		"matcher-mismatch": `"PreToolUse": [{"matcher": "bash", "hooks": [{"type": "command", "command": "a"}, {"type": "command", "command": "b"}]}]`,
+		"timeout-units":    `"Stop": [{"hooks": [{"type": "command", "command": "a", "timeout": 5000}]}]`,
+		"unknown-event":    `"PreTool": [{"hooks": [{"type": "command", "command": "a"}]}]`,
+	} {
+		examine := func(raw []byte) []finding.Finding {
+			var e Exam
+			file := settings.Parse(claude.Agent.Interpret, "settings.json", settings.Project, raw)
+			e.AddLoose(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
+			return e.Findings()
+		}
+		raw := []byte(`{"hooks": {` + hooks + `}}`)
+		found := examine(raw)
+		if len(found) != 1 || found[0].Rule != rule || found[0].Edit == nil {
+			t.Errorf("want one %s finding with an edit, got %+v", rule, found)
+		} else if raw = settings.Apply(raw, found[0].Edit.Splices...); examine(raw) != nil {
+			t.Errorf("%s still has %+v", raw, examine(raw))
+		}
+	}
 }

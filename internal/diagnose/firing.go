@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/diagnose/rules"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
 )
 
 // An Occasion answers the question "why did my hook not fire?".
@@ -43,7 +46,7 @@ type Firing struct {
 func eventCalled(name string, configs []agent.Config) (string, error) {
 	var names []string
 	for _, c := range configs {
-		names = append(names, eventNames(c.Agent)...)
+		names = append(names, c.Agent.Facts().EventNames()...)
 	}
 	for _, c := range configs {
 		for _, h := range c.Hooks {
@@ -53,10 +56,11 @@ func eventCalled(name string, configs []agent.Config) (string, error) {
 	if i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
 		return names[i], nil
 	}
-	if meant := nearest(name, names); meant != "" {
+	if meant := phrase.Nearest(name, names); meant != "" {
 		return "", fmt.Errorf("there is no event %q; did you mean %s?", name, meant)
 	}
-	return "", fmt.Errorf("there is no event %q; name one such as PreToolUse or Stop", name)
+	facts := configs[0].Agent.Facts()
+	return "", fmt.Errorf("there is no event %q; name one such as %s or %s", name, facts.EventAt(verdict.GateTool), facts.EventAt(verdict.GateStop))
 }
 
 // firings lists the hooks of an event, misspelt ones included. The subject is what
@@ -66,7 +70,7 @@ func firings(c agent.Config, event, subject string) []Firing {
 	var entries []*settings.Hook
 	matched := matchings{}
 	for _, h := range c.Hooks {
-		if h.Event != event && (h.Off != settings.NoSuchEvent || (unknownEvent{}).meant(c.Agent, h.Event) != event) {
+		if h.Event != event && (h.Off != settings.NoSuchEvent || rules.EventMeant(c.Agent.Facts(), h.Event) != event) {
 			continue
 		}
 		f := Firing{Fires: agent.No, Host: c.Agent.Facts().Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line}
@@ -103,12 +107,10 @@ func whyOff(h *settings.Hook) string {
 	case h.Off == settings.Untrusted && h.Distrust != nil:
 		return h.Distrust.Why
 	case h.Off == settings.NoSuchEvent:
-		return fmt.Sprintf("%s as %q", h.Off, clip(h.Event))
+		return fmt.Sprintf("%s as %q", h.Off, phrase.Clip(h.Event))
 	case h.Off == settings.FileDropped:
-		for _, p := range h.File.Problems {
-			if p.Effect >= settings.DropsFile {
-				return fmt.Sprintf("%s, for line %d: %s", h.Off, p.Line, p.Message)
-			}
+		if p, found := h.File.Fatal(); found {
+			return fmt.Sprintf("%s, for line %d: %s", h.Off, p.Line, p.Message)
 		}
 	}
 	return string(h.Off)
@@ -121,20 +123,19 @@ func (m *matchings) fires(c agent.Config, h *settings.Hook, subject string) (age
 	matcher := c.Agent.Matcher(h.Event, h.Matcher)
 	event, _ := c.Agent.Facts().Event(h.Event)
 	switch {
-	case subject == "" && !selectsAll(matcher) && matcher.Kind != agent.MatchInvalid:
+	case subject == "" && !matcher.SelectsAll() && matcher.Kind != agent.MatchInvalid:
 		return agent.Maybe, fmt.Sprintf("it runs when %s matches %q", event.Subject, h.Matcher)
 	case subject == "" && h.If != "" && event.AboutTool():
 		return agent.Maybe, fmt.Sprintf("it runs only for calls that fit %q", h.If)
-	case matcher.Kind == agent.MatchRegexp && m.stalls >= maxStalls:
+	case matcher.Kind == agent.MatchRegexp && m.stalls >= agent.MaxStalls:
 		return agent.Maybe, "not tried, after so many matchers that backtrack for too long"
 	}
-	matches, why := matcher.Explain(subject)
-	if strings.Contains(why, agent.ErrTooSlow.Error()) {
+	matches, why := matcher.Answer(subject)
+	if matches == agent.Maybe {
 		m.stalls++
-		return agent.Maybe, why
 	}
-	if !matches {
-		return agent.No, why
+	if matches != agent.Yes {
+		return matches, why
 	}
 	if answer, condition := agent.If(c.Agent, h.If, h.Event, subject, nil, c.Project.Dir); answer != agent.Yes {
 		return answer, why + `, but for its "if": ` + condition

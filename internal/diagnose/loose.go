@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
@@ -28,22 +29,15 @@ func IsSettings(path string) bool {
 	head, _ := io.ReadAll(io.LimitReader(file, 64<<10))
 	// Without its NULs, UTF-16 can be recognised too.
 	head = bytes.TrimLeft(bytes.ReplaceAll(head, []byte{0}, nil), "\xef\xbb\xbf\xff\xfe \t\r\n")
+	payload := agents.Sender(head).Payload(head)
 	switch name := strings.ToLower(filepath.Base(path)); {
-	case gjson.GetBytes(head, "hook_event_name").Exists(), gjson.GetBytes(head, "session_id").Exists(), gjson.GetBytes(head, "v").Exists():
+	case payload.Has(payload.Fields.Event), payload.Has(payload.Fields.Session), payload.Has("v"):
 		return false
-	case strings.HasSuffix(name, ".toml"), strings.HasSuffix(name, ".md"):
+	case settings.FormatOf(name) != settings.JSON:
 		return true
 	default:
-		return strings.HasSuffix(name, ".json") && containsAny(name, "settings", "hooks", "plugin") || bytes.Contains(head, []byte(`"hooks"`))
+		return strings.HasSuffix(name, ".json") && phrase.ContainsAny(name, "settings", "hooks", "plugin") || bytes.Contains(head, []byte(`"hooks"`))
 	}
-}
-
-// pluginRoot returns the folder of the plugin that a hooks file or a manifest would belong to.
-func pluginRoot(path string) string { return filepath.Dir(filepath.Dir(path)) }
-
-func hasManifest(root, folder string) bool {
-	_, err := os.Stat(filepath.Join(root, folder))
-	return err == nil
 }
 
 // readLoose reads one settings file by itself. Its place tells which project or
@@ -51,8 +45,8 @@ func hasManifest(root, folder string) bool {
 func readLoose(h agent.Agent, path string) agent.Config {
 	path, _ = filepath.Abs(path)
 	c := agent.Config{Agent: h, Config: &settings.Config{}}
-	name, folder, root := filepath.Base(path), filepath.Base(filepath.Dir(path)), pluginRoot(path)
-	inProject := folder == ".claude" || folder == ".codex"
+	name, folder, root := filepath.Base(path), filepath.Base(filepath.Dir(path)), filepath.Dir(filepath.Dir(path))
+	inProject := slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return a.Facts().Folder == folder })
 	scope := settings.Project
 	switch {
 	case strings.HasSuffix(name, ".md"):
@@ -67,7 +61,7 @@ func readLoose(h agent.Agent, path string) agent.Config {
 	if userHome, _ := os.UserHomeDir(); inProject && root != userHome {
 		c.Project = home.Project{Dir: root, Root: root}
 	}
-	if scope == settings.Plugin && (hasManifest(root, ".claude-plugin") || hasManifest(root, ".codex-plugin")) {
+	if scope == settings.Plugin && slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return files.Exists(root, a.Facts().PluginFolder) }) {
 		file.PluginRoot = root
 	}
 	c.Files, c.Hooks = []*settings.File{file}, file.Hooks
@@ -81,5 +75,5 @@ func (e *Exam) AddLoose(c agent.Config) {
 		e.AddSettings(c)
 		return
 	}
-	e.addConfig(newConfig(c, nil, &e.seen))
+	e.addConfig(c, nil)
 }

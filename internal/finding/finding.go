@@ -3,7 +3,10 @@
 // that are safe to print.
 package finding
 
-import "hookcap/internal/codepage"
+import (
+	"hookcap/internal/codepage"
+	"hookcap/internal/settings"
+)
 
 // A Finding is one fault, with its cure.
 type Finding struct {
@@ -21,7 +24,9 @@ type Finding struct {
 	// Entry is set when Fix is a corrected command. It holds the fields to paste
 	// into the hook's entry, in the syntax of its file.
 	Entry string
-	Try   Try
+	// Edit makes the fix, where that is a plain change to a settings file.
+	Edit *settings.Edit
+	Try  Try
 
 	File         string
 	Line, Column int

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"hookcap/internal/jsonstr"
@@ -19,6 +20,21 @@ type Edit struct {
 type Splice struct {
 	Start, End int
 	Text       string
+}
+
+// With returns an edit that also has those splices of another which do not overlap its
+// own. Either edit may be nil. One for another file is left out.
+func (e *Edit) With(other *Edit) *Edit {
+	if e == nil || other == nil || other.Path != e.Path {
+		return cmp.Or(e, other)
+	}
+	both := &Edit{e.Path, slices.Clone(e.Splices)}
+	for _, s := range other.Splices {
+		if !slices.ContainsFunc(e.Splices, func(t Splice) bool { return s.Start == t.Start || s.Start < t.End && t.Start < s.End }) {
+			both.Splices = append(both.Splices, s)
+		}
+	}
+	return both
 }
 
 // Apply returns content with the splices made. They must not overlap.

@@ -74,7 +74,8 @@ type Distrust struct {
 	// Chosen is set when the user has switched the hook off on purpose.
 	Chosen   bool
 	Why, Fix string
-	Evidence []string
+	Key      string // under which the hook's trust is stored
+	Hint     string // how trust works, where that helps
 }
 
 // TurnOff gives a reason to a hook that has none yet.

@@ -73,22 +73,22 @@ const (
 	MissingKey
 )
 
-var (
+const (
 	// An exception's name and message, or the fixed wording of a shell or jq.
-	errorLine = lazy.Regexp(`(?m)^(?:\w+\.)*(\w*(?:Error|Exception))(:.*| \[ERR_.*|\r?)$|` +
-		`(?i:(not found|no such file|permission denied|syntax error|parse error|argument list too long))`)
-	numbers = lazy.Regexp(`\b0x[0-9a-f]+|\\(?:x|u|U)[0-9a-f]+|[0-9]+(?:-[0-9]+)?`)
+	errorLine lazy.Pattern = `(?m)^(?:\w+\.)*(\w*(?:Error|Exception))(:.*| \[ERR_.*|\r?)$|` +
+		`(?i:(not found|no such file|permission denied|syntax error|parse error|argument list too long))`
+	numbers lazy.Pattern = `\b0x[0-9a-f]+|\\(?:x|u|U)[0-9a-f]+|[0-9]+(?:-[0-9]+)?`
 )
 
 func lastError(stderr []byte) (e Error) {
 	const tail = 16 << 10 // the error comes last
-	found := errorLine().FindAllStringSubmatch(string(stderr[max(0, len(stderr)-tail):]), -1)
+	found := errorLine.Regexp().FindAllStringSubmatch(string(stderr[max(0, len(stderr)-tail):]), -1)
 	if found == nil {
 		return e
 	}
 	last := found[len(found)-1]
 	e.Type = last[1] + strings.ToLower(last[3])
-	e.Detail = strings.TrimSpace(numbers().ReplaceAllString(strings.TrimPrefix(last[2], ":"), ""))
+	e.Detail = strings.TrimSpace(numbers.Regexp().ReplaceAllString(strings.TrimPrefix(last[2], ":"), ""))
 	switch e.Type {
 	case "JSONDecodeError":
 		e.Kind = BadJSON

@@ -34,6 +34,8 @@ var facts = agent.Facts{
 	Folder: ".claude", PluginFolder: ".claude-plugin", Formats: []settings.Format{settings.JSON, settings.FrontMatter},
 	RunsTwinsOnce: true, FailClosed: `"onFailure": "block"`,
 
+	SecondShell: "PowerShell", SecondShellVar: "CLAUDE_CODE_USE_POWERSHELL_TOOL", OptionPrefix: "CLAUDE_PLUGIN_OPTION_",
+
 	Sockets: true, GitBash: true,
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},

@@ -56,8 +56,8 @@ func (s *store) refuseProject(dirs ...string) *settings.Distrust {
 	refused := func(dir, why string) *settings.Distrust {
 		return &settings.Distrust{
 			Project: true, Why: "the project " + dir + " " + why,
-			Fix:      "# in your own config.toml\n[projects." + settings.Quote(dir) + "]\ntrust_level = \"trusted\"",
-			Evidence: []string{"there are two gates: once the project is trusted, each hook must be too, in /hooks"},
+			Fix:  "# in your own config.toml\n[projects." + settings.Quote(dir) + "]\ntrust_level = \"trusted\"",
+			Hint: "there are two gates: once the project is trusted, each hook must be too, in /hooks",
 		}
 	}
 	paths := slices.Sorted(maps.Keys(s.projects))
@@ -86,15 +86,15 @@ func (s *store) refuseProject(dirs ...string) *settings.Distrust {
 func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 	const trustIt = "start codex in this folder, open /hooks, review the hook and trust it"
 	key, hash := h.key(), h.hash()
-	refused := func(why, fix string, evidence ...string) *settings.Distrust {
-		return &settings.Distrust{Why: why, Fix: fix, Evidence: append([]string{"key: " + key}, evidence...), Chosen: s.disabled[key]}
+	refused := func(why, fix, hint string) *settings.Distrust {
+		return &settings.Distrust{Why: why, Fix: fix, Key: key, Hint: hint, Chosen: s.disabled[key]}
 	}
 	// A plugin's hook has a second digest after a slash. It is of the plugin's files, and is not checked here.
 	stored, _, _ := strings.Cut(s.hashes[key], "/")
-	refusal := refused("it has never been trusted", trustIt)
+	refusal := refused("it has never been trusted", trustIt, "")
 	switch {
 	case s.disabled[key]:
-		return refused("it is switched off in /hooks", "switch it on in /hooks, if it should run")
+		return refused("it is switched off in /hooks", "switch it on in /hooks, if it should run", "")
 	case bypass || stored == hash:
 		return nil
 	case stored != "":

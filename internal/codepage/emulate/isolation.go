@@ -21,15 +21,15 @@ const (
 	maxScriptSize = 256 << 10
 )
 
-var (
-	quotedWord   = lazy.Regexp(`(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`)
-	commentLine  = lazy.Regexp(`(?m)^[ \t]*#(?:[^!\n].*)?$`)
-	shellShebang = lazy.Regexp(`^#!.*\b(?:ba|da|k|z)?sh\b`)
-	setsPath     = lazy.Regexp(`\bPYTHONPATH[ \t]*=.*`)
-	unsetsPath   = lazy.Regexp(`(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`)
-	clearsEnv    = lazy.Regexp(`\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`)
+const (
+	quotedWord   lazy.Pattern = `(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`
+	commentLine  lazy.Pattern = `(?m)^[ \t]*#(?:[^!\n].*)?$`
+	shellShebang lazy.Pattern = `^#!.*\b(?:ba|da|k|z)?sh\b`
+	setsPath     lazy.Pattern = `\bPYTHONPATH[ \t]*=.*`
+	unsetsPath   lazy.Pattern = `(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`
+	clearsEnv    lazy.Pattern = `\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`
 	// As in $PYTHON, ${VENV_PY:-python3} and %py%.
-	pythonVariable = lazy.Regexp(`(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`)
+	pythonVariable lazy.Pattern = `(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`
 )
 
 // A starter is text that may start a Python: a command line, or a shell script.
@@ -81,12 +81,12 @@ func (s starter) isolation() error {
 	if flag := isolatingFlag(s.text); flag != "" {
 		return phrase.Obstacle{Cause: "python " + flag + place + " keeps the emulation out, though not Windows' own code page", Remedy: "try the hook without " + flag}
 	}
-	for _, assignment := range setsPath().FindAllString(s.text, -1) {
+	for _, assignment := range setsPath.Regexp().FindAllString(s.text, -1) {
 		if strings.Count(assignment, "PYTHONPATH") == 1 {
 			return phrase.Obstacle{Cause: "setting PYTHONPATH" + place + " keeps the emulation out", Remedy: "try the hook with :$PYTHONPATH at the end of the value"}
 		}
 	}
-	if unsetsPath().MatchString(s.text) || clearsEnv().MatchString(s.text) {
+	if unsetsPath.Regexp().MatchString(s.text) || clearsEnv.Regexp().MatchString(s.text) {
 		return phrase.Obstacle{Cause: "removing PYTHONPATH" + place + ", as unset and env -i do, keeps the emulation out", Remedy: "try the hook without that"}
 	}
 	return nil
@@ -95,7 +95,7 @@ func (s starter) isolation() error {
 // paths returns the files that the words may stand for.
 func (s starter) paths(env []string) (paths []string) {
 	unquote := strings.NewReplacer(`"`, "", "'", "")
-	for _, word := range quotedWord().FindAllString(s.text, -1) {
+	for _, word := range quotedWord.Regexp().FindAllString(s.text, -1) {
 		if rest, found := strings.CutPrefix(word, "~/"); found {
 			word = "$HOME/" + rest
 		}
@@ -116,10 +116,10 @@ func readShellScript(path string) (text string, ok bool) {
 		return "", false
 	}
 	content, _ := files.Read(path)
-	if content == nil || len(content) > maxScriptSize || !named && !shellShebang().Match(content) {
+	if content == nil || len(content) > maxScriptSize || !named && !shellShebang.Regexp().Match(content) {
 		return "", false
 	}
-	return commentLine().ReplaceAllString(string(content), ""), true
+	return commentLine.Regexp().ReplaceAllString(string(content), ""), true
 }
 
 // isolatingFlag returns the option with which a command line starts a Python that
@@ -132,7 +132,7 @@ func isolatingFlag(command string) string {
 		case isValue:
 			isValue = false
 		case !inOptions || word[0] != '-':
-			inOptions = isPython(word) || pythonVariable().MatchString(word)
+			inOptions = isPython(word) || pythonVariable.Regexp().MatchString(word)
 		case !strings.HasPrefix(word, "--"):
 			// Letters run together up to the first that takes a value.
 			i := strings.IndexAny(word, "IEScmWX")

@@ -106,7 +106,7 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 	}
 	for _, variable := range slices.Sorted(maps.Keys(x.Env)) {
 		value := x.Env[variable]
-		if (slices.Contains(environ.Encoding, variable) || slices.Contains(agents.Variables(), variable)) && localeOrFlag().MatchString(value) {
+		if (slices.Contains(environ.Encoding, variable) || slices.Contains(agents.Variables(), variable)) && localeOrFlag.Regexp().MatchString(value) {
 			r.noteKept("locale and encoding variables")
 		} else {
 			value = r.field(value, fieldEnv, style{rest: name, punctuation: pathStyle.punctuation, wording: paths | commands})
@@ -120,7 +120,7 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 	return out
 }
 
-var localeOrFlag = lazy.Regexp(`^(?:\d{1,2}|true|false|(?:C|POSIX|[a-z]{2,3}_[A-Z]{2})(?i:\.(?:utf-?8|sjis|euc-?(?:jp|kr)|gbk|gb\d{4,5}|big5|cp\d{3,4}|iso-?8859-?\d\d?))?)$`)
+const localeOrFlag lazy.Pattern = `^(?:\d{1,2}|true|false|(?:C|POSIX|[a-z]{2,3}_[A-Z]{2})(?i:\.(?:utf-?8|sjis|euc-?(?:jp|kr)|gbk|gb\d{4,5}|big5|cp\d{3,4}|iso-?8859-?\d\d?))?)$`
 
 func (r *Redactor) field(text, field string, st style) string {
 	return string(r.mask([]byte(text), func(s sheet) { r.text(s, field, st, r.keeps(field)) }))
@@ -151,14 +151,14 @@ func (r *Redactor) matcher(text string) string {
 // label passes a value that hookcap wrote itself, such as a version or a signal's
 // name. The source may have been edited, so one that does not look the part is masked.
 func (r *Redactor) label(text string) string {
-	if vocabulary().choices[fold(text)] || labels().MatchString(text) {
+	if vocabulary().choices[fold(text)] || labels.Regexp().MatchString(text) {
 		return text
 	}
 	return r.field(text, "labels", idStyle)
 }
 
-var labels = lazy.Regexp(`^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
-	`linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`)
+const labels lazy.Pattern = `^(?:|[0-9a-f]{1,16}|cp\d+(?:-[a-z]+)+|v?\d+(?:\.\d+)+(?:[-+][-+.0-9a-z]{1,48})?|SIG[A-Z0-9]{2,6}|` +
+	`linux|darwin|windows|[a-z]{3,4}bsd|pipe|socket|exited|signaled|unfinished|not-started|skill|agent|flag)$`
 
 func (r *Redactor) noteKept(what string) {
 	if !slices.Contains(r.kept, what) {

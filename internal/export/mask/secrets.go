@@ -76,10 +76,10 @@ func looksRandom(text []byte) bool {
 	return changes*4 >= len(text) && bytes.ContainsAny(text, "0123456789") || changes*2 >= len(text)
 }
 
-var secretNames = lazy.Regexp(`(?i)` + secretName + `$`)
+const secretNames lazy.Pattern = `(?i)` + secretName + `$`
 
 // isSecretName reports whether a JSON member's name says that its value is a secret.
-func isSecretName(member string) bool { return secretNames().MatchString(member) }
+func isSecretName(member string) bool { return secretNames.Regexp().MatchString(member) }
 
 // learnNames notes who and what a call's paths name.
 func (r *Redactor) learnNames(c *capture.Call, morePaths ...string) {

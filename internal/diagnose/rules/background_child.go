@@ -1,0 +1,26 @@
+package rules
+
+import (
+	"slices"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/verdict"
+)
+
+// A child that is started so holds the streams only for the instant before it redirects them.
+const detachedChild lazy.Pattern = `(?:>\s*\S+\s+2>\s*\S+|&>>?\s*\S+)\s*&(?:[^&]|$)`
+
+// backgroundChild finds a child that holds the hook's output open, at the cost of its answer.
+func backgroundChild(r *run) []finding.Finding {
+	p, found := r.problem(verdict.HeldOpen)
+	if !found || slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return detachedChild.In(src.Text) }) {
+		return nil
+	}
+	f := r.fromProblem(p)
+	if p.Harmful {
+		f.Severity, f.Consequence = finding.Warning, "the hook's decision can be lost"
+	}
+	return one(f)
+}

@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// backslashPath finds a Windows path whose backslashes a POSIX shell removes.
+type backslashPath struct{}
+
+const (
+	windowsPath   lazy.Pattern = `^[A-Za-z]:\\|^\.\.?\\|\\[\w.-]+\.[A-Za-z]\w{0,3}$`
+	lostSeparator lazy.Pattern = `\\[\pL\pN._]`
+)
+
+func (b backslashPath) inCall(r *run) []finding.Finding {
+	if !r.endedBadly() || !strings.Contains(r.Text, `\`) || !notFound.In(r.stderr) {
+		return nil
+	}
+	if why, changes := b.find(&r.subject); why != "" {
+		return one(r.corrected(r.fault(why, "", said(notFound.Line(r.stderr))), changes...))
+	}
+	return nil
+}
+
+func (b backslashPath) inHook(h *hook) []finding.Finding {
+	why, changes := b.find(&h.subject)
+	if why == "" || h.explained {
+		return nil
+	}
+	h.explained = true
+	f := h.corrected(h.fault(h.Steps[0].MissingIs2(), why, ""), changes...)
+	if h.os == "" { // without Git Bash, PowerShell runs it and keeps them
+		f.Severity, f.Consequence = finding.Warning, "under Git Bash, "+f.Consequence
+	}
+	f.Detail = h.Text
+	return one(f)
+}
+
+func (backslashPath) find(s *subject) (why string, changes []settings.Splice) {
+	if s.Form != script.POSIXForm || !strings.Contains(s.Text, `\`) {
+		return "", nil
+	}
+	for _, st := range s.Steps {
+		for _, w := range st.Words() {
+			runs := w.Start == st.Program.Start || st.Script != nil && w.Start == st.Script.Start
+			if !windowsPath.In(w.Raw) || !runs && !script.IsAbsolute(w.Value) {
+				continue
+			}
+			for _, part := range w.Node.Parts {
+				lit, unquoted := part.(*syntax.Lit)
+				if !unquoted || !lostSeparator.In(strings.ReplaceAll(lit.Value, `\\`, "")) {
+					continue
+				}
+				if why == "" {
+					why = "the shell drops unquoted backslashes, and sees " + phrase.Clip(script.Unescape(w.Raw, false))
+				}
+				slashed := strings.NewReplacer(`\ `, `\ `, `\\`, "/", `\`, "/").Replace(lit.Value)
+				changes = append(changes, splice(int(lit.Pos().Offset()), int(lit.End().Offset()), slashed))
+			}
+		}
+	}
+	return why, changes
+}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/verdict"
+)
+
+// codepageEscape finds a payload whose JSON escapes a legacy code page destroyed.
+type codepageEscape struct{}
+
+const (
+	pythonJSONError     lazy.Pattern = `JSONDecodeError: |line \d+ column \d+ \(char \d+\)`
+	powerShellJSONError lazy.Pattern = `ConvertFrom-Json`
+	pythonErrorPosition lazy.Pattern = `\(char (\d+)\)`
+)
+
+func (c codepageEscape) inCall(r *run) []finding.Finding {
+	stdin := r.call.Stdin.Data
+	if utf8.RuneCount(stdin) == len(stdin) || !utf8.Valid(stdin) {
+		return nil
+	}
+	if line := pythonJSONError.Line(r.stderr); line != "" {
+		return c.crash(r, script.Python, line)
+	}
+	if line := powerShellJSONError.Line(r.stderr); line != "" {
+		return c.crash(r, script.PowerShell, line)
+	}
+	return c.silent(r)
+}
+
+// crash explains a JSON error on a payload that is valid.
+func (c codepageEscape) crash(r *run, lang script.Language, complaint string) []finding.Finding {
+	page, recorded := r.pythonPage(r.call.Context.CodePage)
+	if lang == script.PowerShell {
+		page, recorded = codepage.ByNumber(r.call.Context.ConsoleCodePage)
+	}
+	pages := codepage.All()
+	if recorded {
+		pages = []codepage.Page{page}
+	}
+	at, err := strconv.Atoi(pythonErrorPosition.Group(complaint))
+	if err == nil && at == 0 { // the hook parsed something else
+		return nil
+	}
+	for _, page := range pages {
+		damage := codepage.Analyze(page, r.call.Stdin.Data)
+		if damage.Kind == codepage.ParseError && (recorded || err == nil && c.stopsAt(r, damage, at, complaint)) {
+			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), stdinFix(lang), said(complaint))
+			return one(c.illustrate(f, damage))
+		}
+	}
+	return nil
+}
+
+// stopsAt reports whether Python's complaint fits the damage, which shows the page
+// where none is on record.
+func (codepageEscape) stopsAt(r *run, d codepage.Damage, char int, complaint string) bool {
+	if r.call.Redacted || strings.Contains(complaint, "Unterminated string") {
+		return true
+	}
+	const slack = 32 // a string that runs on ends at the next key
+	broken := utf8.RuneCountInString(d.Page.Decode(r.call.Stdin.Data[:d.Offset]))
+	return broken-2 <= char && char <= broken+slack
+}
+
+// silent finds damage that the hook gave no sign of. Only its source shows whether
+// it read text, so without that the finding is a note.
+func (c codepageEscape) silent(r *run) []finding.Finding {
+	page, legacy := r.pythonPage(r.call.Context.CodePage)
+	if !legacy || r.verdict.Effect == verdict.Block || !r.exited(0) {
+		return nil
+	}
+	for _, st := range r.Steps {
+		src := r.sourceOf(st)
+		if r.languageOf(st) != script.Python || src != nil && setsStdinUTF8(src) {
+			continue
+		}
+		damage := codepage.Analyze(page, r.call.Stdin.Data)
+		what := "text in which an escape was lost, so a pattern that blocks under UTF-8 can miss"
+		if damage.Kind == codepage.ParseError {
+			what = "JSON that does not parse, and hid the error"
+		} else if damage.Kind != codepage.EscapeLost {
+			return nil
+		}
+		f := r.fault(fmt.Sprintf("the hook read its payload as %s and saw %s", page, what), stdinFix(script.Python))
+		if src == nil || textRead(src) < 0 {
+			f = r.fault(fmt.Sprintf("if the hook reads sys.stdin as text, it did so as %s and saw %s", page, what), stdinFix(script.Python))
+			f.Severity = finding.Note
+		} else {
+			f = inSource(src, textRead(src), f)
+		}
+		f.Detail = damage.Kind.String()
+		return one(c.illustrate(f, damage))
+	}
+	return nil
+}
+
+func (codepageEscape) illustrate(f finding.Finding, d codepage.Damage) finding.Finding {
+	f.Evidence = append(f.Evidence, finding.Quote("sent", d.Sent), finding.Quote("seen", d.Seen),
+		finding.Remark(fmt.Sprintf("the agent sent valid UTF-8; %s breaks it at %s:", d.Page, d.Where())))
+	f.Try.Flags, f.Damage = []string{"--codepage", d.Page.String()}, &d
+	return f
+}

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/verdict"
+)
+
+// codepageOutput finds output that is not UTF-8, and text that could not be printed.
+type codepageOutput struct{}
+
+const encodeError lazy.Pattern = legacyCodec + ` can't encode`
+
+func (c codepageOutput) inCall(r *run) []finding.Finding {
+	if strings.Contains(r.stderr, "codec can't") {
+		if line := encodeError.Line(r.stderr); line != "" {
+			codec := encodeError.Group(line)
+			f := r.fault("the hook printed a character to stdout that "+codec+" lacks", c.fix(r), said(line))
+			return one(r.underPage(f, codec))
+		}
+	}
+	if p, found := r.problem(verdict.UTF16); found {
+		return one(r.fromProblem(p))
+	}
+	for _, name := range []capture.StreamName{capture.Stdout, capture.Stderr} {
+		// Stderr matters as the reason for a block. Any other is left to the rules that read it.
+		if name == capture.Stderr && !r.blockedBy2() {
+			break
+		}
+		damage, legacy := codepage.AnalyzeOutput(codepage.Page{Number: r.call.Context.CodePage}, r.call.Stream(name).Data)
+		if !legacy {
+			continue
+		}
+		f := r.fault(fmt.Sprintf("the hook wrote %s in %s, and the agent reads UTF-8", name, damage.Page), c.fix(r),
+			finding.Quote("meant", damage.Sent), finding.Remark(fmt.Sprintf("%s at %s:", name, damage.Where())))
+		if name == capture.Stderr || damage.Kind != codepage.ParseError {
+			f.Severity, f.Consequence = finding.Warning, "the agent got garbled text"
+			f.Cause = fmt.Sprintf("the hook wrote %s in %s, not UTF-8", name, damage.Page)
+		}
+		f.Detail, f.Damage = string(name), &damage
+		return one(f)
+	}
+	if p, found := r.problem(verdict.InvalidUTF8); found {
+		return one(r.fromProblem(p))
+	}
+	return nil
+}
+
+func (codepageOutput) fix(r *run) string {
+	runs := func(lang script.Language) bool {
+		return slices.ContainsFunc(r.Steps, func(st script.Step) bool { return r.languageOf(st) == lang })
+	}
+	switch {
+	case runs(script.Python) || strings.Contains(r.stderr, "Traceback"):
+		return codepage.Output.Fix() + "\nor " + codepage.FixWithoutEditing
+	case runs(script.PowerShell) || r.Form == script.PowerShellForm:
+		return "[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)  # before printing"
+	}
+	return "write UTF-8; in Python: " + codepage.Output.Fix()
+}

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+)
+
+// splice replaces a part of a command: text from start to end, or in exec form the argument at start.
+func splice(start, end int, text string) settings.Splice {
+	return settings.Splice{Start: start, End: end, Text: text}
+}
+
+func replace(w script.Word, text string) settings.Splice { return splice(w.Start, w.End, text) }
+
+// corrected gives f the command with changes as its fix, and the edit that makes them.
+func (s *subject) corrected(f finding.Finding, changes ...settings.Splice) finding.Finding {
+	if s.Form == script.ExecForm {
+		return s.correctedArgs(f, changes)
+	}
+	// A word in a command substitution lies inside another word, whose change wins.
+	slices.SortStableFunc(changes, func(a, b settings.Splice) int { return a.Start - b.Start })
+	done := 0
+	changes = slices.DeleteFunc(changes, func(c settings.Splice) bool {
+		inside := c.Start < done
+		done = max(done, c.End)
+		return inside
+	})
+	f.Fix = string(settings.Apply([]byte(s.Text), changes...))
+	layout := map[settings.Format]string{settings.JSON: "%q: %s", settings.TOML: "%s = %s", settings.FrontMatter: "%s: %s"}
+	f.Entry = fmt.Sprintf(layout[settings.FormatOf(s.file)], s.field, settings.Quote(f.Fix))
+	if s.entry != nil {
+		f.Edit = s.entry.Set(s.field, settings.Quote(f.Fix))
+	}
+	return f
+}
+
+func (s *subject) correctedArgs(f finding.Finding, changes []settings.Splice) finding.Finding {
+	var quoted []string
+	for _, arg := range s.Args {
+		quoted = append(quoted, settings.Quote(arg))
+	}
+	for _, c := range changes {
+		quoted[c.Start] = settings.Quote(c.Text)
+	}
+	args := "[" + strings.Join(quoted[1:], ",") + "]"
+	f.Fix = `"command": ` + quoted[0] + `, "args": ` + args
+	if s.entry != nil {
+		if program, rest := s.entry.Set("command", quoted[0]), s.entry.Set("args", args); program != nil && rest != nil {
+			f.Edit = program.With(rest)
+		}
+	}
+	return f
+}
+
+// withMatcher gives f another matcher as its fix.
+func (s *subject) withMatcher(f finding.Finding, matcher string) finding.Finding {
+	f.Fix = `"matcher": ` + settings.Quote(phrase.Clip(matcher))
+	if s.entry != nil {
+		f.Edit = s.entry.File.Replace(s.entry.MatcherNode, settings.Quote(matcher))
+	}
+	return f
+}

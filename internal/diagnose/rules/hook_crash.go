@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
+)
+
+const errorLine lazy.Pattern = `^[\w.]*(?:Error|Exception)\b|^panic: |panicked at|^error\b`
+
+// hookCrash reports a failure that no other rule explains.
+func hookCrash(r *run) []finding.Finding {
+	var why string
+	switch result := &r.call.Result; r.verdict.Failure {
+	case verdict.Crashed:
+		why = fmt.Sprintf("the hook failed with exit status %d", result.ExitCode)
+		if crashTrace.In(r.stderr) {
+			why = fmt.Sprintf("the hook died of an uncaught exception, with exit status %d", result.ExitCode)
+		}
+	case verdict.Killed:
+		why = "the hook was killed by " + result.Signal
+	case verdict.NotStarted:
+		why = "the hook could not be started"
+	default:
+		return nil
+	}
+	f := r.fault(why, "correct the error")
+	if line := cmp.Or(errorLine.Line(r.stderr), phrase.LastLine(r.complaints())); line != "" {
+		f.Evidence = append(f.Evidence, said(line))
+	}
+	switch {
+	case r.verdict.Effect == verdict.Block || !r.guards():
+		f.Severity = finding.Warning
+	case r.facts.FailClosed != "":
+		f.Fix += `; to refuse, exit 2 or print a JSON decision; to block on any failure, add ` + r.facts.FailClosed + " to the entry"
+	default:
+		f.Fix += "; to refuse, exit 2 with a reason on stderr, or print a JSON decision"
+	}
+	return one(f)
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+// inventedVariable finds a hook that looks for its input in the environment.
+type inventedVariable struct{}
+
+const readsStdin lazy.Pattern = `(?i)stdin|\$\(cat\b|\bread |readFileSync\(0|\$input\b|Console\]::In`
+
+func (v inventedVariable) inCall(r *run) []finding.Finding {
+	return v.find(&r.subject, func(why, fix string) finding.Finding {
+		f := r.fault(why, fix)
+		if !r.endedBadly() || r.exited(2) {
+			f.Severity, f.Consequence = finding.Warning, "the hook saw an empty value"
+		}
+		return f
+	})
+}
+
+func (v inventedVariable) inHook(h *hook) []finding.Finding {
+	return v.find(&h.subject, func(why, fix string) finding.Finding {
+		return about(why, warning("the hook sees an empty value", why, fix))
+	})
+}
+
+func (v inventedVariable) find(s *subject, report reporter) []finding.Finding {
+	for _, src := range s.sources() {
+		for _, read := range src.VariableReads() {
+			if field := v.field(s.facts.Fields, read.Path); field != "" && v.isUnset(s, src, read.Path) {
+				why := fmt.Sprintf("the agent does not set %s; the value is in the JSON on stdin, as %s", read.Path, field)
+				return one(inSource(src, read.Offset, report(why, v.fix(src, read.Path, field))))
+			}
+		}
+	}
+	return nil
+}
+
+func (inventedVariable) isUnset(s *subject, src *script.Source, name string) bool {
+	// In a script that also reads stdin the variable is only a fallback, and a path may come from whatever starts it.
+	if s.isSet(name) || assigns(s.Text, name) || src.Path != "" && (strings.HasPrefix(name, "FILE") || readsStdin.In(src.Text)) {
+		return false
+	}
+	if _, prefixed := cutAgentPrefix(name); prefixed {
+		return !assigns(src.Text, name)
+	}
+	// Any other mention of the name may give it a value.
+	reads := slices.DeleteFunc(slices.Clone(src.VariableReads()), func(read script.Read) bool { return read.Path != name })
+	return strings.Count(src.Text, name) == len(reads) && !phrase.ContainsAny(src.Text, "source ", "\n. ", "eval ")
+}
+
+// cutAgentPrefix returns a variable's name without an agent's name in front, and whether it had one.
+func cutAgentPrefix(variable string) (rest string, found bool) {
+	prefix, rest, _ := strings.Cut(variable, "_")
+	if slices.Contains(agents.Names(), strings.ToLower(prefix)) {
+		return rest, true
+	}
+	return variable, false
+}
+
+// field returns where the payload has the value that a variable's name suggests, or "".
+func (inventedVariable) field(fields *agent.Fields, variable string) string {
+	name, prefixed := cutAgentPrefix(variable)
+	if key, found := strings.CutPrefix(name, "TOOL_INPUT_"); found {
+		return fields.Input + "." + strings.ToLower(key)
+	}
+	switch {
+	case phrase.Listed("TOOL_INPUT TOOL_ARGS TOOL_PARAMS TOOL_PARAMETERS", name):
+		return fields.Input
+	case name == "TOOL_NAME":
+		return fields.Tool
+	case phrase.Listed("TOOL_OUTPUT TOOL_RESULT TOOL_RESPONSE", name):
+		return fields.Response
+	case phrase.Listed("FILE_PATH FILE_PATHS FILE TOOL_FILE_PATH", name):
+		return fields.Files[0]
+	case phrase.Listed("COMMAND TOOL_COMMAND", name), prefixed && name == "BASH_COMMAND":
+		return fields.Command
+	case phrase.Listed("PROMPT USER_PROMPT", name):
+		return fields.Prompt
+	case phrase.Listed("HOOK_EVENT HOOK_EVENT_NAME", name):
+		return fields.Event
+	}
+	return ""
+}
+
+func (inventedVariable) fix(src *script.Source, variable, field string) string {
+	switch src.Language {
+	case script.Python:
+		return `json.loads(sys.stdin.buffer.read())["` + strings.ReplaceAll(field, ".", `"]["`) + `"]`
+	case script.JavaScript:
+		return `JSON.parse(fs.readFileSync(0, "utf8")).` + field
+	case script.Perl:
+		return "use JSON::PP; my $value = decode_json(do { local $/; <STDIN> })->{" + strings.ReplaceAll(field, ".", "}{") + "};"
+	case script.Ruby:
+		return `require "json"; value = JSON.parse($stdin.read).dig("` + strings.ReplaceAll(field, ".", `", "`) + `")`
+	case script.PHP:
+		return `$value = json_decode(stream_get_contents(STDIN), true)["` + strings.ReplaceAll(field, ".", `"]["`) + `"];`
+	case script.PowerShell:
+		return "([Console]::In.ReadToEnd() | ConvertFrom-Json)." + field
+	}
+	return variable + "=$(jq -r ." + field + ")"
+}

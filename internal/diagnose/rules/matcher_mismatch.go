@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
+)
+
+// matcherMismatch finds a matcher that does not select what it seems to.
+type matcherMismatch struct{}
+
+const (
+	permissionRule lazy.Pattern = `^([A-Z]\w+)\((.*[^|\w?:].*|[a-z]+)\)$`
+	fileGlob       lazy.Pattern = `^(?:\*\*?/)?\*\.[\w{},]+$|^[\w.]+/.*\*|^\.\*\\\.\w+\$?$`
+	nameList       lazy.Pattern = `^\w+(?:\s*[,| ]\s*\w+)+$`
+	listSeparator  lazy.Pattern = `\s*[,| ]\s*`
+)
+
+func (mm matcherMismatch) inHook(h *hook) []finding.Finding {
+	m := h.matcher()
+	text, aboutTool := phrase.Clip(m.Text), h.event.AboutTool()
+	never := func(why, fix string) []finding.Finding {
+		return h.atMatcher(failure("the hook never runs", fmt.Sprintf("the matcher %q %s", text, why), fix))
+	}
+	// An "if" is one rule for one tool, so each tool needs an entry of its own.
+	narrowed := func(tools string, rules ...string) string {
+		switch {
+		case !agent.TakesIf(h.host) || len(rules) == 0:
+			return fmt.Sprintf(`"matcher": %q, and test %s in the hook`, tools, h.facts.Fields.Input)
+		case len(rules) == 2:
+			return fmt.Sprintf(`"matcher": %q, and the hook's entry twice: with "if": %s, and with "if": %s`, tools, settings.Quote(rules[0]), settings.Quote(rules[1]))
+		}
+		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, settings.Quote(rules[0]))
+	}
+	tool := permissionRule.Group(text)
+	_, isTool := h.facts.Tool(tool)
+	switch {
+	case m.SelectsAll() && (m.Kind != agent.MatchIgnored || text == ".*"):
+	case m.Kind == agent.MatchIgnored:
+		return h.atMatcher(note("the hook runs every time", fmt.Sprintf("%s ignores the matcher %q", h.entry.Event, text),
+			"delete the matcher, and test the payload in the hook"))
+	case aboutTool && isTool && missesTool(m, tool):
+		return never("is tested against the tool's name alone, never its arguments", narrowed(tool, text))
+	case aboutTool && fileGlob.In(text):
+		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", mm.fileRules(text)...))
+	case mm.namesOnlyTools(h, m):
+		return never(fmt.Sprintf("is tested against the %s of %s, which is never a tool's name", h.event.Subject, h.entry.Event),
+			"delete the matcher, or move the hook to "+h.facts.EventAt(verdict.GateTool)+" or "+h.facts.EventAt(verdict.GateFeedback))
+	case m.Kind == agent.MatchInvalid:
+		return never(fmt.Sprintf("is not a valid regular expression (%s)", phrase.Clip(m.Err.Error())), `list names as in "Edit|Write", or write .* for any text`)
+	case m.Kind == agent.MatchRegexp && aboutTool && nameList.In(text):
+		f := failure("the hook never runs", fmt.Sprintf("the matcher %q is a regular expression here, in which commas and spaces are literal", text), "")
+		if strings.Contains(text, "|") {
+			f.Severity, f.Consequence = finding.Warning, "the hook misses tools"
+		}
+		return h.atMatcher(h.withMatcher(f, listSeparator.Regexp().ReplaceAllString(m.Text, "|")))
+	case m.Kind == agent.MatchList:
+		return mm.checkNames(h, m)
+	}
+	return nil
+}
+
+// fileRules returns the conditions for edits and writes of the files that a matcher was meant for, if they can say it.
+func (matcherMismatch) fileRules(text string) []string {
+	if extension, isRegexp := strings.CutPrefix(text, `.*\.`); isRegexp {
+		text = "*." + strings.TrimSuffix(extension, "$")
+	}
+	if strings.ContainsAny(text, `{,|\$(`) || strings.Contains(text, "/.*") {
+		return nil
+	}
+	return []string{"Edit(" + text + ")", "Write(" + text + ")"}
+}
+
+// namesOnlyTools finds tools' names where the host chooses the value. Users may name an agent or a command like a tool.
+func (matcherMismatch) namesOnlyTools(h *hook, m agent.Matcher) bool {
+	return len(m.Names) > 0 && h.event.Tests == agent.FixedValue &&
+		!slices.ContainsFunc(m.Names, func(name string) bool {
+			_, isTool := h.facts.Tool(name)
+			return !isTool
+		})
+}
+
+// missesTool spares a regular expression such as Bash(Output)? that only looks like a permission rule.
+func missesTool(m agent.Matcher, tool string) bool {
+	matches, err := m.Match(tool)
+	return !matches && err == nil
+}
+
+func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding {
+	names, why, wrong := slices.Clone(m.Names), "", 0
+	for i, name := range m.Names {
+		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) {
+			names[i], why = meant, reason
+			wrong++
+		}
+	}
+	if wrong == 0 {
+		return nil
+	}
+	f := failure("the hook never runs", fmt.Sprintf("the matcher %q is a list of exact names, and %s", phrase.Clip(m.Text), why), "")
+	if wrong < len(names) {
+		f.Severity, f.Consequence = finding.Warning, "the hook misses calls"
+	}
+	return h.atMatcher(h.withMatcher(f, strings.Join(names, "|")))
+}
+
+// meant returns what a name that matches nothing should be. Any other unknown name
+// may be a tool of another release.
+func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
+	if _, known := h.facts.Tool(name); known || !h.event.AboutTool() {
+		return "", ""
+	}
+	if server, found := strings.CutPrefix(name, "mcp__"); found && !strings.Contains(strings.TrimRight(server, "_"), "__") {
+		return strings.TrimRight(name, "_") + "__.*", phrase.Clip(name) + " is a server's name, not a tool's"
+	}
+	if words := strings.Fields(name); len(words) > 1 {
+		return strings.Join(words, "|"), "a space does not separate them"
+	}
+	for _, tool := range h.facts.Tools {
+		for _, known := range append([]string{tool.Name}, tool.Aliases...) {
+			if strings.EqualFold(known, name) {
+				return known, "letter case counts: the tool is " + known
+			}
+		}
+	}
+	for _, tool := range h.facts.Tools {
+		if phrase.IsSlip(name, tool.Name) {
+			return tool.Name, phrase.Clip(name) + " looks like a misspelling of " + tool.Name
+		}
+	}
+	if phrase.Listed("shell exec_command local_shell terminal", strings.ToLower(name)) {
+		return h.facts.Tools[0].Name, "hooks know the shell tool as " + h.facts.Tools[0].Name
+	}
+	return "", ""
+}

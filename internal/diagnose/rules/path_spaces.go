@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+)
+
+// pathSpaces finds a path that the shell splits at a space, for want of quotes.
+type pathSpaces struct{}
+
+func (p pathSpaces) inCall(r *run) []finding.Finding {
+	if r.stderr == "" || r.Form != script.POSIXForm {
+		return nil
+	}
+	value, changes := p.unquoted(&r.subject)
+	if !strings.Contains(value, " ") {
+		value = r.project // what $(git rev-parse ...) and the like would give
+	}
+	if len(changes) == 0 {
+		value, changes = p.literal(&r.subject)
+	}
+	first, _, splits := strings.Cut(value, " ")
+	if len(changes) == 0 || !splits {
+		return nil
+	}
+	for _, c := range r.lines {
+		// An interpreter may print the path in full, or with other slashes.
+		_, after, found := strings.Cut(c.text, phrase.BaseName(first))
+		if found && !strings.HasPrefix(after, value[len(first):min(len(first)+2, len(value))]) && r.endedBadly() {
+			return one(r.corrected(r.fault(p.why(value), "", said(c.line)), changes...))
+		}
+	}
+	return nil
+}
+
+func (p pathSpaces) inHook(h *hook) []finding.Finding {
+	if h.Form != script.POSIXForm || h.explained {
+		return nil
+	}
+	value, changes := p.unquoted(&h.subject)
+	if len(changes) == 0 {
+		if value, changes = p.literal(&h.subject); len(changes) == 0 || h.disk == nil || !files.Exists(value) {
+			return nil
+		}
+	}
+	f := note("the hook will break in a folder whose path has a space", "a variable in its command is not quoted", "")
+	if strings.Contains(value, " ") {
+		f = h.fault(h.Steps[len(h.Steps)-1].MissingIs2(), p.why(value), "")
+		f.Detail, h.explained = h.Text, true
+	}
+	return one(h.corrected(f, changes...))
+}
+
+func (pathSpaces) why(path string) string {
+	return "without quotes, the shell splits " + phrase.Clip(path) + " into separate words"
+}
+
+// unquoted returns the changes that quote each expansion which starts a path, and
+// the value of one that has a space, if any is known to.
+func (pathSpaces) unquoted(s *subject) (value string, changes []settings.Splice) {
+	for _, st := range s.Steps {
+		for _, w := range st.Words() {
+			first := w.Node.Parts[0]
+			start, end := int(first.Pos().Offset()), min(int(first.End().Offset()), len(s.Text))
+			startsPath := strings.HasPrefix(s.Text[end:], "/") || strings.HasPrefix(s.Text[end:], `"/`)
+			switch part := first.(type) {
+			case *syntax.ParamExp:
+				name := script.PlainVariable(part)
+				if !startsPath && !s.isPlaceholder(name) || st.Program.Value == "echo" {
+					continue
+				}
+				if known, _ := s.vars(name); strings.Contains(known, " ") {
+					value = known
+				}
+			case *syntax.CmdSubst:
+				if !startsPath {
+					continue
+				}
+			default:
+				continue
+			}
+			changes = append(changes, splice(start, end, `"`+s.Text[start:end]+`"`))
+		}
+	}
+	return value, changes
+}
+
+// literal finds an absolute path that is written out with its spaces bare.
+func (pathSpaces) literal(s *subject) (path string, changes []settings.Splice) {
+	for _, st := range s.Steps {
+		if st.Script == nil || !st.Script.Known || !script.IsAbsolute(st.Script.Value) || strings.Contains(phrase.BaseName(st.Script.Value), ".") {
+			continue
+		}
+		path = st.Script.Value
+		after := st.Args[slices.IndexFunc(st.Args, func(w script.Word) bool { return w.Start == st.Script.Start })+1:]
+		for _, w := range after[:min(len(after), 4)] {
+			if !w.Known || script.IsAbsolute(w.Value) || strings.HasPrefix(w.Value, "-") || strings.HasPrefix(w.Value, ".") {
+				break
+			}
+			if path += " " + w.Value; strings.Contains(w.Value, "/") && strings.Contains(phrase.BaseName(w.Value), ".") {
+				return path, []settings.Splice{splice(st.Script.Start, w.End, shell.Quote(path))}
+			}
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,187 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+	"hookcap/internal/verdict"
+)
+
+// relativePath finds a script that is named relative to a folder which changes.
+type relativePath struct{}
+
+func (p relativePath) inCall(r *run) []finding.Finding {
+	st, line, found := r.missingScript()
+	if !found {
+		return p.inInnerCall(r)
+	}
+	if !p.applies(st) || samePlace(r.dir, r.project) {
+		return nil
+	}
+	if r.disk != nil && r.project != "" && !files.Exists(filepath.Join(r.project, st.Script.Value)) {
+		return nil
+	}
+	return one(p.anchor(&r.subject, p.fault(r, st.Script.Value, phrase.BaseName(st.Program.Value), line), r.facts.ProjectDirVar))
+}
+
+func (relativePath) fault(r *run, path, interpreter, line string) finding.Finding {
+	f := r.fault(fmt.Sprintf("%s is a relative path, and the hook ran in %s", phrase.Clip(path), phrase.Clip(r.dir)), "", said(line))
+	if r.exited(2) && r.event.Gate == verdict.GateTool {
+		f.Evidence = append(f.Evidence, finding.Remark("this exit 2 is "+interpreter+"'s own; it locks every matched tool while the agent stays in that folder"))
+	}
+	f.Try = finding.Try{}
+	return f
+}
+
+// inInnerCall is for a script that the command does not start itself, but through a shell or another script.
+func (p relativePath) inInnerCall(r *run) []finding.Finding {
+	path, line := r.missingInnerScript()
+	if path == "" || samePlace(r.dir, r.project) {
+		return nil
+	}
+	// Python prints the path in full.
+	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(r.dir, `\`, "/")+"/")
+	if script.IsAbsolute(path) || r.disk != nil && r.project != "" && !files.Exists(filepath.Join(r.project, path)) {
+		return nil
+	}
+	f := p.fault(r, path, "the interpreter", line)
+	for _, src := range r.sources() {
+		if at := strings.Index(src.Text, path); at >= 0 {
+			return one(p.anchorInner(&r.subject, f, src, at, path))
+		}
+	}
+	return one(p.anchorInner(&r.subject, f, &script.Source{}, 0, path))
+}
+
+// inInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
+func (p relativePath) inInnerHook(h *hook) []finding.Finding {
+	if h.explained || h.facts.ProjectDirVar == "" || h.event.AtStart {
+		return nil
+	}
+	for _, outer := range h.Steps {
+		src := h.sourceOf(outer)
+		if src == nil || outer.Moved || outer.Optional {
+			continue
+		}
+		for _, st := range src.ShellSteps() {
+			if p.applies(st) && !st.Optional && inAgentFolder(st.Script.Value) {
+				f := p.risk(h, st, "once the agent does a cd, ")
+				return one(p.anchorInner(&h.subject, f, src, st.Script.Start, st.Script.Value))
+			}
+		}
+	}
+	return nil
+}
+
+func inAgentFolder(path string) bool {
+	folder, _, _ := strings.Cut(strings.TrimPrefix(path, "./"), "/")
+	return slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return a.Facts().Folder == folder })
+}
+
+// anchorInner corrects a path at an offset of a shell script, and else starts the whole command in the project's folder.
+func (p relativePath) anchorInner(s *subject, f finding.Finding, src *script.Source, offset int, path string) finding.Finding {
+	anchored := p.under(script.POSIXForm, s.facts.ProjectDirVar, path, false)
+	root, _, _ := strings.Cut(anchored, "/")
+	switch {
+	case src.Path != "" && src.Language == script.Shell:
+		f.Fix = "write " + anchored + " in place of " + path
+	case s.Form == script.POSIXForm:
+		f = s.corrected(f, splice(0, 0, "cd "+root+" && "))
+	default:
+		f.Fix = "start " + path + " at the project's folder, which a shell has as " + root
+	}
+	return inSource(src, offset, f)
+}
+
+func (relativePath) risk(h *hook, st script.Step, when string) finding.Finding {
+	return about(h.name(), warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", ""))
+}
+
+func (p relativePath) inHook(h *hook) []finding.Finding {
+	i := slices.IndexFunc(h.Steps, p.applies)
+	if i < 0 {
+		return p.inInnerHook(h)
+	}
+	if h.explained {
+		return nil
+	}
+	st, variable := h.Steps[i], h.facts.ProjectDirVar
+	f := p.risk(h, st, "once the agent does a cd, ")
+	switch root := h.entry.File.PluginRoot; {
+	case root != "" && files.Exists(filepath.Join(root, st.Script.Value)):
+		f, variable, h.explained = p.risk(h, st, ""), h.facts.PluginRootVars[0], true
+		f.Severity, f.Cause = finding.Error, f.Cause+", and hooks do not run in the plugin's folder"
+	case variable == "":
+		f = p.risk(h, st, "when the agent is started in a subfolder, ")
+		f.Severity = finding.Note
+	case h.event.AtStart || st.Optional && testsFirst.In(h.Text) && h.event.Gate != verdict.GateTool:
+		f.Severity = finding.Note // it mostly runs before any cd, or is meant for whichever folder has the script
+	}
+	return one(p.anchor(&h.subject, f, variable))
+}
+
+func (relativePath) applies(st script.Step) bool {
+	w := st.Script
+	return w != nil && w.Known && w.Value != "" && !st.Moved && !script.IsAbsolute(w.Value) && !strings.ContainsAny(w.Raw, "$%~")
+}
+
+// anchor gives the command with each relative script under the folder in a variable,
+// or under the repository's root for a host that has none.
+func (p relativePath) anchor(s *subject, f finding.Finding, variable string) finding.Finding {
+	scripts := map[string]bool{}
+	for _, st := range s.Steps {
+		if p.applies(st) {
+			scripts[st.Script.Value] = true
+		}
+	}
+	var changes []settings.Splice
+	for _, st := range s.Steps {
+		for i, w := range st.Words() {
+			if scripts[w.Value] && !st.Moved {
+				changes = append(changes, replace(w, p.under(s.Form, variable, w.Value, i == 0)))
+			}
+		}
+	}
+	return s.corrected(f, changes...)
+}
+
+const repositoryRoot = "$(git rev-parse --show-toplevel)"
+
+func (relativePath) under(form script.Form, variable, path string, isProgram bool) string {
+	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./")
+	root := repositoryRoot
+	switch {
+	case form == script.ExecForm && variable == "":
+		return "/path/to/project/" + path
+	case form == script.ExecForm:
+		return "${" + variable + "}/" + path
+	case form == script.PowerShellForm && variable != "":
+		root = "$env:" + variable
+	case variable != "":
+		root = "$" + variable
+	}
+	if form == script.POSIXForm {
+		return `"` + root + `"/` + shell.Quote(path)
+	}
+	path = `"` + root + "/" + path + `"`
+	if isProgram {
+		return "& " + path
+	}
+	return path
+}
+
+// samePlace compares folders from any operating system.
+func samePlace(a, b string) bool {
+	clean := func(path string) string { return strings.TrimRight(strings.ReplaceAll(path, `\`, "/"), "/") }
+	return a != "" && strings.EqualFold(clean(a), clean(b))
+}

@@ -1,0 +1,137 @@
+// Package rules names the faults of hooks, from their recorded calls, their settings
+// entries and the scripts that they start. It runs nothing.
+//
+// A rule is one file, named like its id, one line in [all], and fixtures in testdata/rules,
+// from which docs/rules.md is made. It stays quiet about whatever is only known at run time.
+package rules
+
+import (
+	"slices"
+
+	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/history"
+)
+
+// A rule has one or more checks.
+type rule struct {
+	id string // a promise to scripts
+	// cause is set when the rule explains a failure. Only the first that applies to a call is reported.
+	cause bool
+
+	call   func(*run) []finding.Finding    // judges a recorded call
+	hook   func(*hook) []finding.Finding   // judges a settings entry, and the scripts that it names
+	config func(*config) []finding.Finding // judges settings files, or entries in relation to each other
+}
+
+// all lists every rule, the more specific causes first.
+func all() []rule {
+	return []rule{
+		{id: "settings-syntax", config: settingsSyntax},
+		{id: "settings-bom", config: settingsBOM},
+		{id: "settings-shape", config: settingsShape},
+		{id: "unknown-event", config: unknownEvent},
+		{id: "hooks-disabled", config: hooksDisabled},
+		{id: "untrusted-project", hook: untrustedProject},
+		{id: "untrusted-hook", hook: untrustedHook},
+		{id: "ineffective-field", hook: ineffectiveField{}.inHook},
+		{id: "duplicate-hook", config: duplicateHook{}.inConfig},
+		{id: "matcher-mismatch", hook: matcherMismatch{}.inHook},
+		{id: "matcher-slow", hook: matcherSlow},
+		{id: "matcher-powershell", hook: matcherPowerShell{}.inHook, call: matcherPowerShell{}.inCall},
+
+		{id: "codepage-escape", cause: true, call: codepageEscape{}.inCall},
+		{id: "codepage-stdin", cause: true, call: codepageStdin{}.inCall, hook: codepageStdin{}.inHook},
+		{id: "codepage-file", cause: true, call: codepageFile},
+		{id: "stdin-bom", cause: true, call: stdinBOM},
+		{id: "script-crlf", cause: true, call: scriptCRLF{}.inCall, hook: scriptCRLF{}.inHook},
+		{id: "script-encoding", cause: true, call: scriptEncoding{}.inCall, hook: scriptEncoding{}.inHook},
+		{id: "wrong-shell", cause: true, call: wrongShell{}.inCall, hook: wrongShell{}.inHook},
+		{id: "backslash-path", cause: true, call: backslashPath{}.inCall, hook: backslashPath{}.inHook},
+		{id: "path-spaces", cause: true, call: pathSpaces{}.inCall, hook: pathSpaces{}.inHook},
+		{id: "unset-variable", cause: true, call: unsetVariable{}.inCall, hook: unsetVariable{}.inHook},
+		{id: "store-stub", cause: true, call: storeStub{}.inCall, hook: storeStub{}.inHook},
+		{id: "wsl-bash", cause: true, call: wslBash{}.inCall, hook: wslBash{}.inHook},
+		{id: "script-mode", cause: true, call: scriptMode{}.inCall, hook: scriptMode{}.inHook},
+		{id: "relative-path", cause: true, call: relativePath{}.inCall, hook: relativePath{}.inHook},
+		{id: "script-missing", cause: true, call: scriptMissing{}.inCall, hook: scriptMissing{}.inHook},
+		{id: "socket-stream", cause: true, call: socketStream{}.inCall, hook: socketStream{}.inHook},
+		{id: "missing-program", cause: true, call: missingProgram{}.inCall, hook: missingProgram{}.inHook},
+		{id: "invented-variable", cause: true, call: inventedVariable{}.inCall, hook: inventedVariable{}.inHook},
+		{id: "invented-field", cause: true, call: inventedField{}.inCall, hook: inventedField{}.inHook},
+		{id: "codepage-output", cause: true, call: codepageOutput{}.inCall},
+		{id: "accidental-block", cause: true, call: accidentalBlock},
+		{id: "powershell-exit", cause: true, call: powerShellExit{}.inCall, hook: powerShellExit{}.inHook},
+		{id: "exit-1-refusal", cause: true, call: exit1Refusal{}.inCall, hook: exit1Refusal{}.inHook},
+		{id: "exit-2-ignored", cause: true, call: exit2Ignored},
+		{id: "stdin-open", cause: true, call: stdinOpen},
+		{id: "timed-out", cause: true, call: timedOut},
+
+		{id: "stdout-noise", call: stdoutNoise},
+		{id: "output-shape", call: outputShape{}.inCall},
+		{id: "hook-crash", cause: true, call: hookCrash},
+		{id: "stop-loop", call: stopLoop},
+		{id: "stdin-unread", call: stdinUnread},
+		{id: "background-child", call: backgroundChild},
+		{id: "near-timeout", call: nearTimeout},
+		{id: "timeout-units", hook: timeoutUnits},
+	}
+}
+
+// Findings returns the faults that a call shows, the gravest first.
+func (c Call) Findings() (found []finding.Finding) {
+	if c.Result.Status == "" || history.PayloadOnly(c.Call) {
+		return nil
+	}
+	r := newRun(c)
+	for _, rule := range all() {
+		if rule.call == nil || r.explained && rule.cause {
+			continue
+		}
+		for _, f := range rule.call(r) {
+			f.Rule, f.Call, f.Hook, f.Count = rule.id, c.ID, c.Command.String(), 1
+			if f.File == "" && c.Hook != nil {
+				f.File, f.Line = c.Hook.File, c.Hook.Line
+			}
+			r.explained = r.explained || rule.cause && f.Serious()
+			found = append(found, f)
+		}
+	}
+	slices.SortStableFunc(found, finding.GravestFirst)
+	return found
+}
+
+// Accident reports whether the call's exit 2 is a shell's, an interpreter's or a
+// tool's status for an error, and not the hook's own refusal.
+func (c Call) Accident() bool {
+	return c.Result.Status == capture.Exited && c.Result.ExitCode == 2 && len(c.Stderr.Data) > 0 && newRun(c).accident() != ""
+}
+
+// InSettings returns the faults of an agent's settings. The disk is nil for a file whose
+// project and machine are not known.
+func InSettings(settings agent.Config, disk *script.Disk, seen *Sightings) (found []finding.Finding) {
+	c := newConfig(settings, disk, seen)
+	for _, rule := range all() {
+		first := len(found)
+		if rule.config != nil {
+			found = append(found, rule.config(c)...)
+		}
+		for _, h := range c.hooks {
+			if rule.hook == nil {
+				break
+			}
+			for _, f := range rule.hook(h) {
+				if f.Hook = h.name(); f.File == "" {
+					f.File, f.Line = h.file, h.entry.Line
+				}
+				found = append(found, f)
+			}
+		}
+		for i := first; i < len(found); i++ {
+			found[i].Rule, found[i].Count = rule.id, 1
+		}
+	}
+	return found
+}

@@ -1,0 +1,144 @@
+package rules
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
+)
+
+// A Call is a recorded call, with what the agent made of it.
+type Call struct {
+	*capture.Call
+	Agent   agent.Agent
+	Event   string
+	Verdict verdict.Verdict // as the agent's judge gave it, before any accident is counted
+	// Disk has this machine's scripts. It is nil for a call from elsewhere.
+	Disk *script.Disk
+	// Streak counts the hook's blocks of a stop in a row, this one included; 0 if earlier calls are not known.
+	Streak int
+}
+
+// A run is a recorded call under examination.
+type run struct {
+	subject
+	call    *capture.Call
+	payload agent.Payload
+	verdict verdict.Verdict
+	stderr  string      // as text, whatever its encoding
+	lines   []complaint // of stderr, or of the reason that the hook did not start
+	streak  int
+}
+
+func newRun(c Call) *run {
+	x := &c.Context
+	if x.OS != runtime.GOOS {
+		c.Disk = nil
+	}
+	r := &run{call: c.Call, payload: c.Agent.Payload(c.Stdin.Data), verdict: c.Verdict, stderr: errorText(c.Call), streak: c.Streak}
+	r.lines = splitComplaints(r.complaints())
+	r.subject = subject{host: c.Agent, facts: c.Agent.Facts(), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: c.Disk, field: "command"}
+	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
+	r.project = cmp.Or(x.Env[r.facts.ProjectDirVar], x.Project)
+	if c.Hook != nil {
+		r.file, r.failsClosed = c.Hook.File, c.Hook.OnFailure == "block"
+	}
+	r.event, _ = r.facts.Event(c.Event)
+	r.vars = func(name string) (string, bool) {
+		if name == "HOME" && r.disk != nil {
+			return os.LookupEnv(name)
+		}
+		value, known := x.Env[name]
+		return value, known
+	}
+	args := c.Command.Args
+	if len(args) > 0 && c.Command.Text != "" {
+		r.shell, args = args[0], nil
+	}
+	r.read(c.Command.Text, args)
+	return r
+}
+
+const terminalEscape lazy.Pattern = "\x1b\\[[0-9;]*[A-Za-z]"
+
+// errorText returns the start and the end of stderr, where causes are stated.
+func errorText(c *capture.Call) string {
+	const part = 8 << 10
+	data := c.Stderr.Data
+	if len(data) == 0 && c.Context.OS == "windows" && c.Result.ExitCode != 0 {
+		data = c.Stdout.Data // where WSL's launcher complains
+	}
+	if len(data) > 2*part {
+		head, tail := data[:part], data[len(data)-part:]
+		data = slices.Concat(head[:bytes.LastIndexByte(head, '\n')+1], tail[bytes.IndexByte(tail, '\n')+1:])
+	}
+	text := string(data)
+	if bytes.IndexByte(data, 0) >= 0 && c.Context.OS == "windows" {
+		text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(text)
+	} else if damage, legacy := codepage.AnalyzeOutput(codepage.Page{Number: c.Context.CodePage}, data); legacy {
+		text = damage.Page.Decode(data)
+	}
+	if strings.Contains(text, "\x1b") {
+		text = terminalEscape.Regexp().ReplaceAllString(text, "")
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
+}
+
+func (r *run) exited(code int) bool {
+	return r.call.Result.Status == capture.Exited && r.call.Result.ExitCode == code
+}
+
+// endedBadly reports whether the hook ended by itself with any status but 0, or never started.
+func (r *run) endedBadly() bool {
+	result := &r.call.Result
+	return result.Status != capture.Unfinished && result.Interrupted == "" && !r.exited(0)
+}
+
+// complaints returns stderr, or the reason that the hook could not be started.
+func (r *run) complaints() string { return cmp.Or(r.call.Result.Error, r.stderr) }
+
+// fault returns an error that leads with what the agent did about the call.
+func (r *run) fault(why, fix string, evidence ...finding.Evidence) finding.Finding {
+	f := failure(r.verdict.Consequence(), why, fix, evidence...)
+	if r.blockedBy2() && !r.failsClosed {
+		f.Consequence += " by accident, not by a policy"
+	}
+	f.Try = finding.Try{Command: "replay", Call: r.call.ID}
+	return f
+}
+
+func (r *run) blockedBy2() bool { return r.exited(2) && r.verdict.Effect == verdict.Block }
+
+// problem returns the verdict's first problem of one of the kinds.
+func (r *run) problem(kinds ...verdict.Kind) (verdict.Problem, bool) {
+	for _, p := range r.verdict.Problems {
+		if slices.Contains(kinds, p.Kind) {
+			return p, true
+		}
+	}
+	return verdict.Problem{}, false
+}
+
+func (r *run) fromProblem(p verdict.Problem) finding.Finding {
+	f := r.fault(p.Message, p.Fix)
+	if !p.Harmful {
+		f.Severity, f.Consequence = finding.Note, ""
+	} else if r.blockedBy2() {
+		f.Severity, f.Consequence = finding.Warning, "only the exit status counted"
+	}
+	f.Detail = string(p.Kind) + " " + phrase.Clip(p.Field)
+	return f
+}

@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/shell"
+)
+
+// scriptCRLF finds Windows line ends in a shell script, or in any script's #! line.
+type scriptCRLF struct{}
+
+// carriageReturn is a CR as shells and env show it at the end of a name.
+const carriageReturn lazy.Pattern = `(?:\r|\\r|\^M)['’"]?: |bad interpreter.*\^M|: \$?'\\r'|near unexpected token .*\\r`
+
+func (s scriptCRLF) inCall(r *run) []finding.Finding {
+	if !r.endedBadly() {
+		return nil
+	}
+	for _, st := range r.Steps {
+		if src := r.scriptOf(st); s.breaks(&r.subject, st, src) && r.complaints() != "" {
+			return one(inSource(src, 0, r.fault(s.why(src.Path), s.fix(src.Path), said(phrase.LastLine(r.complaints())))))
+		}
+	}
+	for _, c := range r.lines {
+		if carriageReturn.In(c.line) && (!r.exited(2) || r.own(c)) {
+			path := "SCRIPT"
+			for _, st := range r.Steps {
+				if st.Script != nil && st.Script.Known {
+					path = st.Script.Value
+				}
+			}
+			return one(r.fault(s.why(path), s.fix(path), said(c.line)))
+		}
+	}
+	return nil
+}
+
+func (s scriptCRLF) inHook(h *hook) []finding.Finding {
+	for _, st := range h.Steps {
+		if src := h.scriptOf(st); s.breaks(&h.subject, st, src) {
+			return one(inSource(src, 0, h.fault(false, s.why(src.Path), s.fix(src.Path))))
+		}
+	}
+	return nil
+}
+
+// breaks leaves out Windows, where Git Bash may cope.
+func (scriptCRLF) breaks(s *subject, st script.Step, src *script.Source) bool {
+	return src != nil && !s.windows() && strings.HasSuffix(src.Head, "\r") &&
+		(st.Direct() && strings.HasPrefix(src.Head, "#!") || src.Language == script.Shell)
+}
+
+func (scriptCRLF) why(path string) string {
+	return phrase.BaseName(path) + " has CRLF line ends, and the CR becomes part of the last word of each line, #! included"
+}
+
+func (scriptCRLF) fix(path string) string { return `perl -i -pe 's/\r$//' ` + shell.Quote(path) }

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+// scriptMissing finds a command that names a script which is not there.
+type scriptMissing struct{}
+
+// testsFirst is a command that checks for a file or a program before it uses one.
+const testsFirst lazy.Pattern = `(?:\[|test) +(?:! +)?-[efxrsd] |command -v|which |type |hash |Test-Path|Get-Command`
+
+func (s scriptMissing) inCall(r *run) []finding.Finding {
+	st, line, found := r.missingScript()
+	if path, line := r.missingInnerScript(); !found && path != "" {
+		return one(r.fault("there is no script at "+phrase.Clip(path), "create it, or correct the path where the hook starts it", said(line)))
+	}
+	if !found || strings.Contains(line, "interpreter") || strings.Contains(line, "required file") {
+		return nil
+	}
+	if src := r.scriptOf(st); src != nil && src.Info != nil && st.Direct() && missingInterpreter(&r.subject, src) != "" {
+		return nil
+	}
+	return one(r.fault("there is no script at "+phrase.Clip(st.Script.Value), s.fix(&r.subject, st), said(line)))
+}
+
+func (s scriptMissing) inHook(h *hook) []finding.Finding {
+	for i, st := range h.Steps {
+		src := h.scriptOf(st)
+		// An earlier step may make the file.
+		if src == nil || h.explained || st.Optional && (i > 0 || len(h.Steps) > 2) || !s.absent(h, st, src) {
+			continue
+		}
+		f := h.fault(st.MissingIs2() && !st.Optional, "there is no script at "+phrase.Clip(src.Path), s.fix(&h.subject, st))
+		if st.Optional {
+			f.Severity = finding.Warning
+		}
+		return one(about(src.Path, f))
+	}
+	return nil
+}
+
+func (scriptMissing) absent(h *hook, st script.Step, src *script.Source) bool {
+	if !errors.Is(src.Err, fs.ErrNotExist) && !errors.Is(src.Err, syscall.ENOTDIR) {
+		return false
+	}
+	// Node and Windows each try some extensions, and a shell also looks for a bare name on PATH.
+	if st.Language == script.JavaScript || h.windows() {
+		if slices.ContainsFunc([]string{".js", ".ts", ".exe", ".cmd", ".bat"}, func(ext string) bool { return files.Exists(src.Path + ext) }) {
+			return false
+		}
+	}
+	return st.Language != script.Shell || phrase.BaseName(st.Script.Value) != st.Script.Value || h.disk.Program(h.path, st.Script.Value) == ""
+}
+
+// fix offers the file that was probably meant.
+func (scriptMissing) fix(s *subject, st script.Step) string {
+	path := s.locate(st, st.Script)
+	if path != "" {
+		entries, _ := os.ReadDir(filepath.Dir(path))
+		var names []string
+		for _, entry := range entries[:min(len(entries), 1000)] {
+			names = append(names, entry.Name())
+		}
+		if name := phrase.BaseName(path); !slices.Contains(names, name) {
+			if meant := phrase.Nearest(name, names); meant != "" {
+				return "name " + meant + " in the command, in place of " + name
+			}
+		}
+	}
+	return "create " + phrase.Clip(cmp.Or(path, st.Script.Value)) + ", or correct the path in the command"
+}

@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/phrase"
+)
+
+// Sightings is what the user's own calls show about the hooks' real setting. The zero value is ready.
+type Sightings struct {
+	path      string          // the latest PATH
+	variables map[string]bool // that a hook has had
+	events    map[string]bool
+	fields    map[string]bool // that a payload has had, at the top or in the tool's input
+}
+
+// Note takes in a call that was recorded on this machine.
+func (s *Sightings) Note(c *capture.Call, p agent.Payload) {
+	if s.variables == nil {
+		s.variables, s.events, s.fields = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	s.path = cmp.Or(c.Context.Env["PATH"], s.path)
+	for _, name := range slices.AppendSeq(slices.Clone(c.Context.EnvNames), maps.Keys(c.Context.Env)) {
+		remember(s.variables, name)
+	}
+	if len(p.Raw) >= largePayload { // it has no other fields than a small one
+		return
+	}
+	remember(s.events, p.Event())
+	for key := range gjson.ParseBytes(p.Raw).ForEach {
+		remember(s.fields, key.Str)
+	}
+	for key := range gjson.GetBytes(p.Raw, p.Fields.Input).ForEach {
+		remember(s.fields, p.Fields.Input+"."+key.Str)
+	}
+}
+
+func remember(set map[string]bool, name string) {
+	const most = 1000
+	if !set[name] && len(set) < most {
+		set[phrase.Clip(name)] = true
+	}
+}

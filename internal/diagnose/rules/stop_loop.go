@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"fmt"
+
+	"hookcap/internal/finding"
+	"hookcap/internal/verdict"
+)
+
+// loopLength is the number of blocks in a row that is no longer a second try.
+const loopLength = 3
+
+// stopLoop finds a hook that holds a stop back again and again.
+func stopLoop(r *run) []finding.Finding {
+	if r.event.Gate != verdict.GateStop || r.verdict.Effect != verdict.Block || !r.payload.Continuing() {
+		return nil
+	}
+	flag := r.payload.Fields.Continuing
+	f := note("the agent may be kept in a loop", "the hook blocked a stop while "+flag+" was true",
+		fmt.Sprintf(`exit 0 when %s is true; in a shell: input=$(cat); [ "$(printf %%s "$input" | jq .%[1]s)" = true ] && exit 0`, flag))
+	if r.streak >= loopLength {
+		f = warning("the agent was kept in a loop", fmt.Sprintf("the hook blocked its stop %d times in a row, though %s was true", r.streak, flag), f.Fix)
+	}
+	if r.verdict.Reason != "" {
+		f.Evidence = append(f.Evidence, quote("reason", r.verdict.Reason))
+	}
+	return one(f)
+}

@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"hookcap/internal/finding"
+	"hookcap/internal/verdict"
+)
+
+// timedOut finds a hook that was stopped at its time limit.
+func timedOut(r *run) []finding.Finding {
+	if r.verdict.Failure != verdict.TimedOut {
+		return nil
+	}
+	f := r.fault("the hook was stopped before it answered, as at a timeout", `make the hook faster, or raise its "timeout", which is in seconds`)
+	if limit := r.limit(); limit > 0 {
+		f = r.fault(fmt.Sprintf("the hook timed out at its limit of %s", limit), longerTimeout(limit))
+	}
+	switch {
+	case r.verdict.Effect == verdict.Block || r.event.Gate == verdict.GateNone:
+		f.Severity = finding.Warning
+	case r.event.OnFailure:
+		f.Evidence = append(f.Evidence, finding.Remark("a guard that times out does not block, unless its entry has "+r.facts.FailClosed))
+	default:
+		f.Evidence = append(f.Evidence, finding.Remark("a hook that times out does not block"))
+	}
+	return one(f)
+}
+
+// limit returns how long the hook was allowed, or 0 if its entry is not known.
+func (r *run) limit() time.Duration {
+	if r.call.Hook == nil {
+		return 0
+	}
+	return cmp.Or(r.call.Hook.Timeout, r.event.Timeout)
+}
+
+func longerTimeout(limit time.Duration) string {
+	return fmt.Sprintf("\"timeout\": %.0f\nor make the hook faster", max(3*limit.Seconds(), 5))
+}

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
+)
+
+// unknownEvent finds hooks under an event that the host does not have.
+func unknownEvent(c *config) []finding.Finding {
+	var found []finding.Finding
+	for _, file := range c.Files {
+		for _, p := range file.Problems {
+			if p.Kind != settings.UnknownEvent {
+				continue
+			}
+			f := failure("these hooks never run", p.Message, "")
+			f.File, f.Line, f.Column, f.Detail = file.Path, p.Line, p.Column, p.Name
+			elsewhere := slices.ContainsFunc(agents.All(), func(h agent.Agent) bool { return isEvent(h, p.Name) })
+			if meant := EventMeant(c.facts, p.Name); meant != "" && !elsewhere {
+				f.Fix, f.Edit = fmt.Sprintf("rename it to %q", meant), renameEvent(file, p.Name, meant)
+			} else {
+				// It may be a later release's, or the file may serve two agents.
+				f.Severity, f.Consequence = finding.Note, "these hooks do not run on release "+c.facts.Version
+				f.Fix = "move them to an event that " + c.facts.Title + " has, unless a later release adds this one"
+			}
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// renameEvent returns no edit where the file has the right event too, as one list would hide the other.
+func renameEvent(file *settings.File, wrong, right string) *settings.Edit {
+	i := slices.IndexFunc(file.Hooks, func(h *settings.Hook) bool { return h.Event == wrong })
+	if i < 0 || file.Root.Get("hooks", right) != nil || file.Root.Get(right) != nil {
+		return nil
+	}
+	return file.Rename(file.Hooks[i].EventNode, right)
+}
+
+// EventMeant returns the event that a name which the agent lacks stands for, or "".
+// It knows misspellings, and other agents' names for the same moments.
+func EventMeant(facts *agent.Facts, name string) string {
+	switch phrase.Loose(name) {
+	case "pretool", "beforetool", "beforetooluse", "pretoolcall":
+		return facts.EventAt(verdict.GateTool)
+	case "posttool", "aftertool", "aftertooluse", "posttoolcall":
+		return facts.EventAt(verdict.GateFeedback)
+	case "promptsubmit", "userprompt", "beforesubmitprompt":
+		return facts.EventAt(verdict.GatePrompt)
+	}
+	return phrase.Nearest(name, facts.EventNames())
+}
+
+func isEvent(h agent.Agent, name string) bool {
+	_, known := h.Facts().Event(name)
+	return known
+}

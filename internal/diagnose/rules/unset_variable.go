@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+)
+
+// unsetVariable finds a real variable in a place where the host does not provide it.
+type unsetVariable struct{}
+
+const (
+	unexpanded   lazy.Pattern = `^(\$[A-Z_]+|\$\{HOME\}|~)[/\\]`
+	literalStart lazy.Pattern = `^(?:~|\$([A-Z_]+)|\$\{([A-Z_]+)\})/`
+	userConfig   lazy.Pattern = `\$\{user_config\.(\w+)\}`
+)
+
+func (u unsetVariable) inCall(r *run) []finding.Finding {
+	if !r.endedBadly() || !notFound.In(r.complaints()) {
+		return nil
+	}
+	return u.find(&r.subject, r.call.Context.Env != nil, func(why, fix string) finding.Finding {
+		return r.fault(why, fix, said(notFound.Line(r.complaints())))
+	})
+}
+
+func (u unsetVariable) inHook(h *hook) []finding.Finding {
+	if key := userConfig.Group(h.Text); key != "" && h.facts.OptionPrefix != "" {
+		return one(about(key, h.fault(false, "a shell command may not use ${user_config.*}", `use "$`+h.facts.OptionPrefix+strings.ToUpper(key)+`"`)))
+	}
+	inSettings := h.entry.File.Scope != settings.Plugin && h.entry.File.Format != settings.FrontMatter
+	return u.find(&h.subject, inSettings && h.disk != nil, func(why, fix string) finding.Finding {
+		h.explained = true
+		return about(why, h.fault(h.Steps[0].MissingIs2(), why, fix))
+	})
+}
+
+func (u unsetVariable) find(s *subject, outsidePlugin bool, report reporter) []finding.Finding {
+	for _, st := range s.Steps {
+		w := st.Script
+		if w == nil {
+			continue
+		}
+		if name := unexpanded.Group(w.Raw); s.Form == script.ExecForm && name != "" {
+			f := report(`with "args" there is no shell, so `+name+" is not expanded", "write the path in full")
+			if s.isPlaceholder(name[1:]) {
+				f = s.corrected(f, replace(*w, "${"+name[1:]+"}"+w.Raw[len(name):]))
+			}
+			return one(f)
+		}
+		if start, cure := u.quoted(s, st); start != "" {
+			return one(s.corrected(report("the quoting of "+phrase.Clip(w.Raw)+" keeps the shell from expanding "+start, ""), replace(*w, cure)))
+		}
+		for _, use := range expansionsIn(w) {
+			switch name := script.PlainVariable(use); {
+			case s.isSet(name) || assigns(s.Text, name):
+			case namesProject(name) && s.facts.ProjectDirVar == "":
+				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), splice(int(use.Pos().Offset()), int(use.End().Offset()), repositoryRoot)))
+			case outsidePlugin && slices.Index(s.facts.PluginRootVars, name) == 0:
+				return one(report(name+" is set only for a plugin's own hooks", "install the plugin, or write the script's real path"))
+			}
+		}
+	}
+	return nil
+}
+
+// quoted returns the start of a script's path that quotes keep the shell from expanding, and the path without that fault.
+func (unsetVariable) quoted(s *subject, st script.Step) (start, cure string) {
+	w := st.Script
+	if s.Form != script.POSIXForm || !w.Known || st.Language == script.PowerShell || !literalStart.In(w.Value) {
+		return "", ""
+	}
+	start, rest, _ := strings.Cut(w.Value, "/")
+	variable := cmp.Or(literalStart.Group(w.Value), "HOME")
+	if strings.HasPrefix(start, "${") && s.isPlaceholder(variable) { // the host may fill it in first
+		return "", ""
+	}
+	if namesProject(variable) {
+		variable = s.facts.ProjectDirVar
+	}
+	return start, relativePath{}.under(script.POSIXForm, variable, rest, false)
+}
+
+// namesProject reports whether some agent gives the project's folder in a variable.
+func namesProject(variable string) bool {
+	return variable != "" && slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return a.Facts().ProjectDirVar == variable })
+}
+
+func assigns(text, variable string) bool { return strings.Contains(text, variable+"=") }
+
+// expansionsIn returns a word's uses of variables, without those in the default of another.
+func expansionsIn(w *script.Word) (uses []*syntax.ParamExp) {
+	if w.Node != nil {
+		syntax.Walk(w.Node, func(n syntax.Node) bool {
+			p, isExpansion := n.(*syntax.ParamExp)
+			if isExpansion {
+				uses = append(uses, p)
+			}
+			return !isExpansion
+		})
+	}
+	return uses
+}

@@ -1,0 +1,202 @@
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/shell"
+)
+
+// wrongShell finds one shell's syntax under another, and a command that no shell can parse.
+type wrongShell struct{}
+
+const (
+	shellSyntaxError lazy.Pattern = `(?i)^(?:syntax error|bad substitution|.*: bad substitution|(?:\[\[|source|function|declare|shopt|import|from): (?:command )?not found|` +
+		`(?:set|read|trap): illegal option|unexpected EOF|fg: no job control|.*構文エラー|.*unexpected operator)`
+	windowsSyntaxError lazy.Pattern = `ParserError|not a valid statement separator|Unexpected token .* in expression|有効なステートメント区切り|` +
+		`式またはステートメントのトークン|was unexpected at this time|の使い方が誤っています`
+	cmdVariable   lazy.Pattern = `%([A-Z][A-Z_]{3,})%[\\/]`
+	cmdlet        lazy.Pattern = `^(?:Get|Set|Write|Out|Test|Invoke|ConvertFrom|ConvertTo|New|Start|Add|Remove|Select)-[A-Z]\w+$`
+	posixVariable lazy.Pattern = `\$([A-Z]+_[A-Z_]+)`
+	quotedProgram lazy.Pattern = `^\s*(?:"[^"]+\.\w+"|'[^']+\.\w+')\s*(?:$|[\w"'-])`
+	useBash                    = `start the script with "#!/usr/bin/env bash", and run it by its path or with bash`
+	usePowerShell              = `add "shell": "powershell" to the entry, or write the command for sh`
+)
+
+func (w wrongShell) inCall(r *run) []finding.Finding {
+	if r.stderr == "" && r.Form != script.PowerShellForm {
+		return nil
+	}
+	if found := w.foreign(&r.subject, func(why, fix string) finding.Finding { return r.fault(why, fix) }); found != nil && (r.endedBadly() || r.Form == script.PowerShellForm) {
+		if r.stderr != "" {
+			found[0].Evidence = []finding.Evidence{said(r.lines[0].line)}
+		}
+		return found
+	}
+	for _, c := range r.lines {
+		switch {
+		case r.own(c) && shellSyntaxError.In(c.text):
+			f := r.fault("the shell that ran the hook does not understand its syntax", useBash, said(c.line))
+			switch _, bashOnly := w.bashism(r.Tree); {
+			case bashOnly != "":
+				f = w.underBash(&r.subject, f)
+			case phrase.ContainsAny(c.text, "import:", "from:"):
+				f.Fix = `start the script with "#!/usr/bin/env python3", or name its interpreter in the command`
+			case r.ParseErr != nil || strings.Contains(c.line, "line "):
+				f.Fix = "correct the syntax; bash -n SCRIPT checks a script without running it"
+			}
+			if r.exited(0) {
+				f.Severity = finding.Warning
+			}
+			return one(f)
+		case r.endedBadly() && !r.exited(2) && windowsSyntaxError.In(c.line):
+			return one(r.fault("the Windows shell that ran the hook does not understand its syntax",
+				"write it for PowerShell ($env:NAME, ; between commands, & before a quoted path), or move it into a script", said(c.line)))
+		}
+	}
+	return nil
+}
+
+func (w wrongShell) inHook(h *hook) []finding.Finding {
+	if found := w.foreign(&h.subject, func(why, fix string) finding.Finding { return about(h.Text, h.fault(h.ParseErr != nil, why, fix)) }); found != nil {
+		h.explained = true
+		return found
+	}
+	if h.ParseErr != nil && script.ProgramName(h.shell) != "zsh" {
+		f := h.fault(!strings.Contains(h.ParseErr.Error(), "parameter"), "the command is not valid shell syntax", "correct the command, or move it into a script")
+		f.Evidence, f.Detail = append(f.Evidence, finding.Remark("at "+phrase.Clip(h.ParseErr.Error()))), h.Text
+		return one(f)
+	}
+	return w.bashUnderSh(h)
+}
+
+// foreign finds a command that is written for another family of shell.
+func (w wrongShell) foreign(s *subject, report reporter) []finding.Finding {
+	switch {
+	case s.Form == script.ExecForm:
+		return nil
+	case s.Form == script.PowerShellForm:
+		return w.underPowerShell(s, report)
+	case strings.HasPrefix(s.Text, "& ") || s.ParseErr != nil && strings.Contains(s.Text, "$env:"):
+		return one(report("the command is PowerShell, but a POSIX shell runs it", usePowerShell))
+	}
+	for _, st := range s.Steps {
+		if cmdlet.In(st.Program.Value) {
+			return one(report(st.Program.Value+" is PowerShell, but a POSIX shell runs the command", usePowerShell))
+		}
+		if w := st.Script; w != nil && cmdVariable.In(w.Raw) {
+			name := cmdVariable.Group(w.Raw)
+			f := report("%"+name+"% is cmd.exe's syntax, which the shell that runs the hook leaves as it is", "")
+			path := strings.NewReplacer("%"+name+"%", "$"+name, `\`, "/", `"`, "").Replace(w.Raw)
+			return one(s.corrected(f, replace(*w, `"`+path+`"`)))
+		}
+	}
+	if at := powerShellVariableIn(s.Tree, s.Text); at >= 0 {
+		f := report("$env:NAME is PowerShell, but a POSIX shell reads the command first, and drops $env", "")
+		return one(s.corrected(f, splice(at, at+len("$env:"), "$")))
+	}
+	return nil
+}
+
+func (wrongShell) underPowerShell(s *subject, report reporter) []finding.Finding {
+	for _, at := range posixVariable.Regexp().FindAllStringSubmatchIndex(s.Text, -1) {
+		if _, prefixed := cutAgentPrefix(s.Text[at[2]:at[3]]); prefixed && !strings.Contains(s.Text, "'") {
+			return one(s.corrected(report("PowerShell runs the command, and there "+s.Text[at[0]:at[1]]+" is empty", ""), splice(at[0], at[2], "$env:")))
+		}
+	}
+	if quotedProgram.In(s.Text) {
+		return one(s.corrected(report("PowerShell takes a quoted path for text, and does not run it", ""), splice(0, 0, "& ")))
+	}
+	return nil
+}
+
+// powerShellVariableIn returns the offset of a $env: that a POSIX shell expands, or -1.
+func powerShellVariableIn(tree *syntax.File, text string) int {
+	found := -1
+	if tree != nil && strings.Contains(text, "$env:") {
+		syntax.Walk(tree, func(n syntax.Node) bool {
+			if p, ok := n.(*syntax.ParamExp); ok && found < 0 && strings.HasPrefix(text[p.Pos().Offset():], "$env:") {
+				found = int(p.Pos().Offset())
+			}
+			return found < 0
+		})
+	}
+	return found
+}
+
+// bashUnderSh finds bash's syntax in what /bin/sh runs. That is a fault where sh is dash.
+func (w wrongShell) bashUnderSh(h *hook) []finding.Finding {
+	underSh := func(what string) finding.Finding {
+		if target, _ := filepath.EvalSymlinks("/bin/sh"); h.disk != nil && phrase.BaseName(target) == "dash" {
+			return failure("the hook fails or takes the wrong branch", what+" is bash's syntax, and /bin/sh, which runs it, is dash", useBash)
+		}
+		return note("the hook will fail where /bin/sh is dash, as on Debian and Ubuntu", what+" is bash's syntax", useBash)
+	}
+	if _, what := w.bashism(h.Tree); what != "" && !h.facts.LoginShell && !h.windows() {
+		return one(w.underBash(&h.subject, about(h.Text, underSh(what))))
+	}
+	for _, st := range h.Steps {
+		src := h.sourceOf(st)
+		if src == nil || h.windows() {
+			continue
+		}
+		runner := st.Program.Value
+		if st.Direct() {
+			runner = cmp.Or(src.Shebang(), h.shell)
+		}
+		// A script that looks at its shell may start itself again under bash.
+		if name := script.ProgramName(runner); name != "sh" && name != "dash" || strings.Contains(src.Text, "BASH_VERSION") {
+			continue
+		}
+		if at, what := w.bashism(src.ShellTree()); what != "" {
+			return one(inSource(src, at, underSh(what)))
+		}
+	}
+	return nil
+}
+
+func (wrongShell) underBash(s *subject, f finding.Finding) finding.Finding {
+	return s.corrected(f, splice(0, len(s.Text), "bash -c "+shell.Quote(s.Text)))
+}
+
+// bashism returns the first construct that dash lacks, and its offset.
+func (wrongShell) bashism(tree *syntax.File) (offset int, what string) {
+	if tree == nil {
+		return 0, ""
+	}
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		if what != "" || n == nil {
+			return false
+		}
+		switch n := n.(type) {
+		case *syntax.TestClause:
+			what = "[[ ]]"
+		case *syntax.ProcSubst:
+			what = "<( )"
+		case *syntax.ArrayExpr:
+			what = "an array"
+		case *syntax.Redirect:
+			if n.Op == syntax.WordHdoc {
+				what = "<<<"
+			}
+		case *syntax.ParamExp:
+			if n.Repl != nil || n.Slice != nil || n.Index != nil {
+				what = "this ${...}"
+			}
+		case *syntax.CallExpr:
+			if len(n.Args) > 0 && n.Args[0].Lit() == "source" {
+				what = "source"
+			}
+		}
+		offset = int(n.Pos().Offset())
+		return what == ""
+	})
+	return offset, what
+}

@@ -1,0 +1,194 @@
+package script
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxScript bounds what is read of a script. A longer one is generated or compiled,
+// and only its start is examined.
+const maxScript = 256 << 10
+
+// A Source is the text of a hook's program: a script, or a part of its command.
+type Source struct {
+	Path     string // "" for a part of the command
+	Language Language
+	Text     string // without comment lines; "" if the file is not all there, or is not text
+
+	// These describe a file.
+	Info fs.FileInfo
+	Err  error  // why there is no info
+	Head string // its first line, byte for byte
+
+	// A script is looked at for each of its calls, so what is made of its text is kept.
+	tree      memo[*syntax.File]
+	steps     memo[[]Step]
+	reads     memo[[]Read]
+	variables memo[[]Read]
+}
+
+// A memo holds a value that is computed once.
+type memo[T any] struct {
+	value T
+	done  bool
+}
+
+func (m *memo[T]) get(compute func() T) T {
+	if !m.done {
+		m.value, m.done = compute(), true
+	}
+	return m.value
+}
+
+// readScript never blocks, and reads nothing from a FIFO or a device.
+func readScript(path string, lang Language) *Source {
+	s := &Source{Path: path, Language: lang}
+	if s.Info, s.Err = os.Stat(path); s.Err != nil || !s.Info.Mode().IsRegular() {
+		return s
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return s
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, maxScript+1)) // a part is judged like a file that is too long
+	head, _, _ := bytes.Cut(data[:min(len(data), 256)], []byte("\n"))
+	s.Head = string(head)
+	s.Language = cmp.Or(lang, Interprets(s.Shebang()))
+	if int64(len(data)) == s.Info.Size() && len(data) <= maxScript && bytes.IndexByte(data, 0) < 0 {
+		s.Text = withoutComments(strings.TrimPrefix(string(data), settings.UTF8BOM), s.Language)
+	}
+	return s
+}
+
+// Shebang returns the program that the #! line names, seen through env.
+func (s *Source) Shebang() string {
+	line, found := strings.CutPrefix(s.Head, "#!")
+	for i, field := range strings.Fields(line) {
+		if found && (i > 0 || phrase.BaseName(field) != "env") && !strings.HasPrefix(field, "-") && !strings.Contains(field, "=") {
+			return field
+		}
+	}
+	return ""
+}
+
+const docString lazy.Pattern = `(?ms)^[ \t]*(?:""".*?"""|'''.*?''')`
+
+// withoutComments empties the lines that are comments, and keeps the numbers of the others.
+func withoutComments(text string, lang Language) string {
+	if lang == Python && phrase.ContainsAny(text, `"""`, "'''") {
+		text = docString.Regexp().ReplaceAllStringFunc(text, func(doc string) string {
+			return strings.Repeat("\n", strings.Count(doc, "\n"))
+		})
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		code := strings.TrimSpace(line)
+		comment := strings.HasPrefix(code, "#")
+		if lang == JavaScript {
+			comment = comment || strings.HasPrefix(code, "//") || strings.HasPrefix(code, "/*") || strings.HasPrefix(code, "* ")
+		}
+		if !comment {
+			out.WriteString(line)
+		}
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+// ShellTree returns the syntax of shell source, or nil.
+func (s *Source) ShellTree() *syntax.File {
+	return s.tree.get(func() *syntax.File {
+		if s.Language == Shell {
+			if tree, err := parseShell(s.Text); err == nil {
+				return tree
+			}
+		}
+		return nil
+	})
+}
+
+// ShellSteps returns the programs that shell source starts: for each, its first certain step and its first optional one.
+func (s *Source) ShellSteps() []Step {
+	return s.steps.get(func() []Step {
+		w := walker{text: s.Text, vars: func(string) (string, bool) { return "", false }}
+		if tree := s.ShellTree(); tree != nil {
+			w.statements(tree.Stmts, false)
+		}
+		type use struct {
+			program  string
+			optional bool
+		}
+		seen := map[use]bool{}
+		return slices.DeleteFunc(w.steps, func(st Step) bool {
+			key := use{st.Program.Value, st.Optional}
+			repeated := seen[key]
+			seen[key] = true
+			return repeated
+		})
+	})
+}
+
+// LineAt returns the number and the text of the line that holds an offset.
+func (s *Source) LineAt(offset int) (number int, text string) {
+	before := s.Text[:min(offset, len(s.Text))]
+	text, _, _ = strings.Cut(s.Text[strings.LastIndexByte(before, '\n')+1:], "\n")
+	return 1 + strings.Count(before, "\n"), strings.TrimSpace(text)
+}
+
+// A Disk gives access to this machine's scripts. A nil disk has none, which is how
+// the paths in a stranger's capture stay unopened.
+type Disk struct {
+	scripts  map[string]*Source
+	programs map[[2]string]string // by PATH and name
+}
+
+// maxScripts bounds the memory that a disk holds.
+const maxScripts = 128
+
+// Script returns the script at a path, present or not. Without a language, its #! line tells.
+func (d *Disk) Script(path string, lang Language) *Source {
+	key := string(lang) + ":" + path
+	if d.scripts[key] == nil {
+		if d.scripts == nil || len(d.scripts) == maxScripts {
+			d.scripts = map[string]*Source{}
+		}
+		d.scripts[key] = readScript(path, lang)
+	}
+	return d.scripts[key]
+}
+
+// Program returns the first file in the folders of a PATH that name would start, or "".
+func (d *Disk) Program(path, name string) string {
+	key := [2]string{path, name}
+	found, done := d.programs[key]
+	if done {
+		return found
+	}
+	for _, dir := range filepath.SplitList(path) {
+		// Given a path, LookPath applies this system's idea of a program, PATHEXT included.
+		if found, _ = exec.LookPath(filepath.Join(dir, name)); found != "" {
+			break
+		}
+	}
+	if d.programs == nil || len(d.programs) == maxScripts {
+		d.programs = map[[2]string]string{}
+	}
+	d.programs[key] = found
+	return found
+}
