@@ -28,7 +28,7 @@ type assembler struct {
 	count       int
 	clock       time.Time // the latest start seen
 
-	returned, returnedEarlier map[string]struct{}
+	returned, returnedEarlier map[string]time.Time // when each call started
 }
 
 type openCall struct {
@@ -36,6 +36,7 @@ type openCall struct {
 	order    int
 	expected [len(streamNames)]int64 // the offset at which each stream goes on
 	released [len(streamNames)]bool
+	nonASCII int // the number of such bytes that an export says its streams have
 	started  bool
 	ended    bool
 	complete bool
@@ -47,13 +48,17 @@ func (c *openCall) bytes() int { return len(c.Stdin.Data) + len(c.Stdout.Data) +
 
 func (a *assembler) add(l *line) {
 	switch l.Type {
-	case startLine, hookLine, dataLine, updateLine, endLine, releaseLine:
+	case startLine, hookLine, worldLine, dataLine, updateLine, endLine, releaseLine:
 	default:
 		return
 	}
 	c := a.open[l.ID]
+	if c != nil && c.started && l.Type == startLine && !l.Time.Equal(c.Time) {
+		a.finish(c)
+		c = nil
+	}
 	if c == nil {
-		if a.wasReturned(l.ID) {
+		if a.isRepeat(l) {
 			return
 		}
 		a.count++
@@ -73,11 +78,16 @@ func (c *openCall) apply(l *line) {
 	i := slices.Index(streamNames[:], l.Stream)
 	switch {
 	case l.Type == startLine && !c.started:
-		c.started = true
+		c.started, c.nonASCII = true, l.NonASCII
 		l.start(&c.Call)
 	case l.Type == hookLine:
 		c.Hook = l.definition()
-	case l.Type == dataLine && l.Offset >= c.expected[i]:
+	case l.Type == worldLine:
+		c.World = l.world()
+	case l.Type == dataLine && l.Offset < c.expected[i]:
+		// A repeated line ends where it did before. This one overlaps a line that has grown.
+		c.Altered = c.Altered || l.Offset+int64(len(l.data)) > c.expected[i]
+	case l.Type == dataLine:
 		s := c.Stream(l.Stream)
 		s.Data = append(s.Data, l.data...)
 		c.expected[i] = l.Offset + int64(len(l.data))
@@ -96,20 +106,28 @@ func (c *openCall) apply(l *line) {
 // finish closes a call to further lines.
 func (a *assembler) finish(c *openCall) {
 	c.complete = true
+	c.EndLost = !c.ended && (c.Redacted || c.Part.Number > 0) // an export ends every call
+	if c.Part.Number > 0 && c.ended && c.Stdin.Whole() && c.Stdout.Whole() && c.Stderr.Whole() {
+		c.Altered = c.Altered || c.nonASCII != nonASCII(&c.Call)
+	}
 	delete(a.open, c.ID)
 	if a.returned == nil || len(a.returned) == rememberedCalls {
-		a.returned, a.returnedEarlier = map[string]struct{}{}, a.returned
+		a.returned, a.returnedEarlier = map[string]time.Time{}, a.returned
 	}
-	a.returned[c.ID] = struct{}{}
+	a.returned[c.ID] = c.Time
 	if a.queuedBytes += c.bytes(); c.parked {
 		a.queue = append(a.queue, c)
 	}
 }
 
-func (a *assembler) wasReturned(id string) bool {
-	_, recent := a.returned[id]
-	_, earlier := a.returnedEarlier[id]
-	return recent || earlier
+// isRepeat reports whether a line belongs to a call that is complete. A start at another
+// time begins a new call, such as a replay of the first.
+func (a *assembler) isRepeat(l *line) bool {
+	started, known := a.returned[l.ID]
+	if !known {
+		started, known = a.returnedEarlier[l.ID]
+	}
+	return known && (l.Type != startLine || l.Time.Equal(started))
 }
 
 // next returns the oldest call if it is ready, or nil.

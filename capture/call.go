@@ -19,6 +19,7 @@ type Call struct {
 	Command Command
 	Context Context
 	Hook    *Definition // nil when the settings entry is not known
+	World   *World      // nil when it was not recorded
 
 	Stdin, Stdout, Stderr Stream
 
@@ -29,6 +30,47 @@ type Call struct {
 	// StartLost reports that the log lacks the call's first line, and with it
 	// Host, Command and Context.
 	StartLost bool
+	// EndLost reports that the file lacks the call's last line, though it once had it.
+	// The Result then says nothing.
+	EndLost bool
+	// Altered reports that a stream's text was changed after it had been written, as
+	// when the file is saved in another encoding.
+	Altered bool
+
+	// Part is the call's place in the export that it was read from. It is zero for
+	// any other call, and [Writer.WriteCall] leaves it out.
+	Part Part
+}
+
+// A Part is a call's place in an export. It lets a reader tell that whole calls are missing.
+type Part struct {
+	Number int  // counted from 1
+	More   bool // another call follows
+}
+
+// A World is what a hook depended on besides its stdin and its [Context]. It holds
+// enough to tell that something has changed since, and no content.
+type World struct {
+	Home   string // the user's home folder
+	Commit string // that the project had checked out; "" if that is not known
+
+	Scripts     []File // those that the command names
+	Interpreter File   // the program that runs them; its Path is "" if there is none
+
+	// TranscriptSize is the length of the conversation's transcript, or -1 if that is not known.
+	TranscriptSize int64
+	// NoTranscript reports that the payload named a transcript that did not exist yet.
+	NoTranscript bool
+	// EnvSums has a checksum of four hex digits for each of [Context.EnvNames]. They are
+	// made with a key that is not in the capture, so they cannot confirm a guess.
+	EnvSums string
+}
+
+// A File is a file as it was at one time.
+type File struct {
+	Path string
+	// Sum changes when the file does. It is "" if that is not known. An export holds only its start.
+	Sum string
 }
 
 // A Command is what a hook runs.

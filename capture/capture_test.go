@@ -64,6 +64,12 @@ func (g generator) call(n int) *capture.Call {
 	if c.Result.Duration = g.duration(); g.IntN(2) == 0 {
 		c.Hook = &capture.Definition{File: g.text(9), Line: g.IntN(99), Scope: "user", Event: "Stop", Matcher: g.text(9), Timeout: g.duration(), Shell: "bash", OnFailure: "block", Async: true}
 	}
+	if g.IntN(2) == 0 {
+		c.World = &capture.World{
+			Home: g.text(9), Commit: g.text(9), TranscriptSize: g.Int64N(4) - 1, NoTranscript: true, EnvSums: "00ff1234",
+			Scripts: []capture.File{{Path: g.text(9), Sum: g.text(9)}, {}}, Interpreter: capture.File{Path: g.text(3), Sum: g.text(3)},
+		}
+	}
 	return c
 }
 
@@ -204,12 +210,15 @@ func TestMissingLineCostsOnlyItself(t *testing.T) {
 func TestBadLinesAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		`{"v":2,"id":"a","type":"start","time":[]}`: "newer hookcap",
-		`hello`:        "not a line of a capture",
-		`{"name":"x"}`: "not a line of a capture",
-		`{"v":1,"id":"a","type":"end","exit_code":"2"}`:                               "exit_code",
-		`{"v":1,"id":"a","type":"data","stream":"other"}`:                             "stream",
-		`{"v":1,"id":"a","type":"data","stream":"stdin","offset":-1}`:                 "offset",
-		`{"v":1,"id":"a","type":"data","stream":"stdin","base64":"!"}`:                "base64",
+		`hello`:                                                        "not a line of a capture",
+		`> {"v":1,"id":"a","type":"end"}`:                              "quoted",
+		`"{\"v\":1,\"id\":\"a\"}"`:                                     "quoted",
+		`{“v”:1,“id”:“a”}`:                                             "quoted",
+		`{"name":"x"}`:                                                 "not a line of a capture",
+		`{"v":1,"id":"a","type":"end","exit_code":"2"}`:                "exit_code",
+		`{"v":1,"id":"a","type":"data","stream":"other"}`:              "stream",
+		`{"v":1,"id":"a","type":"data","stream":"stdin","offset":-1}`:  "offset",
+		`{"v":1,"id":"a","type":"data","stream":"stdin","base64":"!"}`: "base64",
 		`{"v":1,"id":"a","type":"data","stream":"stdin","text":"` + "\x95\x5c" + `"}`: "UTF-8",
 		`{"v":1,"id":"a","type":"end","x":` + strings.Repeat("[", 1<<20):              "depth",
 	} {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,6 +19,7 @@ type lineType string
 const (
 	startLine   lineType = "start"
 	hookLine    lineType = "hook"
+	worldLine   lineType = "world"
 	dataLine    lineType = "data"
 	updateLine  lineType = "update"
 	endLine     lineType = "end"
@@ -51,6 +53,18 @@ type line struct {
 	Redacted        bool           `json:"redacted"`
 	Env             jsontext.Value `json:"env"`
 	EnvNames        text           `json:"env_names"`
+	Altered         bool           `json:"altered"`
+	Part            int            `json:"part"`
+	More            bool           `json:"more"`
+	NonASCII        int            `json:"non_ascii"`
+
+	Home           text   `json:"home"`
+	Commit         text   `json:"commit"`
+	Scripts        []file `json:"scripts"`
+	Interpreter    file   `json:"interpreter"`
+	TranscriptSize *int64 `json:"transcript_size"`
+	NoTranscript   bool   `json:"no_transcript"`
+	EnvSums        text   `json:"env_sums"`
 
 	File      text   `json:"file"`
 	Line      int    `json:"line"`
@@ -86,6 +100,11 @@ type line struct {
 
 	data []byte      // of a data line; valid until the next line is decoded
 	env  environment // of the latest start line
+}
+
+type file struct {
+	Path text `json:"path"`
+	Sum  text `json:"sum"`
 }
 
 // An environment is a start line's variables, kept because the next one's are usually the same.
@@ -131,15 +150,30 @@ func (t *text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 var (
 	ErrNewerFormat = errors.New("it was written by a newer hookcap")
 	ErrNotCapture  = errors.New("it is not a line of a capture")
+	// ErrQuoted wraps ErrNotCapture.
+	ErrQuoted  = fmt.Errorf("%w, but one that was quoted, as in a mail or a chat", ErrNotCapture)
+	ErrNotUTF8 = errors.New("it is not UTF-8, so the file was saved in another encoding")
 )
+
+// isQuoted recognises a line that has something such as "> " before it, or whose quotation marks were changed.
+func isQuoted(raw []byte) bool {
+	head := raw[:min(len(raw), 64)]
+	return slices.ContainsFunc([]string{`{"v":1,`, `{\"v\":1,`, `{""v"":1,`, `{“v”:1,`, `{&quot;v&quot;:1,`}, func(start string) bool {
+		return bytes.Contains(head, []byte(start))
+	})
+}
 
 func (l *line) decode(raw []byte) error {
 	err := l.unmarshal(raw)
 	switch {
 	case l.Version > FormatVersion && (l.ID != "" || err != nil):
 		return fmt.Errorf("%w (format %d; this one reads up to %d)", ErrNewerFormat, l.Version, FormatVersion)
+	case l.Version < 1 && isQuoted(raw):
+		return ErrQuoted
 	case l.Version < 1 || err == nil && (l.ID == "" || l.Type == ""):
 		return ErrNotCapture
+	case err != nil && !utf8.Valid(raw) && bytes.HasSuffix(raw, []byte("}")):
+		return ErrNotUTF8
 	case err != nil:
 		return describeSyntax(err)
 	case l.Type == startLine:
@@ -184,7 +218,7 @@ func describeSyntax(err error) error {
 
 func (l *line) start(c *Call) {
 	c.Time, c.Host, c.Redacted, c.StartLost = l.Time, l.Host, l.Redacted, false
-	c.Command.Text = string(l.Command)
+	c.Command.Text, c.Part, c.Altered = string(l.Command), Part{l.Part, l.More}, c.Altered || l.Altered
 	for _, arg := range l.Args {
 		c.Command.Args = append(c.Command.Args, string(arg))
 	}
@@ -206,6 +240,20 @@ func (l *line) definition() *Definition {
 	}
 }
 
+func (l *line) world() *World {
+	w := &World{
+		Home: string(l.Home), Commit: string(l.Commit), TranscriptSize: -1, NoTranscript: l.NoTranscript, EnvSums: string(l.EnvSums),
+		Interpreter: File{string(l.Interpreter.Path), string(l.Interpreter.Sum)},
+	}
+	for _, script := range l.Scripts {
+		w.Scripts = append(w.Scripts, File{string(script.Path), string(script.Sum)})
+	}
+	if l.TranscriptSize != nil {
+		w.TranscriptSize = *l.TranscriptSize
+	}
+	return w
+}
+
 func (l *line) update(c *Call) {
 	c.Stdin.Size = max(c.Stdin.Size, l.StdinSize)
 	c.Stdout.Size = max(c.Stdout.Size, l.StdoutSize)
@@ -217,6 +265,9 @@ func (l *line) update(c *Call) {
 }
 
 func (l *line) end(c *Call) {
+	// A stream never holds more than has passed. A line that was written by hand may give no size.
+	grown := func(s Stream, size int64, held bool) bool { return size > 0 && !held && int64(len(s.Data)) > size }
+	c.Altered = c.Altered || grown(c.Stdin, l.StdinSize, l.StdinHeld) || grown(c.Stdout, l.StdoutSize, l.StdoutHeld) || grown(c.Stderr, l.StderrSize, l.StderrHeld)
 	l.update(c)
 	r := &c.Result
 	r.ExitCode, r.Signal, r.Error, r.StdinUnread = l.ExitCode, l.Signal, string(l.Error), l.StdinUnread

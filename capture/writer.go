@@ -2,9 +2,13 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -29,10 +33,39 @@ const (
 // runs: Start first, End last but for Chunk and Release on a held stream.
 type Writer struct {
 	out     io.Writer
-	lines   bytes.Buffer
+	lines   sink
 	log     zerolog.Logger
 	scratch []byte
+	written map[identity]bool // the latest calls that WriteCall was given
 }
+
+// An identity is what a Reader tells calls apart by.
+type identity struct {
+	id   string
+	time int64
+}
+
+// A sink collects lines from zerolog, and notes the first that a Reader could not read.
+type sink struct {
+	bytes.Buffer
+	err error
+}
+
+func (s *sink) Write(line []byte) (int, error) {
+	// A level may stand before the version.
+	switch at := bytes.Index(line, []byte(`"v":`)); {
+	case line[0] != '{' || at < 0:
+		s.fail(errors.New("zerolog does not write JSON in this program; build it without the tag binary_log"))
+	case len(line) > maxLine:
+		s.fail(fmt.Errorf("a call's command and context take more than the limit of %d MiB", maxLine>>20))
+	default:
+		s.WriteByte('{')
+		s.Buffer.Write(line[at:])
+	}
+	return len(line), nil // zerolog would print an error
+}
+
+func (s *sink) fail(err error) { s.err = cmp.Or(s.err, err) }
 
 // NewWriter returns a Writer that writes to out.
 func NewWriter(out io.Writer) *Writer {
@@ -44,43 +77,69 @@ func NewWriter(out io.Writer) *Writer {
 // Buffered returns the number of bytes that the next Flush will write.
 func (w *Writer) Buffered() int { return w.lines.Len() }
 
-// Flush writes the lines collected so far. If it fails they are lost.
+// Flush writes the lines collected so far. If it fails they are lost. It also fails,
+// and writes nothing, if one of them could not be read back, as for a call with no ID.
 func (w *Writer) Flush() error {
-	if w.lines.Len() == 0 {
-		return nil
+	err := w.lines.err
+	if err == nil && w.lines.Len() > 0 {
+		_, err = w.out.Write(w.lines.Bytes())
 	}
-	_, err := w.out.Write(w.lines.Bytes())
 	if err != nil {
-		w.lines = bytes.Buffer{} // a write that timed out may still be reading the old one
+		w.lines = sink{} // a write that timed out may still be reading the old one
 	}
 	w.lines.Reset()
 	return err
 }
 
-// WriteCall writes all that c holds, and flushes.
-func (w *Writer) WriteCall(c *Call) error {
+// WriteCall writes all that c holds, and flushes. It refuses a call with the ID and the
+// Time of one that it has just written, which a Reader would take for a repeat.
+func (w *Writer) WriteCall(c *Call) error { return w.WritePart(c, Part{}) }
+
+// WritePart is like WriteCall, for a call that has a place in an export.
+func (w *Writer) WritePart(c *Call, part Part) error {
+	this := identity{c.ID, c.Time.UnixNano()}
+	if w.written[this] {
+		return fmt.Errorf("call %q is written already; give this one another ID or Time", c.ID)
+	}
 	if !c.StartLost {
-		w.Start(c)
+		w.start(c, part)
 	}
 	w.Define(c)
+	w.Observe(c)
 	for _, name := range streamNames {
 		w.Chunk(c, name, 0, c.Stream(name).Data)
 	}
-	w.End(c)
+	if !c.EndLost {
+		w.End(c)
+	}
 	for _, name := range streamNames[1:] {
 		if c.Stream(name).Held {
 			w.Release(c, name)
 		}
 	}
-	return w.Flush()
+	if w.written == nil || len(w.written) == 2*rememberedCalls {
+		w.written = map[identity]bool{}
+	}
+	err := w.Flush()
+	w.written[this] = err == nil
+	return err
 }
 
 func (w *Writer) line(c *Call, kind lineType) *zerolog.Event {
-	return w.log.Log().Int("v", FormatVersion).Str("id", c.ID).Str("type", string(kind))
+	if c.ID == "" {
+		w.lines.fail(errors.New("the call has no ID"))
+	}
+	e := w.log.Log()
+	if e == nil { // the program has turned its own logging off, which is not meant for this
+		e = w.log.WithLevel(math.MaxInt8)
+	}
+	return e.Int("v", FormatVersion).Str("id", c.ID).Str("type", string(kind))
 }
 
 // Start writes what is known of c before its hook runs.
-func (w *Writer) Start(c *Call) {
+func (w *Writer) Start(c *Call) { w.start(c, Part{}) }
+
+func (w *Writer) start(c *Call, part Part) {
 	e := w.line(c, startLine).Str("time", c.Time.UTC().Format(time.RFC3339Nano))
 	w.text(e, "host", c.Host)
 	w.text(e, "command", c.Command.Text)
@@ -102,6 +161,12 @@ func (w *Writer) Start(c *Call) {
 	w.text(e, "stdout_kind", string(c.Stdout.Kind))
 	w.text(e, "stderr_kind", string(c.Stderr.Kind))
 	flag(e, "redacted", c.Redacted)
+	flag(e, "altered", c.Altered)
+	if part.Number > 0 {
+		e.Int("part", part.Number)
+		flag(e, "more", part.More)
+		number(e, "non_ascii", int64(nonASCII(c)))
+	}
 	if len(x.Env) > 0 {
 		env := zerolog.Dict()
 		for _, name := range slices.Sorted(maps.Keys(x.Env)) {
@@ -129,6 +194,48 @@ func (w *Writer) Define(c *Call) {
 	w.text(e, "on_failure", c.Hook.OnFailure)
 	flag(e, "async", c.Hook.Async)
 	e.Send()
+}
+
+// Observe writes c.World, if there is one.
+func (w *Writer) Observe(c *Call) {
+	if c.World == nil {
+		return
+	}
+	e := w.line(c, worldLine)
+	w.text(e, "home", c.World.Home)
+	w.text(e, "commit", c.World.Commit)
+	file := func(f File) *zerolog.Event {
+		dict := zerolog.Dict()
+		w.text(dict, "path", f.Path)
+		w.text(dict, "sum", f.Sum)
+		return dict
+	}
+	if len(c.World.Scripts) > 0 {
+		scripts := zerolog.Arr()
+		for _, script := range c.World.Scripts {
+			scripts.Dict(file(script))
+		}
+		e.Array("scripts", scripts)
+	}
+	if c.World.Interpreter != (File{}) {
+		e.Dict("interpreter", file(c.World.Interpreter))
+	}
+	if c.World.TranscriptSize >= 0 {
+		e.Int64("transcript_size", c.World.TranscriptSize)
+	}
+	flag(e, "no_transcript", c.World.NoTranscript)
+	w.text(e, "env_sums", c.World.EnvSums)
+	e.Send()
+}
+
+// nonASCII counts the bytes of a call's streams that a change of encoding would touch.
+func nonASCII(c *Call) (count int) {
+	for _, name := range streamNames {
+		for _, b := range c.Stream(name).Data {
+			count += int(b >> 7)
+		}
+	}
+	return count
 }
 
 // Chunk writes the bytes found at an offset of one of c's streams.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -273,5 +274,15 @@ func TestAnotherProgramHoldingTheLogLosesNothing(t *testing.T) {
 	write(t, w, line(2, 9))
 	if drain(t, logs.NewReader(w.Path)) != line(0, 600_000)+line(1, 600_000)+line(2, 9) {
 		t.Error("lines were lost")
+	}
+}
+
+func TestWritesLeaveNoGoroutines(t *testing.T) {
+	path, before := newPath(t), runtime.NumGoroutine()
+	for n := range 60 {
+		write(t, &logs.Writer{Path: path, MaxSize: 1, MaxFiles: 2}, line(n, 200<<10))
+	}
+	if more := runtime.NumGoroutine() - before; more > 1 {
+		t.Errorf("%d goroutines are left", more)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -164,23 +165,35 @@ func (w *Writer) appendToOneFile(batch []byte, maxSize int) error {
 		// A writer died in mid-line. Ending its line keeps ours readable.
 		batch = append([]byte{'\n'}, batch...)
 	}
-	rotates := size+int64(len(batch)) >= int64(maxSize)<<20
-	if rotates {
-		// Parts are named by the millisecond, and a namesake would be overwritten.
-		time.Sleep(2 * time.Millisecond)
+	if size+int64(len(batch)) >= int64(maxSize)<<20 {
+		if err := rotate(w.Path); err != nil {
+			return err
+		}
+		size = 0
+		w.prune()
 	}
-	// lumberjack's own pruning runs in a goroutine that a short-lived process outruns.
-	file := lumberjack.Logger{Filename: w.Path, MaxSize: maxSize}
+	file, err := os.OpenFile(w.Path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
 	_, err = file.Write(batch)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	w.whole = batch[len(batch)-1] == '\n'
-	if w.left = size + int64(len(batch)); rotates {
-		w.left = int64(len(batch))
-		w.prune()
-	}
+	w.whole, w.left = batch[len(batch)-1] == '\n', size+int64(len(batch))
 	return nil
+}
+
+// rotators has one lumberjack.Logger for each path, because each starts a goroutine that never ends.
+var rotators sync.Map
+
+// rotate leaves pruning to the caller: lumberjack's own runs in a goroutine that a short-lived process outruns.
+func rotate(path string) error {
+	// Parts are named by the millisecond, and a namesake would be overwritten.
+	time.Sleep(2 * time.Millisecond)
+	known, _ := rotators.LoadOrStore(path, &lumberjack.Logger{Filename: path})
+	rotator := known.(*lumberjack.Logger)
+	return errors.Join(rotator.Rotate(), rotator.Close())
 }
 
 // inspect returns the newest file's size, and whether its last line lacks an end.

@@ -32,7 +32,8 @@ const (
 )
 
 // Run feeds the recorded stdin to the target, and returns the new call. It has the
-// recorded one's ID, Host, Hook and Stdin.
+// recorded one's ID, Host, Hook and Stdin. Stdin is left open if it was when the call
+// was recorded. For a call with no Result.Status, which never ran, it is closed.
 //
 // What the hook does is never an error: one that cannot be started is
 // [capture.NotStarted], and one that runs out of time has Result.Interrupted set.
@@ -48,7 +49,7 @@ func Run(ctx context.Context, recorded *capture.Call, target Target) (*capture.C
 		ID: recorded.ID, Host: recorded.Host, Hook: recorded.Hook, Command: target.Command, Redacted: recorded.Redacted,
 		Context: capture.Context{Dir: target.Dir, OS: runtime.GOOS, HostVersion: recorded.Context.HostVersion},
 		Stdin:   recorded.Stdin, Stdout: capture.Stream{Kind: recorded.Stdout.Kind}, Stderr: capture.Stream{Kind: recorded.Stderr.Kind},
-		Result: capture.Result{StdinClosed: recorded.Result.StdinClosed},
+		Result: capture.Result{StdinClosed: recorded.Result.StdinClosed || recorded.Result.Status == ""},
 	}
 	call.Context.CodePage, call.Context.ConsoleCodePage = proc.CodePages()
 	var links [3]*proc.Link
@@ -72,8 +73,8 @@ func Run(ctx context.Context, recorded *capture.Call, target Target) (*capture.C
 	}
 	_, _ = links[1].Far.Close(), links[2].Far.Close()
 
-	delivered := make(chan int, 1)
-	go func() { delivered <- feed(links[0], call.Stdin.Data, recorded.Result.StdinClosed) }()
+	delivered, closes := make(chan int, 1), call.Result.StdinClosed
+	go func() { delivered <- feed(links[0], call.Stdin.Data, closes) }()
 	outputs := collect(links[1], links[2], call)
 	await(ctx, hook, cmp.Or(target.Timeout, time.Minute), call)
 	links[0].Stop()

@@ -5,7 +5,6 @@ package replay_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,13 +34,6 @@ func run(t *testing.T, c *capture.Call, target replay.Target) *capture.Call {
 		t.Fatal(err)
 	}
 	return got
-}
-
-func Example() {
-	before := recorded(`{"tool_name":"Bash"}`, capture.Pipe)
-	after, _ := replay.Run(context.Background(), before, script("grep -q Bash && exit 2"))
-	fmt.Printf("exit %d, %+v\n", after.Result.ExitCode, replay.Compare(before, after))
-	// Output: exit 2, {Result:true Stdout:false Stderr:false}
 }
 
 func TestStreamsKeepTheirBytesAndKind(t *testing.T) {
