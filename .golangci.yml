@@ -79,7 +79,7 @@ linters:
           list-mode: lax
           deny: [*proxy, *swap, *history, *diagnose, *trial, *export, *render, *cli]
         calls:
-          files: ["!$test", "**/internal/{history,proxy,swap}/**"]
+          files: ["!$test", "**/internal/{history,proxy,swap,world}/**"]
           list-mode: lax
           deny: [*diagnose, *trial, *export, *render, *cli]
         analysis:

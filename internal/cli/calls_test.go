@@ -15,7 +15,6 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/export"
 	"hookcap/internal/history"
 	"hookcap/internal/phrase"
 	"hookcap/internal/testkit/sandbox"
@@ -200,7 +199,13 @@ func TestShippedReproducers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	path, want := sandbox.Repo(t, "testdata", "cp932.log"), export.Encode(built...)
+	var log bytes.Buffer
+	for _, c := range built {
+		if err := capture.NewWriter(&log).WriteCall(c.Call); err != nil {
+			t.Fatal(err)
+		}
+	}
+	path, want := sandbox.Repo(t, "testdata", "cp932.log"), log.Bytes()
 	if *update {
 		_ = os.WriteFile(path, want, 0o644)
 	}

@@ -44,7 +44,7 @@ With --event or --tool it first lists each hook, and whether it fires.`,
 			if checkup.Serious() {
 				return errFindings
 			}
-			return nil
+			return chosen.Source.Damaged()
 		},
 	}
 	chosen.bind(cmd)
@@ -63,8 +63,8 @@ func examine(a *app, cmd *cobra.Command, chosen *selection, host hostFlag, files
 		return nil, err
 	}
 	checkup, err := diagnose.CheckCalls(chosen.Selection, chosen.project, host.among())
-	if err == nil && checkup.Calls == 0 && chosen.Filter.ID != "" {
-		return nil, chosen.errNone()
+	if err == nil && checkup.Calls == 0 && chosen.Filter.IDs != nil {
+		return nil, cmp.Or(chosen.Source.Damaged(), chosen.errNone())
 	}
 	return checkup, err
 }

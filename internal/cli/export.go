@@ -1,18 +1,20 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/capture"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
-	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 	"hookcap/internal/render/term"
 )
@@ -22,6 +24,7 @@ type exportOptions struct {
 	page             pageFlag
 	keep             []string
 	noRedact, verify bool
+	masking          *export.Export // nil with noRedact
 }
 
 func newExportCommand(a *app) *cobra.Command {
@@ -35,11 +38,13 @@ still reproduce. An OUT that ends in .md gets a summary to paste into an issue.
 GitHub accepts .log files.
 
 Export checks that verdicts and findings survive the masking. A guard's keyword
-does not survive it: --keep spares one, and --verify runs the hook to find out
-what it needs. Lengths, layout, and event and tool names stay visible, so read
-the file before you share it.
+does not survive it: --keep spares one. --verify replays the masked file from
+another folder with another home, and says what is missing if that goes otherwise.
+Lengths, layout, and event and tool names stay visible, so read the file before
+you share it.
 
-Exit status: 0 written, 1 written but masking changed the bug, 125 not written.`,
+Exit status: 0 written, 1 written but a recipient will not see the bug, 125 not
+written.`,
 		Example: `  hookcap export --id b27e -o report.log
   hookcap export --failed --last 1 -o issue.md
   hookcap export -o report.log --keep 'rm -rf' --verify --codepage cp932
@@ -51,7 +56,7 @@ Exit status: 0 written, 1 written but masking changed the bug, 125 not written.`
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.keep, "keep", nil, "do not mask this `WORD`, JSON path or field; may be repeated")
 	flags.BoolVar(&o.noRedact, "no-redact", false, "mask nothing")
-	flags.BoolVar(&o.verify, "verify", false, "run the hook, to check that it fails the same way on the masked payload")
+	flags.BoolVar(&o.verify, "verify", false, "replay the masked file as a recipient would, in a copy of the project")
 	return cmd
 }
 
@@ -68,55 +73,102 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command) error {
 	case slices.Contains(o.keep, ""):
 		return errors.New("--keep is empty; give it a word, or a path such as tool_input.command")
 	}
-	calls, err := o.read(a, cmd)
+	if err := o.prepare(a, cmd); err != nil {
+		return err
+	}
+	if !o.noRedact {
+		o.masking = export.New(o.keep)
+	}
+	write := o.writeAll
+	if o.markdown() || o.verify {
+		write = o.writeFew
+	}
+	calls, size, err := write(a, cmd)
 	if err != nil {
 		return err
 	}
-	var masked *export.Export
-	if !o.noRedact {
-		masked = export.Mask(calls, o.keep)
-		if err := o.check(a, cmd, masked, calls); err != nil {
-			return err
-		}
-		calls = masked.Calls
-	}
-	content := export.Encode(calls...)
-	if o.markdown() {
-		content = render.Issue(calls, content, o.page.Page)
-	}
-	if err := o.write(a, content); err != nil {
+	say := o.messages(a)
+	say.Exported(o.output, calls, size, o.masking)
+	if err := say.Flush(); err != nil || o.noRedact || len(o.masking.Losses) == 0 {
 		return err
 	}
-	say, name := o.messages(a), phrase.Line(o.output)
-	defer say.Flush() // Main reports it for stdout, and stderr has nowhere to
-	if name == "-" {
-		name = "stdout"
-	}
-	say.Linef("Wrote %s to %s (%s).", phrase.Count(len(calls), "call"), name, phrase.Size(int64(len(content))))
-	if o.noRedact {
-		a.out.Notef("warning: nothing is masked; %s holds prompts, source code, paths and any secrets in them", name)
-	} else if say.Export(masked); len(masked.Losses) > 0 {
-		return errFindings
-	}
-	return nil
+	return errFindings
 }
 
-// check runs the hooks of calls on the masked payloads, if the user has asked for that.
-func (o *exportOptions) check(a *app, cmd *cobra.Command, masked *export.Export, calls []*diagnose.Analysis) error {
-	if !o.verify {
-		return nil
+func (o *exportOptions) mask(c *diagnose.Analysis) *diagnose.Analysis {
+	if o.noRedact {
+		return c
 	}
-	jobs, err := o.planner(a).Jobs(calls...)
+	return o.masking.Mask(c)
+}
+
+// writeAll holds one call at a time, so a log of any length can be exported.
+func (o *exportOptions) writeAll(a *app, cmd *cobra.Command) (calls int, size int64, err error) {
+	err = o.write(a, func(w io.Writer) error {
+		log := export.NewLog(w)
+		err := o.stream(cmd, "written", o.output != "-" || a.out.Width == 0, func(c *diagnose.Analysis) error { return log.Add(o.mask(c)) })
+		if err == nil {
+			err = log.Close()
+		}
+		calls, size = log.Calls, log.Size
+		return err
+	})
+	return calls, size, err
+}
+
+// writeFew has all the calls at hand before it writes: those of a summary, or those to verify.
+func (o *exportOptions) writeFew(a *app, cmd *cobra.Command) (calls int, size int64, err error) {
+	var sample export.Sample
+	if o.markdown() {
+		err = o.stream(cmd, "read", true, func(c *diagnose.Analysis) error { sample.Add(c); return nil })
+	} else {
+		sample.Calls, err = o.chosen()
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	masked := make([]*diagnose.Analysis, len(sample.Calls))
+	for i, c := range sample.Calls {
+		masked[i] = o.mask(c)
+	}
+	if o.verify {
+		if err := o.check(a, cmd, sample.Calls, masked); err != nil {
+			return 0, 0, err
+		}
+	}
+	var content bytes.Buffer
+	if sample.Calls = masked; o.markdown() {
+		content.Write(render.Issue(sample, o.page.Page))
+	} else if err := export.Encode(&content, masked...); err != nil {
+		return 0, 0, err
+	}
+	return len(masked), int64(content.Len()), o.write(a, func(w io.Writer) error {
+		_, err := w.Write(content.Bytes())
+		return err
+	})
+}
+
+// check replays each masked call as a recipient would.
+func (o *exportOptions) check(a *app, cmd *cobra.Command, calls, masked []*diagnose.Analysis) error {
+	planner := o.planner(a)
+	jobs, err := planner.Jobs(calls...)
 	if err != nil {
 		return err
 	}
 	if err := o.consent(a, jobs...); err != nil {
 		return err
 	}
-	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) (err error) {
+	byID := map[string]*capture.Call{}
+	for i, c := range calls {
+		byID[c.ID+c.Time.String()] = masked[i].Call
+	}
+	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+		progress.Say("copying the project")
+		recipient, err := export.NewRecipient(ctx, planner)
+		defer recipient.Close()
 		for i := 0; i < len(jobs) && err == nil; i++ {
 			progress.Set(i, len(jobs), "verifying")
-			err = masked.Verify(ctx, jobs[i], o.page.Page)
+			err = o.masking.Verify(ctx, jobs[i], byID[jobs[i].Call.ID+jobs[i].Call.Time.String()], recipient, o.page.Page)
 		}
 		return err
 	}); err != nil {

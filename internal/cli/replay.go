@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +18,9 @@ import (
 
 type replayOptions struct {
 	running
-	page                pageFlag
-	replay              trial.Replay
-	reproducers, dryRun bool
+	page                       pageFlag
+	replay                     trial.Replay
+	reproducers, dryRun, exact bool
 }
 
 func newReplayCommand(a *app) *cobra.Command {
@@ -32,9 +34,10 @@ With --codepage, compare a run under UTF-8 with a run as on that Windows.
 FILE defaults to this project's log. It may also be an export, a bare JSON
 payload, JSON Lines of payloads, or payloads between "---" lines. Payloads go
 to the project's hooks, unless a PROGRAM is named. Hooks really run, side
-effects included.
+effects included. Each difference comes with what has changed since the capture.
 
-Exit status: 0 all the same, 1 differences, 125 something could not be checked.`,
+Exit status: 0 all the same, 1 differences or a hook that fails on a bare
+payload, 125 something could not be checked.`,
 		Example: `  hookcap replay
   hookcap replay --id b27e --codepage cp932
   hookcap replay report.log -- python3 fixed_guard.py
@@ -47,6 +50,7 @@ Exit status: 0 all the same, 1 differences, 125 something could not be checked.`
 	flags.BoolVar(&o.reproducers, "reproducers", false, "use the built-in payloads that code pages damage")
 	flags.IntVar(&o.replay.Repeat, "repeat", 1, "run each call `N` times, to expose a flaky hook")
 	flags.IntVarP(&o.replay.Width, "jobs", "j", 1, "run `N` calls at once; the output keeps its order")
+	flags.BoolVar(&o.exact, "exact", false, "never try again with paths rebased to this project and home")
 	flags.BoolVarP(&o.dryRun, "dry-run", "n", false, "show what would run, and run nothing")
 	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
@@ -65,18 +69,20 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 	if o.reproducers {
 		o.Source = history.Reproducers(o.page.Page)
 	}
+	planner := o.planner(a)
+	planner.Exact = o.exact
+	if o.dryRun {
+		return o.plan(a, cmd, planner)
+	}
 	calls, err := o.chosen()
 	if err != nil {
 		return err
 	}
-	jobs, err := o.planner(a).Jobs(calls...)
+	jobs, err := planner.Jobs(calls...)
 	if err != nil {
 		return err
 	}
-	if o.dryRun {
-		return a.render(render.Plan(jobs))
-	}
-	if err := o.consent(a, jobs...); err != nil {
+	if err := o.confirm(a, jobs); err != nil {
 		return err
 	}
 	return withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
@@ -95,11 +101,44 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 			err = show(render.Tally{Tally: tally})
 		}
 		switch {
-		case err == nil && tally.Different > 0:
+		case err == nil && tally.Different+tally.Failed > 0:
 			return errFindings
+		case err == nil && o.Source.Damaged() != nil:
+			return o.Source.Damaged()
 		case err == nil && tally.Inconclusive():
 			return exitStatus(exitFailure)
 		}
 		return err
 	})
+}
+
+// confirm also asks about the user's own hooks where they do more than decide, if there is anyone to ask.
+func (o *replayOptions) confirm(a *app, jobs []trial.Job) error {
+	if slices.ContainsFunc(jobs, func(job trial.Job) bool { return job.Stranger }) {
+		return o.consent(a, jobs...)
+	}
+	if len(o.program) > 0 || !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stderr) {
+		return nil
+	}
+	acting := slices.DeleteFunc(slices.Clone(jobs), func(job trial.Job) bool { return !job.Acts() })
+	return o.ask(a, "these hooks are no guards, and may change files or send messages again; --event and --hook choose others:", acting)
+}
+
+// plan shows what would run, one call at a time.
+func (o *replayOptions) plan(a *app, cmd *cobra.Command, planner *trial.Planner) error {
+	planned := false
+	err := o.stream(cmd, "planned", a.out.Width == 0, func(call *diagnose.Analysis) error {
+		jobs, err := planner.Jobs(call)
+		if errors.Is(err, trial.ErrNoHook) {
+			return nil
+		}
+		for i := range jobs {
+			jobs[i], planned = jobs[i].Attempts(o.page.Page)[0], true
+		}
+		return cmp.Or(err, a.render(render.Plan(jobs)))
+	})
+	if err == nil && !planned {
+		return trial.ErrNoHook
+	}
+	return cmp.Or(err, o.Source.Damaged())
 }

@@ -59,3 +59,32 @@ func TestProgressBarOnATerminal(t *testing.T) {
 		t.Errorf("without a terminal: %+v", got)
 	}
 }
+
+func TestReplayAsksBeforeHooksThatAct(t *testing.T) {
+	box := sandbox.New(t)
+	box.Feed(`{"hook_event_name":"PostToolUse"}`, "wrap", "-c", "echo >>staged")
+	box.Feed(`{"hook_event_name":"PreToolUse"}`, "wrap", "-c", "true")
+	atTerminal := func(answer string, args ...string) string {
+		cmd := box.Command(sandbox.Binary(t), append([]string{"replay"}, args...)...)
+		screen, err := pty.Start(cmd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer screen.Close()
+		var shown strings.Builder
+		_, _ = screen.WriteString(answer)
+		_, _ = screen.WriteTo(&shown)
+		_ = cmd.Wait()
+		return shown.String()
+	}
+	if shown := atTerminal("n\n"); !strings.Contains(shown, "    echo >>staged") || strings.Contains(shown, "    true") || box.Read("staged") != "\n" {
+		t.Errorf("after a no: %q", shown)
+	}
+	if shown := atTerminal("", "--event", "PreToolUse"); !strings.Contains(shown, "1 same") {
+		t.Errorf("for a guard: %q", shown)
+	}
+	atTerminal("y\n")
+	if box.Hookcap("replay").Want(t, 0); box.Read("staged") != "\n\n\n" {
+		t.Errorf("a yes and a script left %q", box.Read("staged"))
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial"
+	"hookcap/internal/world"
 )
 
 // running is the calls, the flags and the "-- PROGRAM" of a command that runs hooks.
@@ -58,9 +60,27 @@ func (r *running) chosen() ([]*diagnose.Analysis, error) {
 	return calls, err
 }
 
+// stream visits the calls that pass the filters without keeping them, and may count them on
+// a terminal as it goes. It is an error if there are none.
+func (r *running) stream(cmd *cobra.Command, verb string, counted bool, visit func(*diagnose.Analysis) error) error {
+	return withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+		done := 0
+		err := r.Each(func(call *diagnose.Analysis) error {
+			if done++; counted && done%256 == 0 {
+				progress.Say(phrase.Count(done, "call") + " " + verb)
+			}
+			return cmp.Or(ctx.Err(), visit(call))
+		})
+		if err == nil && done == 0 {
+			return r.errNone()
+		}
+		return err
+	})
+}
+
 func (r *running) planner(a *app) *trial.Planner {
 	return &trial.Planner{
-		Project: r.project, Own: r.Source.Own, Program: r.program, Timeout: r.timeout,
+		Project: r.project, Own: r.Source.Own, Key: world.KeyOf(r.Source.Path), Program: r.program, Timeout: r.timeout,
 		Note: func(message string) { a.out.Notef("%s", message) },
 	}
 }
@@ -79,9 +99,11 @@ func (r *running) ask(a *app, warning string, jobs []trial.Job) error {
 	a.out.Notef("%s", warning)
 	shown := map[string]bool{}
 	for _, job := range jobs {
-		if command := job.Target.Command.String(); !shown[command] {
-			shown[command] = true
-			a.out.Notes.Linef("    %s", phrase.Line(command))
+		for _, command := range job.Commands() {
+			if !shown[command] {
+				shown[command] = true
+				a.out.Notes.Linef("    %s", phrase.Line(command))
+			}
 		}
 	}
 	if err := a.out.Notes.Flush(); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 )
 
@@ -60,11 +59,7 @@ its three streams. By default that is the last call that passes the filters.`,
 }
 
 func showRaw(a *app, s *capture.Stream) (err error) {
-	if a.out.Width > 0 {
-		_, err = a.out.WriteString(phrase.Block(string(s.Data))) // a terminal would obey the exact bytes
-	} else {
-		_, err = a.out.Printer.Write(s.Data)
-	}
+	_, err = screen{a.out.Printer}.Write(s.Data)
 	if !s.Whole() {
 		a.out.Notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,10 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command) error {
 	if o.maxRuns < export.LeastRuns || o.maxTime <= 0 {
 		return fmt.Errorf("--max-runs must be at least %d, and --max-time more than 0", export.LeastRuns)
 	}
-	calls, err := o.read(a, cmd)
+	if err := o.prepare(a, cmd); err != nil {
+		return err
+	}
+	calls, err := o.chosen()
 	if err != nil {
 		return err
 	}
@@ -70,7 +74,7 @@ func (o *shrinkOptions) run(a *app, cmd *cobra.Command) error {
 		}
 		small, stop := bug.Shrink(ctx, o.maxRuns, func(size int64) { progress.Set(bug.Runs, o.maxRuns, "runs, down to "+phrase.Size(size)) })
 		progress.Clear()
-		if err := o.write(a, export.Encode(small)); err != nil {
+		if err := o.write(a, func(w io.Writer) error { return export.Encode(w, small) }); err != nil {
 			return err
 		}
 		return say.Shrunk(bug, small.Call, o.output, stop)

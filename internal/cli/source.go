@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +24,7 @@ type selection struct {
 
 func (s *selection) bind(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&s.Filter.ID, "id", "", "only the call whose id starts with `ID`")
+	flags.StringArrayVar(&s.Filter.IDs, "id", nil, "only the call whose id starts with `ID`; may be repeated")
 	flags.StringVar(&s.Filter.Event, "event", "", "only calls for this `EVENT`, such as PreToolUse")
 	flags.StringVar(&s.Filter.Tool, "tool", "", "only calls about this `TOOL`, such as Bash")
 	flags.StringVar(&s.Filter.Hook, "hook", "", "only calls whose command contains `TEXT`")
@@ -41,7 +42,7 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 	if cmd.Flags().Changed("last") && s.Filter.Last < 1 {
 		return errors.New("--last must be at least 1")
 	}
-	if cmd.Flags().Changed("id") && s.Filter.ID == "" {
+	if slices.Contains(s.Filter.IDs, "") {
 		return errors.New("--id is empty; hookcap list shows the ids")
 	}
 	var err error

@@ -1,17 +1,19 @@
 package cli
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
 	"hookcap/internal/files"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render"
+	"hookcap/internal/render/term"
 )
 
 // writing is the flags of a command that may run hooks, and writes a capture.
@@ -25,20 +27,15 @@ func (w *writing) bind(cmd *cobra.Command, usage string) {
 	cmd.Flags().StringVarP(&w.output, "output", "o", "", usage+"; a file that exists is replaced")
 }
 
-// read returns the chosen calls, once it is clear that the output can be written.
-func (w *writing) read(a *app, cmd *cobra.Command) ([]*diagnose.Analysis, error) {
-	err := w.open(a, cmd, w.files)
-	switch {
-	case err != nil:
+// prepare opens the calls, and makes sure that the output can be written.
+func (w *writing) prepare(a *app, cmd *cobra.Command) error {
+	switch err := w.open(a, cmd, w.files); {
+	case err != nil || w.output == "-":
+		return err
 	case w.output == "":
-		err = errors.New("name the file to write, as in: -o report.log")
-	case w.output != "-":
-		err = export.CheckFile(w.output, w.Source.Path, w.project.Log())
+		return errors.New("name the file to write, as in: -o report.log")
 	}
-	if err != nil {
-		return nil, err
-	}
-	return w.chosen()
+	return export.CheckFile(w.output, w.Source.Path, w.project.Log())
 }
 
 // messages returns where to talk to the user without mixing with the file.
@@ -51,16 +48,34 @@ func (w *writing) messages(a *app) *render.Page {
 	return a.out
 }
 
-func (w *writing) write(a *app, content []byte) error {
-	if w.output != "-" {
-		if err := files.WritePrivate(w.output, bytes.NewReader(content)); err != nil {
-			return fmt.Errorf("cannot write %s: %w; choose another -o", w.output, err)
+// write gives fill the output. A file is replaced only if fill succeeds.
+func (w *writing) write(a *app, fill func(io.Writer) error) error {
+	if w.output == "-" {
+		return cmp.Or(fill(screen{a.out.Printer}), a.out.Flush())
+	}
+	var failed error
+	err := files.WritePrivate(w.output, func(file io.Writer) error {
+		buffered := bufio.NewWriterSize(file, 64<<10)
+		err := fill(buffered)
+		if err := buffered.Flush(); err != nil {
+			return err
 		}
-		return nil
+		failed = err
+		return failed
+	})
+	if failed != nil || err == nil {
+		return failed
 	}
-	if a.out.Width > 0 {
-		content = []byte(phrase.Block(string(content)))
+	return fmt.Errorf("cannot write %s: %w; choose another -o", w.output, err)
+}
+
+// A screen passes bytes on as they are, unless a terminal would obey them.
+type screen struct{ *term.Printer }
+
+func (s screen) Write(text []byte) (int, error) {
+	if s.Width == 0 {
+		return s.Printer.Write(text)
 	}
-	_, _ = a.out.Printer.Write(content) // Flush reports the error
-	return a.out.Flush()
+	_, err := s.WriteString(phrase.Block(string(text)))
+	return len(text), err
 }

@@ -38,6 +38,10 @@ func Analyze(c *capture.Call) *Analysis {
 		a.Verdict = verdict.Verdict{Effect: verdict.Proceed, State: verdict.NotRun}
 		return a
 	}
+	if flaw := history.FlawOf(c); flaw != history.Sound {
+		a.Verdict = verdict.Verdict{Effect: verdict.Unknown, State: [...]verdict.State{history.LinesMissing: verdict.Gapped, history.TextAltered: verdict.Altered}[flaw]}
+		return a
+	}
 	a.asJudged = a.Agent.Judge(c)
 	if a.Verdict = a.asJudged; a.Verdict.Effect == verdict.Block && !a.Verdict.Failed() && a.Accident() {
 		a.Verdict = a.Verdict.ByAccident()
@@ -67,6 +71,9 @@ func (a *Analysis) Findings() []finding.Finding { return a.forRules(nil).Finding
 func (a *Analysis) OwnFindings() []finding.Finding { return a.forRules(&script.Disk{}).Findings() }
 
 func (a *Analysis) forRules(disk *script.Disk) rules.Call {
+	if history.FlawOf(a.Call) != history.Sound { // the rules would blame the hook for the damage
+		return rules.Call{Call: &capture.Call{Result: capture.Result{Status: capture.Exited, StdinClosed: true}}, Agent: a.Agent}
+	}
 	return rules.Call{Call: a.Call, Agent: a.Agent, Event: a.Event, Verdict: a.asJudged, Disk: disk}
 }
 

@@ -32,7 +32,7 @@ func (c *Checkup) Serious() bool { return slices.ContainsFunc(c.Found, finding.F
 func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checkup, error) {
 	var e Exam
 	err := s.Each(func(a *Analysis) error {
-		if !history.PayloadOnly(a.Call) {
+		if !history.PayloadOnly(a.Call) && history.FlawOf(a.Call) == history.Sound {
 			e.AddCall(a, s.Source.Own)
 		}
 		return nil
@@ -41,7 +41,7 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 		return nil, err
 	}
 	var configs []agent.Config
-	if s.Source.ProjectLog && s.Filter.ID == "" {
+	if s.Source.ProjectLog && s.Filter.IDs == nil {
 		for _, a := range among {
 			config := agent.Load(a, project)
 			e.AddSettings(config)

@@ -34,7 +34,7 @@ func (s Selection) Follow(ctx context.Context, visit func(*Analysis) error, idle
 }
 
 // Filtered reports whether any call of the source may be left out.
-func (s Selection) Filtered() bool { return s.Failed || s.Filter != history.Filter{} }
+func (s Selection) Filtered() bool { return s.Failed || !s.Filter.IsZero() }
 
 func (s Selection) query() history.Query[Analysis] {
 	q := history.Query[Analysis]{Source: s.Source, Filter: s.Filter, Examine: Analyze}

@@ -27,19 +27,29 @@ type Bug struct {
 }
 
 // Observe runs a job to learn how it fails. With a page, or a recorded one, it also
-// learns whether the hook does otherwise under UTF-8.
-func Observe(ctx context.Context, job trial.Job, page codepage.Page) (*Bug, error) {
+// learns whether the hook does otherwise under UTF-8. It takes the first of the job's
+// attempts that goes as the capture says.
+func Observe(ctx context.Context, job trial.Job, page codepage.Page) (bug *Bug, err error) {
+	for _, attempt := range job.Attempts(page) {
+		if bug, err = observe(ctx, attempt, page); err != nil || bug.AsRecorded() {
+			break
+		}
+	}
+	return bug, err
+}
+
+func observe(ctx context.Context, job trial.Job, page codepage.Page) (*Bug, error) {
 	recorded, _ := codepage.ByNumber(job.Call.Context.CodePage)
 	b := &Bug{job: job, Page: cmp.Or(page, recorded)}
 	b.job.Call.Context.CodePage = b.Page.Number
-	first, err := b.run(ctx)
+	first, err := b.run(ctx, b.job)
 	if err != nil {
 		return nil, err
 	}
 	if first.Result.Status == capture.NotStarted && (job.Call.Result.Status != capture.NotStarted || history.PayloadOnly(&job.Call)) {
 		return nil, fmt.Errorf("the hook cannot be started: %s; name one that can: -- PROGRAM [ARG...]", first.Result.Error)
 	}
-	again, err := b.run(ctx)
+	again, err := b.run(ctx, b.job)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +63,7 @@ func Observe(ctx context.Context, job trial.Job, page codepage.Page) (*Bug, erro
 	if b.Page.IsZero() {
 		return b, nil
 	}
-	switch utf8, err := b.run(ctx, trial.UTF8()); {
+	switch utf8, err := b.run(ctx, b.job, trial.UTF8()); {
 	case err != nil:
 		return nil, err
 	case !b.Seen.Met(utf8):
@@ -64,9 +74,9 @@ func Observe(ctx context.Context, job trial.Job, page codepage.Page) (*Bug, erro
 	return b, nil
 }
 
-func (b *Bug) run(ctx context.Context, conditions ...trial.Condition) (*trial.Outcome, error) {
+func (b *Bug) run(ctx context.Context, job trial.Job, conditions ...trial.Condition) (*trial.Outcome, error) {
 	b.Runs++
-	return b.job.Run(ctx, conditions...)
+	return job.Run(ctx, conditions...)
 }
 
 // Recorded returns the call that the bug comes from.
@@ -81,22 +91,21 @@ func (b *Bug) AsRecorded() bool {
 // Silent reports whether the page changes what the hook does without making it fail.
 func (b *Bug) Silent() bool { return b.UTF8 != nil && !b.Seen.Want.Verdict.Failed() }
 
-// recur returns the run on another payload if the hook fails the same way there, and else nil.
-func (b *Bug) recur(ctx context.Context, data []byte) (*trial.Outcome, error) {
-	payload := trial.Payload(data)
+// recur returns the run of another job if the hook fails the same way there, and else nil.
+func (b *Bug) recur(ctx context.Context, job trial.Job) (*trial.Outcome, error) {
 	// Most payloads lose what makes the hook act, so the run in which it acts comes first.
 	if b.Silent() {
-		if utf8, err := b.run(ctx, payload, trial.UTF8()); err != nil || !b.UTF8.Met(utf8) {
+		if utf8, err := b.run(ctx, job, trial.UTF8()); err != nil || !b.UTF8.Met(utf8) {
 			return nil, err
 		}
 	}
-	got, err := b.run(ctx, payload)
+	got, err := b.run(ctx, job)
 	if err != nil || !b.Seen.Met(got) {
 		return nil, err
 	}
 	if b.UTF8 != nil && !b.Silent() {
 		// For a crash it is enough that the page is still to blame.
-		utf8, err := b.run(ctx, payload, trial.UTF8())
+		utf8, err := b.run(ctx, job, trial.UTF8())
 		if err != nil || utf8.Verdict.Failed() != b.UTF8.Want.Verdict.Failed() || b.Seen.Met(utf8) {
 			return nil, err
 		}

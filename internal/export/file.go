@@ -4,23 +4,93 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"hookcap/capture"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/phrase"
 	"hookcap/logs"
 )
 
-// Encode returns calls in the log's format.
-func Encode(calls ...*diagnose.Analysis) []byte {
-	var log bytes.Buffer
-	w := capture.NewWriter(&log)
-	for _, c := range calls {
-		_ = w.WriteCall(c.Call) // a bytes.Buffer cannot fail
+// A Log writes calls as an export, one at a time. Each says where it stands among them, so
+// that a reader can tell when the file has been cut.
+type Log struct {
+	Calls int
+	Size  int64
+
+	out  io.Writer
+	w    *capture.Writer
+	held *capture.Call // until it is known whether another follows
+}
+
+// NewLog returns a Log that writes to out. The caller must call [Log.Close].
+func NewLog(out io.Writer) *Log {
+	l := &Log{out: out}
+	l.w = capture.NewWriter(visible{l})
+	return l
+}
+
+// Add adds a call.
+func (l *Log) Add(c *diagnose.Analysis) error {
+	err := l.release(true)
+	l.held, l.Calls = c.Call, l.Calls+1
+	if c.World != nil && c.World.EnvSums != "" { // they are of no use without the log's key
+		call, world := *c.Call, *c.World
+		world.EnvSums, call.World, l.held = "", &world, &call
 	}
-	return log.Bytes()
+	return err
+}
+
+// Close writes the last call.
+func (l *Log) Close() error { return l.release(false) }
+
+func (l *Log) release(more bool) error {
+	if l.held == nil {
+		return nil
+	}
+	return l.w.WritePart(l.held, capture.Part{Number: l.Calls, More: more})
+}
+
+// visible writes as JSON escapes the characters that a terminal would obey, or that hide text from whoever reads the file.
+type visible struct{ *Log }
+
+func (v visible) Write(lines []byte) (int, error) {
+	var escaped []byte
+	rest := lines
+	for {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= 0x7f && phrase.Hidden(r) })
+		if at < 0 {
+			break
+		}
+		r, size := utf8.DecodeRune(rest[at:])
+		escaped = append(escaped, rest[:at]...)
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+		rest = rest[at+size:]
+	}
+	if escaped != nil {
+		rest = append(escaped, rest...)
+	}
+	v.Size += int64(len(rest))
+	_, err := v.out.Write(rest)
+	return len(lines), err
+}
+
+// Encode writes a few calls as an export.
+func Encode(out io.Writer, calls ...*diagnose.Analysis) error {
+	log := NewLog(out)
+	for _, c := range calls {
+		if err := log.Add(c); err != nil {
+			return err
+		}
+	}
+	return log.Close()
 }
 
 // CheckFile refuses, before any work is done, a file that cannot be written or that is

@@ -10,6 +10,7 @@ import (
 	"hookcap/internal/export/shrink"
 	"hookcap/internal/trial"
 	"hookcap/internal/version"
+	"hookcap/internal/world"
 )
 
 // LeastRuns is the number of runs that it takes to see a bug.
@@ -62,13 +63,18 @@ func (b *Bug) Shrink(ctx context.Context, maxRuns int, progress func(size int64)
 		if b.Runs+runsPerTest > maxRuns {
 			return false, Limit(fmt.Sprint("--max-runs ", maxRuns))
 		}
-		got, err := b.recur(ctx, payload)
+		got, err := b.recur(ctx, b.job.Under(trial.Payload(payload)))
 		best = cmp.Or(got, best)
 		progress(best.Stdin.Size)
 		return got != nil, err
 	}
 	_, err := shrink.JSON(ctx, problem)
+	best.Job.Moves = nil // the result is a call of this checkout
 	small := best.Plain(best.Call)
+	small.World = world.Observe(b.job.Scene(), "")
+	if was := b.job.Call.World; was != nil {
+		small.World.TranscriptSize, small.World.NoTranscript = was.TranscriptSize, was.NoTranscript
+	}
 	small.Redacted = false // all but the payload is new
 	small.Context.HookcapVersion = version.String()
 	if err != nil {

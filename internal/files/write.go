@@ -72,7 +72,7 @@ func tryEdit(path string, apply Change) (changed bool, err error) {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode()
 	}
-	return true, replaceFile(path, bytes.NewReader(after), mode, unchanged)
+	return true, replaceFile(path, holding(after), mode, unchanged)
 }
 
 func sameContent(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
@@ -84,7 +84,7 @@ func WriteOwn(path string, content []byte, mode fs.FileMode) error {
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
-		err = replaceFile(path, bytes.NewReader(content), mode, func() error { return nil })
+		err = replaceFile(path, holding(content), mode, func() error { return nil })
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write in hookcap's folder: %w; set HOOKCAP_HOME to another one", err)
@@ -93,12 +93,19 @@ func WriteOwn(path string, content []byte, mode fs.FileMode) error {
 }
 
 // WritePrivate replaces a file at once, with one that only the user can read.
-func WritePrivate(path string, content io.Reader) error {
-	return replaceFile(FollowLinks(path), content, 0o600, func() error { return nil })
+func WritePrivate(path string, fill func(io.Writer) error) error {
+	return replaceFile(FollowLinks(path), fill, 0o600, func() error { return nil })
+}
+
+func holding(content []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}
 }
 
 // replaceFile runs lastCheck after the slow steps, just before the new file goes in.
-func replaceFile(path string, content io.Reader, mode fs.FileMode, lastCheck func() error) (err error) {
+func replaceFile(path string, fill func(io.Writer) error, mode fs.FileMode, lastCheck func() error) (err error) {
 	Step()
 	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+tempMark)
 	if err != nil {
@@ -109,7 +116,7 @@ func replaceFile(path string, content io.Reader, mode fs.FileMode, lastCheck fun
 			_ = os.Remove(temp.Name())
 		}
 	}()
-	_, err = io.Copy(temp, content)
+	err = fill(temp)
 	keepOwner(temp, path)
 	if err := errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), mode)); err != nil {
 		return err

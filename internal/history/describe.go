@@ -2,12 +2,11 @@ package history
 
 import (
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/phrase"
+	"hookcap/internal/world"
 )
 
 // ShortID returns enough of an id to tell it from the others in any log.
@@ -23,10 +22,9 @@ func HookName(command capture.Command) string {
 	const width = 32
 	text := command.String()
 	text = text[:min(len(text), 1<<10)]
-	scripts := []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".rb", ".pl", ".php", ".cmd", ".bat"}
 	for word := range strings.FieldsSeq(text) {
 		word = strings.Trim(phrase.BaseName(word), `"';)`)
-		if slices.Contains(scripts, path.Ext(word)) && !strings.Contains(word, "*") {
+		if world.IsScript(word) && !strings.Contains(word, "*") {
 			return phrase.Cut(word, width)
 		}
 	}
@@ -42,6 +40,8 @@ func Ending(c *capture.Call) string {
 	switch {
 	case PayloadOnly(c):
 		return "not run"
+	case c.EndLost:
+		return "its end is missing"
 	case r.Status == capture.NotStarted:
 		return "not started"
 	case r.Status == capture.Signaled:

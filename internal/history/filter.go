@@ -2,6 +2,8 @@ package history
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,7 +15,7 @@ import (
 
 // A Filter chooses calls. Its zero value chooses all.
 type Filter struct {
-	ID    string // a prefix that fits one call
+	IDs   []string // prefixes that each fit one call
 	Event string
 	Tool  string
 	Hook  string // part of the command
@@ -21,9 +23,13 @@ type Filter struct {
 	Last  int // of those that pass the rest
 }
 
+// IsZero reports whether the filter chooses all calls.
+func (f Filter) IsZero() bool { return reflect.ValueOf(f).IsZero() }
+
 // match reports whether c passes every part of the filter but Last.
 func (f Filter) match(c *capture.Call) bool {
-	if !strings.HasPrefix(c.ID, f.ID) || c.Time.Before(f.Since) {
+	named := slices.ContainsFunc(f.IDs, func(id string) bool { return strings.HasPrefix(c.ID, id) })
+	if f.IDs != nil && !named || c.Time.Before(f.Since) {
 		return false
 	}
 	if f.Hook != "" && !strings.Contains(c.Command.String(), f.Hook) {

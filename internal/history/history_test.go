@@ -14,11 +14,11 @@ import (
 
 func split(t testing.TB, file string) (payloads []string) {
 	t.Helper()
-	read, err := readPayloads(strings.NewReader(file), time.Time{})
-	if err != nil {
+	var s Source
+	if err := s.readPayloads(strings.NewReader(file), 0, time.Time{}); err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range read {
+	for _, c := range s.payloads {
 		payloads = append(payloads, string(c.Stdin.Data))
 	}
 	return payloads
@@ -32,6 +32,7 @@ func TestPayloadFiles(t *testing.T) {
 		a + "\n":                                {a + "\n"},
 		"\ufeff" + a + " \r\n\r\n" + b + "\r\n": {a + "\n", b + "\n"},
 		a + "\r" + b + "\r":                     {a, b},
+		a + ",\n" + b + "\n```\n":               {a, b + "\n"},
 		a + b:                                   {a, b},
 		"---\n" + a + "\n\n---\n" + b + "\n---\n": {a + "\n", b + "\n"},
 		a + "---\n" + b + "---\n":                 {a, b},

@@ -7,6 +7,9 @@ import (
 	"hash/fnv"
 	"io"
 	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,6 +17,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/jsonstr"
+	"hookcap/internal/phrase"
 )
 
 const (
@@ -42,27 +46,51 @@ func PayloadOnly(c *capture.Call) bool {
 }
 
 // readPayloads reads one payload, JSON Lines of them, or payloads between "---" lines.
-func readPayloads(r io.Reader, saved time.Time) ([]*capture.Call, error) {
+func (s *Source) readPayloads(r io.Reader, size int64, saved time.Time) error {
+	tooMuch := fmt.Errorf("holds more than %d MiB of payloads; split it", maxPayloadFile>>20)
+	if size > maxPayloadFile {
+		return tooMuch
+	}
 	data, err := io.ReadAll(io.LimitReader(r, maxPayloadFile+1))
 	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
-	}
-	if len(data) > maxPayloadFile {
-		return nil, fmt.Errorf("holds more than %d MiB of payloads; split it", maxPayloadFile>>20)
+		return fmt.Errorf("cannot be read: %w", err)
+	} else if len(data) > maxPayloadFile {
+		return tooMuch
 	}
 	// JSON has no raw line break inside a string, so every CRLF is an editor's.
 	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	var calls []*capture.Call
+	var strays, malformed []string
+	s.payloads = []*capture.Call{}
 	for _, section := range sections(data) {
 		for _, payload := range splitSection(section) {
+			text := bytes.TrimSpace(payload)
+			if rest := bytes.TrimLeft(text, ",[]` \t\n"); len(rest) == 0 || string(rest) == "json" {
+				strays = append(strays, strconv.Quote(phrase.Cut(string(text), 16)))
+				continue
+			}
 			sum := fnv.New64a()
-			_, _ = fmt.Fprintf(sum, "%d %s", len(calls), bytes.TrimSpace(payload))
+			_, _ = fmt.Fprintf(sum, "%d %s", len(s.payloads), text)
 			call := FromPayload(fmt.Sprintf("%016x", sum.Sum64()), payload)
-			call.Time = saved
-			calls = append(calls, call)
+			call.Time, s.payloads = saved, append(s.payloads, call)
+			if !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+				malformed = append(malformed, strconv.Itoa(len(s.payloads)))
+			}
 		}
 	}
-	return calls, nil
+	if strays = slices.Compact(strays); strays != nil {
+		s.notes = append(s.notes, fmt.Sprintf("%s: left out what is not JSON between the payloads: %s", s.Path, firstFew(strays)))
+	}
+	if malformed != nil {
+		s.notes = append(s.notes, fmt.Sprintf("%s: payload %s is not JSON, and hooks get it as it is", s.Path, firstFew(malformed)))
+	}
+	return nil
+}
+
+func firstFew(items []string) string {
+	if len(items) > damageListed {
+		items = append(items[:damageListed], "...")
+	}
+	return strings.Join(items, ", ")
 }
 
 func sections(data []byte) [][]byte {

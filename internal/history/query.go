@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"hookcap/capture"
@@ -29,12 +30,12 @@ type Query[T any] struct {
 // the same occurrence of an event, whether or not they were chosen. It is nil for a lone call.
 type Visitor[T any] func(call *T, group []*T) error
 
-// Each visits the chosen calls, oldest first. It is an error if the filter's ID fits none or several.
+// Each visits the chosen calls, oldest first. It is an error if one of the filter's IDs fits none or several.
 func (q Query[T]) Each(visit Visitor[T]) error {
 	choose := q.last
 	switch {
-	case q.Filter.ID != "":
-		choose = q.withID
+	case q.Filter.IDs != nil:
+		choose = q.withIDs
 	case q.Filter.Last == 0:
 		return q.scan(q.Source.all(), func(e *entry[T]) error { return q.deliver(visit, e) })
 	}
@@ -97,10 +98,10 @@ func (q Query[T]) deliver(visit Visitor[T], entries ...*entry[T]) error {
 // scan gives take each call of a pass that the query chooses, without regard to Last.
 func (q Query[T]) scan(p pass, take func(*entry[T]) error) error {
 	defer p.in.Close()
-	if q.Source.behind {
-		q.Source.behind = false
-		q.Source.Warn(SlowDisk)
+	for _, note := range q.Source.notes {
+		q.Source.Warn(note)
 	}
+	q.Source.notes = nil
 	groups := grouper[T]{skipFirst: p.partial, emit: func(e *entry[T]) error {
 		if q.Filter.match(e.Call) && (q.Keep == nil || q.Keep(q.examined(e))) {
 			return take(e)
@@ -133,24 +134,40 @@ func (q Query[T]) last() ([]*entry[T], error) {
 	}
 }
 
-func (q Query[T]) withID() ([]*entry[T], error) {
-	var fitting, exact []*entry[T]
-	id := q.Filter.ID
-	err := q.scan(q.Source.all(), func(e *entry[T]) error {
-		if fitting = keepLast(fitting, e, 2); e.ID == id {
-			exact = []*entry[T]{e}
+// withIDs prefers the calls that have an id to those that only start with it. Several have the same
+// where one is a replay of another.
+func (q Query[T]) withIDs() (chosen []*entry[T], err error) {
+	exact, fitting := map[string]bool{}, map[string][]string{}
+	err = q.scan(q.Source.all(), func(e *entry[T]) error {
+		wanted := false
+		for _, id := range q.Filter.IDs {
+			if e.ID == id {
+				exact[id], wanted = true, true
+			} else if ids := fitting[id]; strings.HasPrefix(e.ID, id) && len(ids) < 2 {
+				fitting[id], wanted = slices.Compact(append(ids, e.ID)), true
+			}
+		}
+		if wanted {
+			chosen = append(chosen, e)
 		}
 		return nil
 	})
-	switch {
-	case err != nil || exact != nil:
-		return exact, err
-	case len(fitting) == 0:
-		return nil, fmt.Errorf("no call in %s has an id that starts with %q; hookcap list shows the ids", q.Source.Path, id)
-	case len(fitting) > 1:
-		return nil, fmt.Errorf("the id %q fits several calls, such as %s and %s; give more of it", id, fitting[0].ID, fitting[1].ID)
+	whole := map[string]bool{}
+	for _, id := range q.Filter.IDs {
+		switch ids := fitting[id]; {
+		case err != nil:
+			return nil, err
+		case exact[id]:
+			whole[id] = true
+		case len(ids) == 0:
+			return nil, fmt.Errorf("no call in %s has an id that starts with %q; hookcap list shows the ids", q.Source.Path, id)
+		case len(ids) > 1:
+			return nil, fmt.Errorf("the id %q fits several calls, such as %s and %s; give more of it", id, ids[0], ids[1])
+		default:
+			whole[ids[0]] = true
+		}
 	}
-	return fitting, nil
+	return slices.DeleteFunc(chosen, func(e *entry[T]) bool { return !whole[e.ID] }), nil
 }
 
 // keepLast adds e to the latest n entries. A call that never ended can come long after its time.

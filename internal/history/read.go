@@ -37,7 +37,8 @@ func (s *Source) all() pass {
 
 // tail returns a pass over the last bytes of a log, or over all of a source that has no more.
 func (s *Source) tail(size int64) pass {
-	if s.isLog() {
+	// Damage anywhere in a file from elsewhere must be seen.
+	if s.isLog() && s.rotates() {
 		if in, whole := logs.NewTailReader(s.Path, size); !whole {
 			return pass{in: in, partial: true}
 		}
@@ -80,6 +81,8 @@ func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() err
 			// Its start has been rotated away, or lies before the part being read.
 			seen.headless++
 		default:
+			// In a file that no longer grows, the line that was skipped may be this call's last.
+			c.EndLost = c.EndLost || !s.Own && !p.partial && seen.lines > 0 && c.Result.Status == capture.Unfinished
 			seen.count(c)
 			err = add(c)
 		}

@@ -51,3 +51,26 @@ func holdsPayloads(head []byte) bool {
 	}
 	return false
 }
+
+// fencedCapture returns the capture in a short Markdown text, such as hookcap's own summary, or nil.
+// The other lines are left blank, so that messages give the right line numbers.
+func fencedCapture(text []byte) (lines []byte) {
+	isCapture := func(line []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(line, "\ufeff \t"), []byte(`{"v":`)) }
+	inside, afterFence, found := false, false, false
+	for line := range bytes.Lines(text) {
+		fence := bytes.HasPrefix(bytes.TrimLeft(line, "\ufeff \t"), []byte("```"))
+		inside, afterFence = !fence && (inside || afterFence && isCapture(line)), fence
+		switch {
+		case inside:
+			lines, found = append(lines, line...), true
+		case isCapture(line):
+			return nil // the file is a capture, with stray lines
+		default:
+			lines = append(lines, '\n')
+		}
+	}
+	if !found || len(text) == headSize {
+		return nil
+	}
+	return lines
+}

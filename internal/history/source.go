@@ -4,6 +4,7 @@ package history
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +38,8 @@ type Source struct {
 
 	stream   io.Reader       // a pipe, which can be read only once
 	payloads []*capture.Call // a file of bare payloads
-	behind   bool            // lines are still on their way, which Warn has yet to be told
+	notes    []string        // what Warn has yet to be told
+	damaged  bool            // reading has met damage
 }
 
 // Open returns the calls in a file, or in the project's log if file is "". The
@@ -49,7 +51,10 @@ func Open(file string, project home.Project) (*Source, error) {
 		s.Path, s.Own = project.Log(), true
 	}
 	s.ProjectLog = s.Path == project.Log()
-	if s.behind = Behind(s.Path); s.Own {
+	if Behind(s.Path) {
+		s.notes = append(s.notes, SlowDisk)
+	}
+	if s.Own {
 		return s, nil
 	}
 	f := os.Stdin
@@ -82,8 +87,10 @@ func Open(file string, project home.Project) (*Source, error) {
 	if err := refuse(head); err != nil {
 		return nil, fmt.Errorf("%s %w", file, err)
 	}
-	if holdsPayloads(head) {
-		if s.payloads, err = readPayloads(in, info.ModTime()); err != nil {
+	if lines := fencedCapture(head); lines != nil {
+		s.stream = bytes.NewReader(lines)
+	} else if holdsPayloads(head) {
+		if err := s.readPayloads(in, info.Size(), info.ModTime()); err != nil {
 			return nil, fmt.Errorf("%s %w", file, err)
 		}
 	}

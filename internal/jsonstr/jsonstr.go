@@ -84,3 +84,9 @@ func Edit(data []byte, path string, change func(string) string) []byte {
 func Set(data []byte, path, text string) []byte {
 	return Edit(data, path, func(string) string { return text })
 }
+
+// Inside returns text as it stands between the quotes of a JSON string.
+func Inside(text string) string {
+	quoted := Quote(text)
+	return string(quoted[1 : len(quoted)-1])
+}

@@ -54,8 +54,8 @@ func StartFailureCode(err error) int {
 	return 126
 }
 
-// program returns the path of the file to run.
-func (s Spec) program() (string, error) {
+// Program returns the path of the file to run.
+func (s Spec) Program() (string, error) {
 	if len(s.Args) == 0 {
 		return "", errors.New("there is no program to run")
 	}

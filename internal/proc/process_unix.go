@@ -26,7 +26,7 @@ func resolve(_, path string) (string, error) { return path, nil }
 // Start starts a process. It avoids os.StartProcess, which first forks a throwaway
 // child to find out what the kernel supports.
 func Start(s Spec) (*Process, error) {
-	path, err := s.program()
+	path, err := s.Program()
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func signalName(sig syscall.Signal) string {
 
 // Become replaces this process with another, on the same streams. It returns only if that fails.
 func Become(args, env []string) (Exit, error) {
-	path, err := Spec{Args: args, Env: env}.program()
+	path, err := Spec{Args: args, Env: env}.Program()
 	if err == nil {
 		err = &fs.PathError{Op: "start", Path: path, Err: syscall.Exec(path, args, env)}
 	}

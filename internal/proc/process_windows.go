@@ -28,7 +28,7 @@ func resolve(dir, path string) (string, error) {
 
 // Start starts a process.
 func Start(s Spec) (*Process, error) {
-	path, err := s.program()
+	path, err := s.Program()
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,7 @@ type Job struct {
 // A Recording is where a call is recorded, and what is looked up for it.
 type Recording struct {
 	Log     io.Writer
+	Path    string // of the log, or ""
 	Project string
 	// Stalled notes that lines were given up because Log did not answer.
 	Stalled func()

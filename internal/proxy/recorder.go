@@ -39,6 +39,8 @@ type recorder struct {
 	define     func(stdin []byte) *capture.Definition
 	defineOnce sync.Once
 	defined    chan struct{}
+	look       func(stdin []byte) *capture.World
+	observed   <-chan struct{}
 }
 
 func newRecorder(log io.Writer, call *capture.Call) *recorder {
@@ -53,6 +55,7 @@ func startRecording(job Job, call *capture.Call, log *boundedLog) *recorder {
 		log.to = job.Open()
 		r.define = log.to.Define
 		call.Context = observe(job, log.to.Project)
+		r.look = lookAround(job, call.Context, log.to.Path)
 		r.w.Start(call)
 	})
 	return r
@@ -206,6 +209,7 @@ func (r *recorder) taken(n int64) {
 func (r *recorder) findDefinition(stdin []byte) {
 	r.defineOnce.Do(func() {
 		head := bytes.Clone(stdin[:min(len(stdin), payloadHead)])
+		r.observed = r.observeWorld(head)
 		go func() {
 			defer close(r.defined)
 			defer func() { _ = recover() }()
@@ -226,6 +230,7 @@ func (r *recorder) end(set func(*capture.Result)) {
 	case <-r.defined:
 	case <-time.After(max(definitionWait-time.Since(r.call.Time), definitionWait/4)):
 	}
+	r.awaitWorld()
 	r.close(func() {
 		set(&r.call.Result)
 		r.w.End(r.call)

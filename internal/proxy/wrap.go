@@ -82,7 +82,7 @@ func (o *Wrap) Run() (int, error) {
 			o.Log.Path = abs
 		}
 		stalled := func() { logs.NoteStall(o.Log.Path) }
-		return Recording{Log: &o.Log, Stalled: stalled, Project: projectDir, Define: define, RelayArgs: []string{
+		return Recording{Log: &o.Log, Path: o.Log.Path, Stalled: stalled, Project: projectDir, Define: define, RelayArgs: []string{
 			"wrap", "--log", o.Log.Path, "--max-size", strconv.Itoa(o.Log.MaxSize),
 			"--max-files", strconv.Itoa(o.Log.MaxFiles), "--relay",
 		}}

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hookcap/internal/export"
@@ -13,21 +15,43 @@ import (
 	"hookcap/internal/trial"
 )
 
-// Export says what masking has hidden and kept, and whether the bugs have survived it.
-func (p *Page) Export(e *export.Export) {
-	p.masking(e.Masking)
-	if len(e.Verified) > 0 {
-		p.Linef("Verified: the hook does the same on the masked payload as on the real one.")
+// maxAttachment is the size of the largest file that GitHub takes.
+const maxAttachment = 25_000_000
+
+// Exported says what was written to a path, which is "-" for stdout.
+func (p *Page) Exported(path string, calls int, size int64, e *export.Export) {
+	name := cmp.Or(when(path == "-", "stdout"), path)
+	p.plainf("Wrote %s to %s (%s).", phrase.Count(calls, "call"), name, phrase.Size(size))
+	if size > maxAttachment {
+		p.Notef("%s is too big to attach on GitHub, which takes 25 MB; choose fewer calls with --id, --failed or --last", phrase.Line(name))
 	}
-	for _, bug := range e.Verified {
-		recorded := bug.Recorded()
-		p.plainf("  %s: %s%s", history.ShortID(recorded.ID), Bug(bug), when(!bug.AsRecorded(), "; that is not what was recorded ("+history.Ending(recorded.Call)+")"))
+	if e == nil {
+		p.Notef("warning: nothing is masked; %s holds prompts, source code, paths and any secrets in them", phrase.Line(name))
+	} else {
+		p.export(e)
+	}
+}
+
+// export says what masking has hidden and kept, and whether the bugs have survived it.
+func (p *Page) export(e *export.Export) {
+	p.masking(e.Summary())
+	if len(e.Verified) > 0 {
+		p.Linef("Verified: the masked file gives this in a copy of the project at another path, with another home.")
+	}
+	for _, v := range e.Verified {
+		p.plainf("  %s: %s", history.ShortID(v.Recorded().ID), Bug(v.Bug))
+	}
+	if slices.ContainsFunc(e.Verified, func(v export.Verified) bool { return v.Named }) {
+		p.Linef("Tell the recipient which hook to run: hookcap replay %s -- PROGRAM [ARG...]", attachment)
+	}
+	if slices.ContainsFunc(e.Verified, func(v export.Verified) bool { return v.Plugin }) {
+		p.Linef("The recipient needs the hook's plugin, enabled or checked out.")
 	}
 	for _, loss := range e.Losses {
 		p.loss(loss)
 	}
 	if e.More > 0 {
-		p.Linef("Masking has changed %d more.", e.More)
+		p.Linef("There are %d more such calls.", e.More)
 	}
 	if len(e.Losses) == 0 {
 		p.Linef("Verdicts and findings are as before masking. Read the file before you share it.")
@@ -71,17 +95,37 @@ func (p *Page) loss(loss export.Loss) {
 		changes = append(changes, "adds "+trait(t))
 	}
 	what := "masking " + strings.Join(changes, ", ")
-	if loss.Bug != nil {
+	switch {
+	case loss.Cause == export.Unrecorded:
+		what = "nobody can reproduce it: it was recorded with " + OutcomeOf(loss.Bug.Recorded()) + ", and here the hook gives " + Bug(loss.Bug)
+	case loss.Cause == export.Unportable:
+		what = "even unmasked, another checkout with another home does not give " + Bug(loss.Bug)
+	case loss.Bug != nil:
 		what = "the masked payload does not give what the real one does: " + Bug(loss.Bug)
 	}
 	p.Linef("%s: call %s", p.Paint(term.Yellow, "warning"), phrase.Line(history.ShortID(loss.ID)+": "+what))
 	for _, wish := range loss.Keep {
 		flags = append(flags, "--keep", wish)
 	}
-	if loss.Keep == nil {
+	for _, change := range loss.Needs {
+		p.plainf("  %s: %s", cmp.Or(when(loss.Cause == export.Unportable, "there"), "changed"), changeClause(loss.Project, change))
+	}
+	switch {
+	case loss.Cause == export.Unrecorded:
+		p.Linef("  fix: capture the call again, or verify it with the hook as it was")
+	case loss.Cause == export.Unportable:
+		p.Linef("  fix: tell the recipient what the hook needs: a variable, the transcript, a file in your home or one that git ignores, or a fixed path")
+	case loss.Keep == nil:
 		p.Linef("  fix: no --keep is enough; run hookcap shrink, read the result, and export it with --no-redact")
-	} else {
+	default:
 		p.plainf("  fix: if that text is safe to share, export again with %s", shell.Join(flags...))
+		const most = 5
+		for _, piece := range loss.Reveals[:min(len(loss.Reveals), most)] {
+			p.plainf("  it would reveal: %s", phrase.Cut(piece, 100))
+		}
+		if more := len(loss.Reveals) - most; more > 0 {
+			p.Linef("  and %s", phrase.Count(more, "more piece"))
+		}
 	}
 }
 

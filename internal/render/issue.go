@@ -10,6 +10,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/export"
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/phrase"
@@ -19,24 +20,23 @@ import (
 const (
 	// attachment has an extension that GitHub accepts.
 	attachment = "report.log"
-	// maxBody is within the 65,536 characters of a GitHub issue.
-	maxBody   = 60_000
-	maxCalls  = 5
-	maxStream = 1200
-	maxLine   = 300
+	maxStream  = 1200
+	maxLine    = 300
 )
 
-// Issue returns a summary of calls in Markdown, to paste into an issue. log is their capture,
-// which is included if it fits. page is the code page that they were checked under, or the zero Page.
+// Issue returns a summary of calls in Markdown, to paste into an issue. Their capture
+// is included if it fits. page is the code page that they were checked under, or the zero Page.
 //
 // Whatever comes from a capture stands in a code block or a code span, where Markdown has no
 // links, HTML, tables or @mentions. The command that reproduces a call takes only a plain id from it.
-func Issue(all []*diagnose.Analysis, log []byte, page codepage.Page) []byte {
-	d := issue(all, maxCalls, page)
-	for most := maxCalls - 1; most > 0 && d.Len() > maxBody; most-- {
+func Issue(all export.Sample, page codepage.Page) []byte {
+	d := issue(all, export.SummaryCalls, page)
+	for most := export.SummaryCalls - 1; most > 0 && d.Len() > export.SummaryBytes; most-- {
 		d = issue(all, most, page)
 	}
-	if text := string(log); d.Len()+len(withoutLongRuns(text)) < maxBody && phrase.Block(text) == text {
+	var log strings.Builder
+	whole := len(all.Calls) == all.Total && export.Encode(&log, all.Calls...) == nil
+	if text := log.String(); whole && d.Len()+len(withoutLongRuns(text)) < export.SummaryBytes && phrase.Block(text) == text {
 		d.folded("The capture: save it as "+attachment, text)
 	} else {
 		d.paragraph("The capture does not fit here. To attach it, export the same calls with `-o " + attachment + "`.")
@@ -44,33 +44,20 @@ func Issue(all []*diagnose.Analysis, log []byte, page codepage.Page) []byte {
 	return append(bytes.TrimRight(d.Bytes(), "\n"), '\n')
 }
 
-func issue(all []*diagnose.Analysis, most int, page codepage.Page) *document {
+func issue(all export.Sample, most int, page codepage.Page) *document {
 	d := new(document)
 	d.paragraph("## Hook report")
-	shown := mostTelling(all, most)
-	if len(shown) < len(all) {
-		d.paragraph(fmt.Sprintf("These are %d of %d calls: the latest, with failures first.", len(shown), len(all)))
+	shown := export.MostTelling(all.Calls, most)
+	if len(shown) < all.Total {
+		d.paragraph(fmt.Sprintf("These are %d of %d calls: the latest, with failures first.", len(shown), all.Total))
 	}
-	if !slices.ContainsFunc(all, func(c *diagnose.Analysis) bool { return !c.Redacted }) {
+	if !slices.ContainsFunc(all.Calls, func(c *diagnose.Analysis) bool { return !c.Redacted }) {
 		d.paragraph("Private text is masked with filler such as `xxx` and `一`, which code pages damage just as they did the text.")
 	}
 	for _, c := range shown {
 		d.call(c, page)
 	}
 	return d
-}
-
-// mostTelling picks the calls to describe, and keeps their order.
-func mostTelling(all []*diagnose.Analysis, most int) []*diagnose.Analysis {
-	picked := map[*diagnose.Analysis]bool{}
-	for _, failedOnly := range []bool{true, false} {
-		for _, c := range slices.Backward(all) {
-			if len(picked) < most && (!failedOnly || c.Verdict.Failed()) {
-				picked[c] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(c *diagnose.Analysis) bool { return !picked[c] })
 }
 
 func (d *document) call(c *diagnose.Analysis, page codepage.Page) {

@@ -31,7 +31,7 @@ func markdown(all ...*capture.Call) string {
 	for _, c := range all {
 		calls = append(calls, diagnose.Analyze(c))
 	}
-	return string(render.Issue(calls, export.Encode(calls...), codepage.Page{}))
+	return string(render.Issue(export.Sample{Calls: calls, Total: len(calls)}, codepage.Page{}))
 }
 
 // outsideCode returns what CommonMark would read as Markdown: all but fenced blocks and code spans.

@@ -11,6 +11,7 @@ import (
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial"
+	"hookcap/internal/world"
 )
 
 // A Plan is the jobs that hookcap replay --dry-run would run.
@@ -20,17 +21,19 @@ type Plan []trial.Job
 func (jobs Plan) Text(p *Page) {
 	for _, j := range jobs {
 		p.plainf("would run %s in %s: %s", history.ShortID(j.Call.ID), j.Target.Dir, j.Target.Command)
+		p.rebased(j)
 	}
 }
 
 // Rows implements [Report].
 func (jobs Plan) Rows() []any {
 	type row struct {
-		ID      string `json:"id"`
-		Command string `json:"command"`
-		Cwd     string `json:"cwd"`
+		ID      string      `json:"id"`
+		Command string      `json:"command"`
+		Cwd     string      `json:"cwd"`
+		Rebased world.Moves `json:"rebased,omitzero"`
 	}
-	return rowsOf(jobs, func(j trial.Job) row { return row{j.Call.ID, j.Target.Command.String(), j.Target.Dir} })
+	return rowsOf(jobs, func(j trial.Job) row { return row{j.Call.ID, j.Target.Command.String(), j.Target.Dir, j.Moves.Real()} })
 }
 
 // A Replayed call is one answer of hookcap replay.
@@ -50,9 +53,16 @@ func (a Replayed) Rows() []any {
 		Runs      int            `json:"runs"`
 		Differing int            `json:"differing"`
 		Unchecked string         `json:"unchecked,omitempty"`
+		Rebased   world.Moves    `json:"rebased,omitzero"`
+		Changed   []string       `json:"changed,omitzero"`
+		Unknown   []string       `json:"not_recorded,omitempty"`
+		Varies    bool           `json:"varies,omitzero"`
 	}{
 		ID: a.Job.Call.ID, Same: a.Same(), Compared: a.Want != nil && a.Doubt == trial.NoDoubt, Command: a.Job.Target.Command.String(),
-		Runs: a.Runs, Differing: a.Differing, Unchecked: a.doubt(),
+		Runs: a.Runs, Differing: a.Differing, Unchecked: a.doubt(), Rebased: a.Job.Moves.Real(), Varies: a.Varies,
+	}
+	if a.Changes != nil {
+		row.Changed, row.Unknown = changeNames(a.Job.Scene().Project, a.Changes)
 	}
 	if got := a.Got; got != nil {
 		row.ExitCode, row.Verdict = ExitCodeOf(got.Call), NewVerdictRow(got.Verdict)
@@ -66,6 +76,9 @@ func (a Replayed) doubt() string {
 	case trial.NoDoubt:
 		return ""
 	case trial.NotStarted:
+		if a.Got.Result.Error == "" {
+			return "the hook needs a program that this machine lacks: " + lastLine(a.Got.Stderr.Data)
+		}
 		return "the hook cannot be started: " + a.Got.Result.Error
 	case trial.FailsAnyway:
 		return "the hook fails under UTF-8 as well, so this payload shows nothing"
@@ -87,6 +100,8 @@ func (a Replayed) Text(p *Page) {
 		label, style = "DIFFERS", term.Red
 	case a.Differing > 0:
 		label, style = "FLAKY", term.Red
+	case a.Fails():
+		label, style = "FAILS", term.Red
 	case a.Want == nil:
 		label, style = "ran", VerdictStyle(a.Got.Verdict)
 	}
@@ -97,8 +112,11 @@ func (a Replayed) Text(p *Page) {
 	}
 	p.Linef("%s  %s", p.Paint(style, fmt.Sprintf("%-9s", label)), phrase.Line(heading))
 	a.caveats(p)
+	p.rebased(a.Job)
 	if a.Differing > 0 {
 		a.difference(p)
+	} else if a.Fails() && len(a.Got.Stderr.Data) > 0 {
+		p.detailf("%s", lastLine(a.Got.Stderr.Data))
 	} else if a.NearMiss() && p.once("decoded "+command.String()) {
 		p.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
 		p.detailf("fix: %s", codepage.Input.Fix())
@@ -110,7 +128,7 @@ func (a Replayed) caveats(p *Page) {
 	got := a.Got
 	if doubt := a.doubt(); doubt != "" && p.once(a.Job.Target.Command.String()+doubt) {
 		p.detailf("%s", doubt)
-		if got != nil && got.Result.ExitCode != 0 && len(got.Stderr.Data) > 0 {
+		if got != nil && a.Doubt != trial.NotStarted && got.Result.ExitCode != 0 && len(got.Stderr.Data) > 0 {
 			p.detailf("%s", lastLine(got.Stderr.Data))
 		}
 	}
@@ -145,6 +163,9 @@ func (a Replayed) difference(p *Page) {
 	p.detailf("%-10s %s", after+":", OutcomeOf(a.Got.Analysis))
 	if a.Got.Result.Error != "" {
 		p.detailf("%s", a.Got.Result.Error)
+	}
+	if a.Changes != nil {
+		a.changes(p)
 	}
 	want, got := a.Got.Plain(a.Want.Call), a.Got.Plain(a.Got.Call)
 	if a.Difference.Stdout {
@@ -192,7 +213,7 @@ func (t Tally) Text(p *Page) {
 		p.Linef("\n%s ran; a bare payload has no recorded result to compare with", calls)
 		return
 	}
-	p.Linef("\n%s: %d same, %d different%s%s", calls, t.Same, t.Different,
+	p.Linef("\n%s: %d same, %d different%s%s%s", calls, t.Same, t.Different, when(t.Failed > 0, fmt.Sprintf(", %d failed", t.Failed)),
 		when(t.Ran > 0, fmt.Sprintf(", %d with nothing to compare", t.Ran)), when(t.Unchecked > 0, fmt.Sprintf(", %d not checked", t.Unchecked)))
 }
 

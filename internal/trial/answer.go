@@ -3,12 +3,14 @@ package trial
 import (
 	"context"
 	"runtime"
+	"slices"
 	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
 	"hookcap/internal/history"
+	"hookcap/internal/world"
 )
 
 // An Answer says whether one job went as it should.
@@ -28,6 +30,11 @@ type Answer struct {
 	Doubt           Doubt
 	// Err is the error behind the doubts NotRun and NotEmulated.
 	Err error
+
+	// Changes is set for a run that differs from the recorded call.
+	Changes []world.Change
+	// Varies is set when nothing is known to have changed, and two runs went differently.
+	Varies bool
 }
 
 // A Looseness is a reason to compare outcomes at the level SameEnding, and not byte for byte.
@@ -54,7 +61,31 @@ const (
 )
 
 // Same reports whether the hook is known to have behaved as it should.
-func (a *Answer) Same() bool { return a.Differing == 0 && a.Doubt == NoDoubt }
+func (a *Answer) Same() bool { return a.Differing == 0 && a.Doubt == NoDoubt && !a.Fails() }
+
+// Fails reports that the hook malfunctioned on a bare payload, where there is no result to compare with.
+func (a *Answer) Fails() bool {
+	return a.Doubt == NoDoubt && a.Differing == 0 && a.Page.IsZero() && history.PayloadOnly(a.Job.Recorded.Call) && a.Got.Broken
+}
+
+// Explained reports whether something is known to have changed since the call was recorded.
+func (a *Answer) Explained() bool {
+	return slices.ContainsFunc(a.Changes, func(c world.Change) bool { return c.How != world.Unknown })
+}
+
+// explain finds out why a run differs from its recorded call.
+func (a *Answer) explain(ctx context.Context) error {
+	if a.Differing == 0 || a.Want.Analysis != a.Job.Recorded {
+		return nil
+	}
+	a.Changes = append([]world.Change{}, a.Job.Changes()...)
+	if a.Varies = a.Differing < a.Runs; a.Varies || a.Explained() {
+		return nil
+	}
+	again, err := a.Job.Run(ctx)
+	a.Varies = err == nil && !Expect(a.Got, SameBytes).Met(again)
+	return err
+}
 
 // excusable reports that the question may not apply to the hook, so other answers can still make a pass.
 // A hook that fails anyway may be one for another tool.
@@ -67,13 +98,7 @@ func (a *Answer) excusable() bool {
 func (a *Answer) find(ctx context.Context, repeat int) (err error) {
 	job, recorded := a.Job, a.Job.Recorded
 	bare, underPage := history.PayloadOnly(recorded.Call), !a.Page.IsZero()
-	if bare {
-		remove, err := job.provideTranscript()
-		defer remove()
-		if err != nil {
-			return err
-		}
-	}
+	foreign := recorded.Context.OS != runtime.GOOS && recorded.Context.OS != ""
 	switch {
 	case underPage:
 		if a.Want, err = job.Run(ctx, UTF8()); err != nil {
@@ -83,7 +108,7 @@ func (a *Answer) find(ctx context.Context, repeat int) (err error) {
 	case bare:
 	case recorded.Redacted:
 		a.Want, a.Loose = Read(recorded), Redacted
-	case recorded.Context.OS != runtime.GOOS && recorded.Context.OS != "":
+	case foreign:
 		a.Want, a.Loose = Read(recorded), OtherSystem
 	default:
 		a.Want = Read(recorded)
@@ -105,8 +130,10 @@ func (a *Answer) find(ctx context.Context, repeat int) (err error) {
 		}
 	}
 	switch {
+	case a.Got.missing() && (underPage && a.Want.missing() || foreign && a.Differing > 0 && !underPage):
+		a.Doubt, a.Differing = NotStarted, 0 // this machine lacks a program, which says nothing of the hook
 	case a.Differing > 0:
-	case a.Got.Result.Status == capture.NotStarted && (bare || underPage):
+	case a.Got.Result.Status == capture.NotStarted && bare:
 		a.Doubt = NotStarted
 	case underPage && !a.Got.Faithful():
 		a.Doubt, a.Err = NotEmulated, a.Got.Emulation.Obstacle

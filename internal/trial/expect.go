@@ -143,7 +143,8 @@ func (e Expectation) traitsOf(o *Outcome) (traits []Trait) {
 	// A missing key is the one piece of a payload that says which failure this is.
 	note(e.level >= SameFault && o.Error.Kind == MissingKey, Wording, o.Error.Detail, "")
 	if e.level == SameWords {
-		words := ownWords(o.message(), e.Want.Stdin.Data, o.Stdin.Data)
+		back := o.Job.Moves.Back()
+		words := ownWords(withoutPaths(o.message()), e.Want.Job.Moves.Back().JSON(e.Want.Stdin.Data), back.JSON(o.Stdin.Data))
 		note(words != "", Wording, words, "")
 	}
 	return traits
@@ -158,6 +159,11 @@ func (o *Outcome) message() string {
 		return string(o.Stderr.Data)
 	}
 	return o.Verdict.Reason
+}
+
+// withoutPaths leaves out of a message what differs from one checkout to the next.
+func withoutPaths(message string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(message), func(word string) bool { return strings.ContainsAny(word, `/\`) }), " ")
 }
 
 // ownWords returns the words of a hook's message that it cannot have quoted from the

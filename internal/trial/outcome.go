@@ -43,16 +43,31 @@ func (o *Outcome) Objects() bool { return o.Verdict.Objects() }
 
 func (o *Outcome) ignoredInput() bool { return o.Result.StdinUnread == o.Stdin.Size }
 
-// Plain returns c without what the emulation in this run adds to any hook's output.
+// Plain returns c without what this run's emulation and rebased paths add to any hook's output.
 func (o *Outcome) Plain(c *capture.Call) *capture.Call {
+	return edited(c, func(output []byte) []byte {
+		if !o.Page.IsZero() {
+			output = emulate.Normalize(output)
+		}
+		return o.Job.Moves.Back().Text(output)
+	})
+}
+
+// edited returns a copy of c in which the outputs that are whole have been changed.
+func edited(c *capture.Call, change func([]byte) []byte) *capture.Call {
 	plain := *c
 	for _, s := range []*capture.Stream{&plain.Stdout, &plain.Stderr} {
-		if !o.Page.IsZero() && s.Whole() {
-			s.Data = emulate.Normalize(s.Data)
+		if s.Whole() {
+			s.Data = change(s.Data)
 			s.Size = int64(len(s.Data))
 		}
 	}
 	return &plain
+}
+
+// missing reports that the hook's program, or one that it ends with, was not found.
+func (o *Outcome) missing() bool {
+	return o.Result.Status == capture.NotStarted || o.Result.ExitCode == 127
 }
 
 // An Error is an exception, or a complaint of a shell or of jq.

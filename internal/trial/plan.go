@@ -16,28 +16,40 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
+	"hookcap/internal/world"
 	"hookcap/replay"
 )
 
 // A Planner turns calls into jobs.
 //
 // The user's own capture is run as it was, with the same command, folder and recorded
-// variables. A stranger's gives only its payload, its encoding settings and, with
-// the user's consent, its command.
+// variables. A stranger's gives only its payload, its encoding settings, its place in the
+// project and, with the user's consent, its command. Both get the settings' variables of today.
 type Planner struct {
 	Project home.Project
 	Own     bool          // the calls come from hookcap's own folder
+	Key     world.Key     // of their log, if it has one
 	Program []string      // runs in place of each call's command
 	Timeout time.Duration // replaces each hook's own
+	Exact   bool          // no job is given a second attempt with rebased paths
+	// Env, if it is set, makes the planner stand for another user. That one has this
+	// environment, and no settings but the project's.
+	Env []string
 	// Note is told, once each, of the ways in which a job departs from its call.
 	Note func(message string)
 
-	configs map[agent.Agent]*settings.Config
+	configs map[configKey]*settings.Config
+	routes  map[string]Job // by all of a call that bears on how it is run
 	noted   map[string]bool
+}
+
+type configKey struct {
+	agent, dir string
 }
 
 // Jobs returns the job that repeats each call. For a bare payload, which has no
@@ -48,11 +60,10 @@ func (p *Planner) Jobs(calls ...*diagnose.Analysis) (jobs []Job, err error) {
 			jobs = append(jobs, p.configured(c.Call)...)
 			continue
 		}
-		job, err := p.repeat(c)
-		if err != nil {
-			return nil, err
+		if len(p.Program) == 0 && c.Command.Text == "" && len(c.Command.Args) == 0 {
+			return nil, fmt.Errorf("the capture has lost the command of call %s; name the hook: -- PROGRAM [ARG...]", history.ShortID(c.ID))
 		}
-		jobs = append(jobs, job)
+		jobs = append(jobs, p.Repeat(c))
 	}
 	if len(jobs) == 0 {
 		return nil, ErrNoHook
@@ -60,26 +71,91 @@ func (p *Planner) Jobs(calls ...*diagnose.Analysis) (jobs []Job, err error) {
 	return jobs, nil
 }
 
-func (p *Planner) repeat(c *diagnose.Analysis) (Job, error) {
-	job := p.job(c)
+// Repeat returns the job that runs a call's own command, or the Program. It works a route out
+// once for all the calls that share it, which in a long log is most.
+func (p *Planner) Repeat(c *diagnose.Analysis) Job {
+	x := &c.Context
+	key := fmt.Sprintf("%q %q %q %v %v %t", []string{c.Host, c.Event, c.Command.Text, x.Dir, x.OS}, c.Command.Args, x.Env, world.PlacesOf(c.Call), c.Hook, c.Redacted)
+	job, known := p.routes[key]
+	if !known {
+		if p.routes == nil || len(p.routes) == 1024 {
+			p.routes = map[string]Job{}
+		}
+		job = p.route(c)
+		p.routes[key] = job
+	}
+	job.Recorded, job.Call, job.Target.Timeout = c, *c.Call, cmp.Or(p.Timeout, timeout(c.Call))
+	job.Target.Command.Args = slices.Clone(job.Target.Command.Args)
+	return job
+}
+
+// route returns how a recorded call is run here, and how it is run with its paths rebased.
+func (p *Planner) route(c *diagnose.Analysis) Job {
+	site := p.locate(c)
+	job := p.job(c, site)
+	job.Stranger = !p.Own && len(p.Program) == 0
+	job.Target.Command = p.command(c, site, job.Target.Dir, nil)
+	if c.Redacted && site.entry == nil && len(p.Program) == 0 && c.World != nil && len(world.Observe(job.Scene(), "").Scripts) < len(c.World.Scripts) {
+		job.unfit, job.Stranger = errMasked, false
+	}
+	if site.lost {
+		p.notef("%s is gone, so its calls run in %s", c.Context.Dir, site.dir)
+	}
+	if p.Exact || history.PayloadOnly(c.Call) || site.moves.Real() == nil {
+		return job
+	}
+	moved := &elsewhere{moves: site.moves, target: job.Target, only: site.gone}
+	moved.target.Dir = site.dir
+	moved.target.Command = p.command(c, site, site.dir, site.moves)
+	for name, value := range c.Context.Env {
+		if environ.Get(job.Target.Env, name) == value && name != "PATH" {
+			moved.target.Env = environ.Set(moved.target.Env, name, site.moves.Path(value))
+		}
+	}
+	job.elsewhere = moved
+	return job
+}
+
+// command returns what runs in dir for a recorded call.
+func (p *Planner) command(c *diagnose.Analysis, site site, dir string, moves world.Moves) capture.Command {
+	command := c.Command
 	switch {
 	case len(p.Program) > 0:
-		job.Target.Command.Args = p.program(job.Target.Dir)
-	case c.Command.Text == "" && len(c.Command.Args) == 0:
-		return job, fmt.Errorf("the capture has lost the command of call %s; name the hook: -- PROGRAM [ARG...]", history.ShortID(c.ID))
-	case p.atHome(c) && len(c.Command.Args) > 0 || c.Command.Text == "":
-		job.Target.Command, job.Stranger = c.Command, !p.Own
-	default:
-		// The text is what the user is shown, so the file's own Args must not run.
-		field := ""
-		if len(c.Command.Args) > 0 && shell.IsPowerShell(c.Command.Args[0]) {
-			field = shell.PowerShell
-		}
-		job.Target.Command = capture.Command{Text: c.Command.Text, Args: c.Agent.Argv(field, c.Command.Text)}
-		job.Stranger = !p.Own
+		return capture.Command{Args: p.program(dir)}
+	case command.Text == "" && len(command.Args) == 0:
+		return command
+	case c.Redacted && site.entry != nil:
+		command, moves = p.commandOf(c.Agent, site.entry), nil
+	case p.atHome(c) && moves == nil && len(command.Args) > 0:
+		return command
 	}
-	return job, nil
+	recordedShell := ""
+	if len(c.Command.Args) > 0 {
+		recordedShell = c.Command.Args[0]
+	}
+	if c.Context.OS == "windows" && runtime.GOOS != "windows" {
+		return p.fromWindows(c.Agent, command, recordedShell, moves)
+	}
+	if command.Text == "" {
+		return capture.Command{Args: mapped(command.Args, moves.Path)}
+	}
+	// The text is what the user is shown, so the file's own Args must not run.
+	field := ""
+	if shell.IsPowerShell(recordedShell) {
+		field = shell.PowerShell
+	}
+	text := moves.Shell(command.Text, field != "")
+	return capture.Command{Text: text, Args: c.Agent.Argv(field, text)}
 }
+
+func mapped(words []string, change func(string) string) (changed []string) {
+	for _, word := range words {
+		changed = append(changed, change(word))
+	}
+	return changed
+}
+
+var errMasked = errors.New("the command is masked, and no hook of this project or its plugins fits it; name one: -- PROGRAM [ARG...]")
 
 // ErrNoHook means that no payload had a hook to run on.
 var ErrNoHook = errors.New("no hook of this project matches these payloads; name one: -- PROGRAM [ARG...]")
@@ -101,65 +177,80 @@ func (p *Planner) configured(c *capture.Call) []Job {
 }
 
 // Config returns what a host reads in the project.
-func (p *Planner) Config(h agent.Agent) *settings.Config {
-	if p.configs[h] == nil {
+func (p *Planner) Config(h agent.Agent) *settings.Config { return p.configIn(h, p.Project.Dir) }
+
+func (p *Planner) configIn(h agent.Agent, dir string) *settings.Config {
+	key := configKey{h.Facts().Name, dir}
+	if p.configs[key] == nil {
 		if p.configs == nil {
-			p.configs = map[agent.Agent]*settings.Config{}
+			p.configs = map[configKey]*settings.Config{}
 		}
-		p.configs[h] = h.Load(p.Project)
+		project := p.Project
+		project.Dir = dir
+		config := h.Load(project)
+		if p.Env != nil {
+			config.Files = slices.DeleteFunc(config.Files, func(f *settings.File) bool { return !files.Within(project.Root, f.Path) })
+			config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !slices.Contains(config.Files, h.File) })
+		}
+		p.configs[key] = config
 	}
-	return p.configs[h]
+	return p.configs[key]
 }
 
 // ForHook returns the job that gives a call's payload to a configured hook, as h would.
 func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) Job {
 	addressed := *c
 	addressed.Host, addressed.Hook = h.Facts().Name, hook.Definition()
-	job := p.job(diagnose.Analyze(&addressed))
-	target := &job.Target
-	facts, prefix := h.Facts(), ""
-	if prefixer, ok := h.(agent.Prefixer); ok {
-		prefix, _ = prefixer.Prefix()
-	}
-	for _, file := range p.Config(h).Files {
-		for name, value := range file.Env {
-			if !file.Dropped && name != prefix {
-				target.Env = environ.Set(target.Env, name, value)
-			}
-		}
-	}
-	for _, name := range facts.PluginRootVars {
+	job := p.job(diagnose.Analyze(&addressed), site{project: p.Project.Dir, dir: p.Project.Dir, plugin: hook.File.PluginRoot})
+	job.Target.Command = p.commandOf(h, hook)
+	for _, name := range h.Facts().PluginRootVars {
 		if root := hook.File.PluginRoot; root != "" {
-			target.Env = environ.Set(target.Env, name, root)
+			job.Target.Env = environ.Set(job.Target.Env, name, root)
 		}
-	}
-	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
-		target.Command = capture.Command{Text: text, Args: h.Argv(hook.Shell, text)}
-		return job
-	}
-	placeholders := strings.NewReplacer("${"+facts.ProjectDirVar+"}", p.Project.Dir, "${"+facts.PluginRootVars[0]+"}", hook.File.PluginRoot)
-	for _, arg := range append([]string{hook.Command}, hook.Args...) {
-		target.Command.Args = append(target.Command.Args, placeholders.Replace(arg))
 	}
 	return job
+}
+
+// commandOf returns what h starts for a configured hook.
+func (p *Planner) commandOf(h agent.Agent, hook *settings.Hook) capture.Command {
+	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
+		return capture.Command{Text: text, Args: h.Argv(hook.Shell, text)}
+	}
+	return capture.Command{Args: mapped(append([]string{hook.Command}, hook.Args...), p.placeholders(h, hook).Replace)}
+}
+
+// placeholders fills in the folders that an agent itself puts into a hook's command.
+func (p *Planner) placeholders(h agent.Agent, hook *settings.Hook) *strings.Replacer {
+	pairs := []string{"${" + h.Facts().ProjectDirVar + "}", p.Project.Dir}
+	for _, name := range h.Facts().PluginRootVars {
+		pairs = append(pairs, "${"+name+"}", hook.File.PluginRoot)
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // atHome reports whether c was recorded by this user on this kind of machine.
 func (p *Planner) atHome(c *diagnose.Analysis) bool { return p.Own && c.Context.OS == runtime.GOOS }
 
-// job returns a Job that lacks only its command.
-func (p *Planner) job(c *diagnose.Analysis) Job {
-	target := replay.Target{Dir: p.Project.Dir, Env: os.Environ(), Timeout: cmp.Or(p.Timeout, timeout(c.Call))}
-	if name := c.Agent.Facts().ProjectDirVar; name != "" {
-		target.Env = environ.Set(target.Env, name, p.Project.Dir)
+func (p *Planner) environ() []string {
+	if p.Env != nil {
+		return p.Env
 	}
-	names := environ.Encoding
+	return os.Environ()
+}
+
+// job returns a Job that lacks only its command.
+func (p *Planner) job(c *diagnose.Analysis, site site) Job {
+	target := replay.Target{Dir: site.dir, Env: p.environ(), Timeout: cmp.Or(p.Timeout, timeout(c.Call))}
+	facts, names, project := c.Agent.Facts(), environ.Encoding, site.project
+	if facts.ProjectDirVar != "" {
+		target.Env = environ.Set(target.Env, facts.ProjectDirVar, site.project)
+	}
 	if p.atHome(c) {
-		names = slices.Concat(names, agents.Variables())
-		if info, err := os.Stat(c.Context.Dir); err == nil && info.IsDir() {
+		if names = slices.Concat(names, agents.Variables()); isDir(c.Context.Dir) {
 			target.Dir = c.Context.Dir
-		} else {
-			p.notef("%s is gone, so its calls run in %s", c.Context.Dir, target.Dir)
+		}
+		if recorded := world.PlacesOf(c.Call).Project; isDir(recorded) && c.Context.Project != "" {
+			project = recorded
 		}
 	}
 	for _, name := range names {
@@ -169,11 +260,28 @@ func (p *Planner) job(c *diagnose.Analysis) Job {
 		case len(p.Program) > 0 && (name == "PATH" || name == "VIRTUAL_ENV"): // the user typed it in this shell
 		case recorded && (p.Own || isLocaleName(value)):
 			target.Env = environ.Set(target.Env, name, value)
-		case name != c.Agent.Facts().ProjectDirVar:
+		case name != facts.ProjectDirVar:
 			target.Env = environ.Unset(target.Env, name)
 		}
 	}
-	return Job{Recorded: c, Call: *c.Call, Target: target}
+	for _, name := range facts.PluginRootVars {
+		if c.Context.Env[name] != "" && site.plugin != "" && !p.atHome(c) {
+			target.Env = environ.Set(target.Env, name, site.plugin)
+		}
+	}
+	job := Job{Recorded: c, Call: *c.Call, Target: target, project: project, key: p.Key, lost: site.lost, named: len(p.Program) > 0}
+	prefix := ""
+	if prefixer, ok := c.Agent.(agent.Prefixer); ok {
+		prefix, _ = prefixer.Prefix()
+	}
+	for _, file := range p.configIn(c.Agent, project).Files {
+		for name, value := range file.Env {
+			if !file.Dropped && name != prefix && (len(p.Program) == 0 || name != "PATH") {
+				job.Target.Env, job.configured = environ.Set(job.Target.Env, name, value), append(job.configured, name)
+			}
+		}
+	}
+	return job
 }
 
 // isLocaleName keeps a stranger from pointing a locale variable at a file.

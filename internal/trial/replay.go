@@ -25,12 +25,12 @@ type Replay struct {
 // A Tally counts a replay's answers.
 type Tally struct {
 	Same, Different, Unchecked int
-	Ran                        int // with nothing to compare
+	Ran, Failed                int // with nothing to compare
 	excused                    int // of the unchecked
 }
 
 // Total returns the number of answers.
-func (t Tally) Total() int { return t.Same + t.Different + t.Unchecked + t.Ran }
+func (t Tally) Total() int { return t.Same + t.Different + t.Unchecked + t.Ran + t.Failed }
 
 // Inconclusive reports that finding no difference does not make a pass.
 func (t Tally) Inconclusive() bool { return t.Unchecked > t.excused || t.Same+t.Ran == 0 }
@@ -43,6 +43,8 @@ func (t *Tally) add(a *Answer) {
 		}
 	case a.Differing > 0:
 		t.Different++
+	case a.Fails():
+		t.Failed++
 	case a.Want == nil:
 		t.Ran++
 	default:
@@ -71,15 +73,33 @@ func (r Replay) Run(ctx context.Context, jobs []Job) (tally Tally, err error) {
 	return tally, r.join(group)
 }
 
-func (r Replay) answer(ctx context.Context, job Job) *Answer {
-	a := &Answer{Job: job, Page: r.Page}
-	if r.Page.IsZero() && history.PayloadOnly(&job.Call) {
-		a.Page, _ = codepage.ByNumber(job.Call.Context.CodePage) // there is no recorded run to compare with
+// answer goes on to a job's next attempt if the first is in doubt, or differs from the recorded call.
+// Under a code page it is the other way round: there the rebased paths may bring a difference out.
+func (r Replay) answer(ctx context.Context, job Job) (best *Answer) {
+	page := r.Page
+	if page.IsZero() && history.PayloadOnly(&job.Call) {
+		page, _ = codepage.ByNumber(job.Call.Context.CodePage) // there is no recorded run to compare with
 	}
-	if err := a.find(ctx, r.Repeat); err != nil {
-		a.Doubt, a.Err = NotRun, err
+	settled := func(a *Answer) bool { return a.Doubt == NoDoubt && (a.Differing == 0) == page.IsZero() }
+	for _, attempt := range job.Attempts(page) {
+		a := &Answer{Job: attempt, Page: page}
+		if err := a.find(ctx, r.Repeat); err != nil {
+			a.Doubt, a.Err = NotRun, err
+		}
+		// Where neither settles it, the user's own call is best told of as it ran in its own place.
+		if best == nil || settled(a) || best.Doubt != NoDoubt && a.Doubt == NoDoubt || page.IsZero() && best.Job.Target.Dir != job.Recorded.Context.Dir {
+			best = a
+		}
+		if settled(a) {
+			break
+		}
 	}
-	return a
+	if best.Doubt == NoDoubt {
+		if err := best.explain(ctx); err != nil {
+			best.Doubt, best.Err = NotRun, err
+		}
+	}
+	return best
 }
 
 // apartFrom reports whether two answers are to different occurrences of an event.

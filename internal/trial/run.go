@@ -13,15 +13,20 @@ package trial
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
+	"hookcap/internal/history"
 	"hookcap/internal/proc"
+	"hookcap/internal/verdict"
+	"hookcap/internal/world"
 	"hookcap/replay"
 )
 
@@ -35,8 +40,16 @@ type Job struct {
 	// Stranger is set when the command comes from a file that may be someone
 	// else's. The user must see it and agree before it runs.
 	Stranger bool
+	// Moves is set when the paths in Call and Target have been rebased.
+	Moves world.Moves
 
-	encoding *codepage.Page // nil is as recorded, and the zero Page is UTF-8
+	unfit       error      // why it cannot be run
+	elsewhere   *elsewhere // nil if no folder has moved
+	project     string
+	key         world.Key
+	configured  []string       // the variables that the settings have set
+	named, lost bool           // the command is the user's choice; the recorded folder is not to be found
+	encoding    *codepage.Page // nil is as recorded, and the zero Page is UTF-8
 }
 
 // A Condition changes one circumstance of a job. With none, a job runs as it was recorded.
@@ -90,6 +103,9 @@ func Entry(event string, timeout time.Duration) Condition {
 // Run runs the job once. A recorded code page is emulated if this machine has another.
 func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error) {
 	j = j.Under(conditions...)
+	if err := j.flaw(); err != nil {
+		return nil, err
+	}
 	target, page := j.Target, j.page()
 	var session *emulate.Session
 	if !page.IsZero() {
@@ -102,7 +118,7 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 	} else if j.encoding != nil {
 		target.Env = emulate.Baseline(target.Env)
 	}
-	call, err := replay.Run(ctx, &j.Call, target)
+	call, err := j.withTranscript(func(c *capture.Call) (*capture.Call, error) { return replay.Run(ctx, c, target) })
 	if err != nil {
 		return nil, err
 	}
@@ -119,6 +135,16 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 	return o, nil
 }
 
+func (j Job) flaw() error {
+	if j.Recorded == nil || j.unfit != nil {
+		return j.unfit
+	}
+	if stdin := j.Recorded.Stdin; !stdin.Whole() && !j.Recorded.Altered {
+		return fmt.Errorf("the capture holds only %d of stdin's %d bytes", len(stdin.Data), stdin.Size)
+	}
+	return history.FlawOf(j.Recorded.Call).Err()
+}
+
 // page returns the code page to emulate, or the zero Page.
 func (j Job) page() codepage.Page {
 	if j.encoding != nil {
@@ -129,4 +155,16 @@ func (j Job) page() codepage.Page {
 	}
 	recorded, _ := codepage.ByNumber(j.Call.Context.CodePage)
 	return recorded
+}
+
+// Acts reports whether the job's hook is there to do something, such as to stage a file or
+// send a message, rather than to decide whether the agent may go on.
+func (j Job) Acts() bool {
+	event, known := j.Recorded.Agent.Facts().Event(j.Recorded.Event)
+	return known && !Guards(event)
+}
+
+// Guards reports whether an event comes before something that its hooks can refuse.
+func Guards(e agent.Event) bool {
+	return e.Gate == verdict.GateTool || e.Gate == verdict.GatePermission || e.Gate == verdict.GatePrompt
 }

@@ -2,28 +2,90 @@ package trial
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"strings"
+	"sync"
 
+	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/jsonstr"
+	"hookcap/internal/world"
 )
 
 // No legacy page can decode this.
 const sampleTranscript = `{"type":"user","message":{"role":"user","content":"あの（一時）ファイルを消して 🚀"}}` + "\n"
 
-// provideTranscript points a reproducer at a transcript that exists, for a hook that
-// opens it. Any other job stays as it is.
-func (j *Job) provideTranscript() (remove func(), err error) {
-	payload := j.Recorded.Payload
-	sample := j.Recorded.Agent.Payload(codepage.Reproducers()[0].Payload).Get(payload.Fields.Transcript)
-	if sample == "" || payload.Get(payload.Fields.Transcript) != sample {
-		return func() {}, nil
+// samplePath is the transcript that the reproducers name. There is no such file.
+var samplePath = sync.OnceValue(func() string {
+	return Job{Call: capture.Call{Stdin: capture.Stream{Data: codepage.Reproducers()[0].Payload}}}.transcript()
+})
+
+// NoTranscript runs the hook as on a machine that lacks the conversation's transcript.
+func NoTranscript() Condition {
+	return func(j *Job) { j.Call.World = &capture.World{NoTranscript: true} }
+}
+
+// transcript returns the path that the job's payload gives.
+func (j Job) transcript() string {
+	payload := agents.Of(&j.Call).Payload(j.Call.Stdin.Data)
+	return payload.Get(payload.Fields.Transcript)
+}
+
+// withTranscript calls run with a payload whose transcript is as it was when the call was recorded.
+// If the conversation has gone on, that is a copy, and the outputs name the real one again afterwards.
+func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*capture.Call, error) {
+	path, was := j.transcript(), j.Call.World
+	var content io.Reader
+	switch info, err := os.Stat(path); {
+	case path == samplePath():
+		content = strings.NewReader(sampleTranscript)
+	case err != nil || !info.Mode().IsRegular() || was == nil:
+		return run(&j.Call)
+	case was.NoTranscript:
+	case was.TranscriptSize < 0 || info.Size() <= was.TranscriptSize:
+		return run(&j.Call)
+	default:
+		file, err := os.Open(path)
+		if err != nil {
+			return run(&j.Call) // the hook cannot read it either
+		}
+		defer file.Close()
+		content = io.LimitReader(file, was.TranscriptSize)
 	}
-	file, err := os.CreateTemp("", "hookcap-transcript-*.jsonl")
+	// The name has one length, so that positions in error messages are the same in every run.
+	dir := filepath.Join(os.TempDir(), fmt.Sprintf("hookcap-transcript-%010d", rand.Uint32()))
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("the transcript cannot be copied: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	// The copy's path ends with the real one, whose names a hook may read or a code page damage.
+	copied := filepath.Join(dir, filepath.Clean("/"+path[len(filepath.VolumeName(path)):]))
+	if err := write(copied, content); err != nil {
+		return nil, fmt.Errorf("the transcript cannot be copied: %w", err)
+	}
+	given := j.Under(Payload(jsonstr.Set(j.Call.Stdin.Data, agents.Of(&j.Call).Facts().Fields.Transcript, copied))).Call
+	call, err := run(&given)
 	if err != nil {
-		return func() {}, err
+		return nil, err
 	}
-	_, err = file.WriteString(sampleTranscript)
-	*j = j.Under(Payload(jsonstr.Set(payload.Raw, payload.Fields.Transcript, file.Name())))
-	return func() { _ = os.Remove(file.Name()) }, errors.Join(err, file.Close())
+	call.Stdin, call.Result.StdinUnread = j.Call.Stdin, min(call.Result.StdinUnread, j.Call.Stdin.Size)
+	return edited(call, world.Moves{{From: copied, To: path}}.Text), nil
+}
+
+// write makes a file, unless there is no content.
+func write(path string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil || content == nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
 }

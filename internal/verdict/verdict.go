@@ -103,10 +103,12 @@ const (
 // A State says how a call stands, in the words of a table's column.
 type State string
 
-// The states. After the first four, the agent has not acted on any result.
+// The states. After the first six, the agent has not acted on any result.
 const (
 	NotRun    State = "payload only"
 	NotJudged State = "unknown agent"
+	Gapped    State = "lines missing"
+	Altered   State = "text altered"
 	Cancelled State = "cancelled"
 	Running   State = "unfinished"
 
@@ -118,7 +120,7 @@ const (
 )
 
 func (s State) unsettled() bool {
-	return s == NotRun || s == NotJudged || s == Cancelled || s == Running
+	return s == NotRun || s == NotJudged || s == Gapped || s == Altered || s == Cancelled || s == Running
 }
 
 // A Basis says what a verdict rests on.
@@ -134,6 +136,8 @@ type Basis struct {
 func (b Basis) String() string {
 	phrase := "predicted for " + b.Host + " " + b.Version
 	switch {
+	case b.Host == "":
+		return ""
 	case b.Version == "":
 		return "this hookcap has no rules for " + b.Host
 	case b.MeasuredOn == "":

@@ -1,8 +1,11 @@
 package mask
 
 import (
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"hookcap/capture"
 	"hookcap/internal/export/shrink"
@@ -44,6 +47,7 @@ func Advise(c *capture.Call, keep []string, tries int, survives func(*capture.Ca
 // wordsIn returns each different word in some fields of a call.
 func wordsIn(c *capture.Call, fields []string) (words []string) {
 	r := New(fields...)
+	r.keptText = [][]byte{}
 	r.Call(c)
 	seen := map[string]bool{}
 	pattern := regexp.MustCompile(`\\[\\nrt]|(\w+|[^\x00-\x7f]+)`)
@@ -56,4 +60,58 @@ func wordsIn(c *capture.Call, fields []string) (words []string) {
 		}
 	}
 	return words
+}
+
+// Reveals returns the different pieces of a call's text that more would bring to light, beyond what keep does.
+func Reveals(c *capture.Call, keep, more []string) (pieces []string) {
+	texts := func(c *capture.Call) [][]byte {
+		all := [][]byte{c.Stdin.Data, c.Stdout.Data, c.Stderr.Data, []byte(c.Command.String()), []byte(c.Context.Dir)}
+		for _, name := range slices.Sorted(maps.Keys(c.Context.Env)) {
+			all = append(all, []byte(c.Context.Env[name]))
+		}
+		return all
+	}
+	plain, before, after := texts(c), texts(New(keep...).Call(c)), texts(New(slices.Concat(keep, more)...).Call(c))
+	seen := map[string]bool{}
+	for i, text := range after[:min(len(after), len(plain), len(before))] {
+		if len(text) != len(plain[i]) || len(text) != len(before[i]) {
+			continue
+		}
+		for _, piece := range newIn(text, before[i], plain[i]) {
+			if !seen[piece] {
+				seen[piece], pieces = true, append(pieces, piece)
+			}
+		}
+	}
+	return pieces
+}
+
+// newIn returns the pieces of the plain text that are in after and were not in before. All three have one length.
+func newIn(after, before, plain []byte) (pieces []string) {
+	shown := func(i int) bool {
+		return 0 <= i && i < len(plain) && after[i] == plain[i] && plain[i] != '"' && plain[i] != '\n'
+	}
+	// Filler can happen to be the real letter, and punctuation may have been there before.
+	inWord := func(i int) bool { return shown(i) && (isWordByte(plain[i]) || plain[i] >= utf8.RuneSelf) }
+	for at := 0; at < len(plain); at++ {
+		from, to := -1, 0
+		for ; shown(at); at++ {
+			if before[at] != plain[at] {
+				if to = at + 1; from < 0 {
+					from = at
+				}
+			}
+		}
+		if from < 0 {
+			continue
+		}
+		for inWord(from) && inWord(from-1) && (from < 2 || plain[from-2] != '\\') {
+			from--
+		}
+		for inWord(to-1) && inWord(to) {
+			to++
+		}
+		pieces = append(pieces, strings.ToValidUTF8(string(plain[from:to]), ""))
+	}
+	return pieces
 }

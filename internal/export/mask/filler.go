@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"hookcap/internal/codepage"
+	"hookcap/internal/world"
 )
 
 // fillerDigit returns the filler of a size that stands for number's last digit, and
@@ -17,7 +18,7 @@ import (
 // No ASCII filler can end an escape. All other filler ends in the byte 0x80, which
 // starts a pair in no code page: whatever came before, a decoder is in step after it.
 func fillerDigit(size, number int) (filler rune, rest int) {
-	const ascii = "xacdeghijklmopqsvwyzACDEGHIJKLMOPQSVWYZ"
+	const ascii = world.Filler
 	switch {
 	case size == 1:
 		return rune(ascii[number%len(ascii)]), number / len(ascii)
@@ -50,6 +51,9 @@ type setting struct {
 	word      bool
 	trail     bool // the next byte can be the second of a character
 	isKey     bool
+	// isName is set for part of a path or an id. That must get the same filler wherever it
+	// stands, so it keeps the states of all that could follow it.
+	isName bool
 }
 
 func (at setting) stateOf(run []byte) (s state) {
@@ -67,12 +71,13 @@ func (at setting) stateOf(run []byte) (s state) {
 	if at.isKey {
 		return s
 	}
-	if at.trail {
-		run = append(slices.Clip(run), 'x')
-	}
+	trailed := append(slices.Clip(run), 'x')
 	for i, page := range [...]codepage.Page{codepage.CP932, codepage.CP1252} {
-		if strings.ContainsRune(page.Decode(run), utf8.RuneError) {
+		if (!at.trail || at.isName) && strings.ContainsRune(page.Decode(run), utf8.RuneError) {
 			s.undecodable |= 1 << i
+		}
+		if (at.trail || at.isName) && strings.ContainsRune(page.Decode(trailed), utf8.RuneError) {
+			s.undecodable |= 4 << i
 		}
 	}
 	return s
@@ -94,6 +99,9 @@ func (r *Redactor) keepDecoderStates(s sheet) {
 			at.word = s.inWord(to) && s.marks[to] == spared
 			at.backslash = at.word || s.out[to] == '\\'
 			at.trail = s.out[to] >= '@'
+		}
+		if s.marks[to-1] == name {
+			at = setting{isName: true, backslash: true, word: at.word}
 		}
 		r.keepState(s.part(from, to), at)
 		from = to

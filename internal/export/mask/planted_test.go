@@ -2,6 +2,7 @@ package mask_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
@@ -45,7 +46,9 @@ func plantedCall(plant func() string) *capture.Call {
 			if v.Type().Elem().Kind() == reflect.Uint8 {
 				v.SetBytes([]byte(plant()))
 			} else {
-				v.Set(reflect.ValueOf([]string{plant(), plant()}))
+				v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+				fill(v.Index(0))
+				fill(v.Index(1))
 			}
 		}
 	}
@@ -144,6 +147,7 @@ func (p *planter) call() *capture.Call {
 
 func logOf(t *testing.T, c *capture.Call) []byte {
 	var log bytes.Buffer
+	c.ID = cmp.Or(c.ID, "a")
 	if err := capture.NewWriter(&log).WriteCall(c); err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ package mask
 
 import (
 	"cmp"
+	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
@@ -27,17 +28,21 @@ import (
 type Redactor struct {
 	wishes []*wish
 
-	aliases map[string]int // the number of each name among those of its shape
-	shapes  map[string]int // how many names have each shape
+	seed    maphash.Seed
+	aliases map[uint64]int32 // the number of each name among those of its shape; a long log has very many
+	shapes  map[string]int32 // how many names have each shape
 	endings map[ending]string
 	tools   map[string]bool // the tool names that were kept
 
 	private []string // the current call's user and project
 	project []string // the last two folders of its project's path
 
+	folders []string // the current call's
+	places  []place  // their spellings, the longest first
+
 	masked   map[string]int // bytes by field
 	kept     []string
-	keptText [][]byte // what the wishes for fields have spared
+	keptText [][]byte // what the wishes for fields have spared; nil unless that is wanted
 	secrets  int
 }
 
@@ -45,7 +50,7 @@ type Redactor struct {
 // such as tool_input.command, or a field that [Summary] names.
 func New(keep ...string) *Redactor {
 	r := &Redactor{
-		aliases: map[string]int{}, shapes: map[string]int{}, endings: map[ending]string{},
+		seed: maphash.MakeSeed(), aliases: map[uint64]int32{}, shapes: map[string]int32{}, endings: map[ending]string{},
 		tools: map[string]bool{}, masked: map[string]int{},
 	}
 	for _, text := range keep {
@@ -59,12 +64,16 @@ func New(keep ...string) *Redactor {
 func (r *Redactor) Call(c *capture.Call) *capture.Call {
 	payload := agents.Of(c).Payload(c.Stdin.Data)
 	r.learnNames(c, payload.Get(payload.Fields.Dir), payload.Get(payload.Fields.Transcript))
-	out := &capture.Call{ID: r.label(c.ID), Time: c.Time, Host: r.label(c.Host), Redacted: true, StartLost: c.StartLost}
+	r.learnPlaces(c, payload)
+	out := &capture.Call{
+		ID: r.label(c.ID), Time: c.Time, Host: r.label(c.Host),
+		Redacted: true, StartLost: c.StartLost, EndLost: c.EndLost, Altered: c.Altered,
+	}
 	out.Command.Text = r.command(c.Command.Text)
 	for _, arg := range c.Command.Args {
 		out.Command.Args = append(out.Command.Args, r.command(arg))
 	}
-	out.Context = r.context(c.Context)
+	out.Context, out.World = r.context(c.Context), r.world(c.World)
 
 	page := codepage.Page{Number: c.Context.CodePage}
 	scan := func(field string) func(sheet) {
@@ -122,6 +131,22 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 
 const localeOrFlag lazy.Pattern = `^(?:\d{1,2}|true|false|(?:C|POSIX|[a-z]{2,3}_[A-Z]{2})(?i:\.(?:utf-?8|sjis|euc-?(?:jp|kr)|gbk|gb\d{4,5}|big5|cp\d{3,4}|iso-?8859-?\d\d?))?)$`
 
+// world leaves out the commit and the variables' checksums. Of a script's it keeps enough to
+// tell whoever has another version, and too little to confirm a guess of what is in it.
+func (r *Redactor) world(w *capture.World) *capture.World {
+	if w == nil {
+		return nil
+	}
+	out := &capture.World{
+		Home: r.field(w.Home, fieldCwd, pathStyle), TranscriptSize: w.TranscriptSize, NoTranscript: w.NoTranscript,
+		Interpreter: capture.File{Path: r.field(w.Interpreter.Path, fieldCommand, pathStyle)},
+	}
+	for _, script := range w.Scripts {
+		out.Scripts = append(out.Scripts, capture.File{Path: r.field(script.Path, fieldCommand, pathStyle), Sum: r.label(script.Sum[:min(len(script.Sum), 4)])})
+	}
+	return out
+}
+
 func (r *Redactor) field(text, field string, st style) string {
 	return string(r.mask([]byte(text), func(s sheet) { r.text(s, field, st, r.keeps(field)) }))
 }
@@ -131,8 +156,16 @@ func (r *Redactor) command(text string) string {
 	return string(r.mask([]byte(text), func(s sheet) {
 		r.text(s, fieldCommand, commandStyle, r.keeps(fieldCommand))
 		r.catchSecrets(s)
+		if !r.keeps(fieldCommand) {
+			for _, at := range oddWord.Regexp().FindAllIndex(s.src, -1) {
+				s.part(at[0]+1, at[1]-1).mark(prose)
+			}
+		}
 	}))
 }
+
+// oddWord is a quoted word with more punctuation than a name, a path or a filter has.
+const oddWord lazy.Pattern = `'[^'\s]*[@$!#%&*?]{2}[^'\s]*'`
 
 // matcher keeps a pattern's syntax, and the names in it that are known or kept elsewhere.
 func (r *Redactor) matcher(text string) string {

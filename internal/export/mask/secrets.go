@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"hookcap/capture"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 )
 
@@ -24,22 +25,52 @@ func (r *Redactor) spare(s sheet) {
 }
 
 func (r *Redactor) catchSecrets(s sheet) {
-	text := bytes.Clone(s.src)
-	for i, m := range s.marks {
-		if m == fixed {
-			text[i] = ' ' // an escape, which ends a word as its character would
-		}
-	}
+	text := s.unescaped()
 	for _, p := range secretPatterns() {
 		for _, found := range p.FindAllSubmatchIndex(text, -1) {
 			from, to := found[len(found)-2], found[len(found)-1]
-			if secret := s.part(from, to); (!p.random || looksRandom(text[from:to])) && slices.Contains(secret.marks, spared) {
+			if quote := text[to-1]; to-from > 2 && text[from] == quote && (quote == '"' || quote == '\'') {
+				from, to = from+1, to-1
+			}
+			secret := s.part(from, to)
+			if p.random && !looksRandom(text[from:to]) || onlyVariable.In(string(text[from:to])) {
+				continue
+			}
+			if slices.Contains(secret.marks, spared) {
 				secret.mark(prose)
 				r.secrets++
+			}
+			for at := from; at < to; at++ {
+				if s.src[at] == '\\' && text[at] == '_' && s.marks[at] == fixed { // a \uXXXX
+					s.part(at, min(at+6, len(s.src))).markEscapes(false)
+				}
 			}
 		}
 	}
 }
+
+// unescaped returns the text as a shell gets it, with each byte in its place. The backslash
+// of a JSON escape becomes the byte 1, and a folder that is hidden already becomes a plain word.
+func (s sheet) unescaped() []byte {
+	text := bytes.Clone(s.src)
+	for i := 0; i < len(text); i++ {
+		if s.marks[i] == hidden {
+			text[i] = '_'
+		} else if s.marks[i] == fixed && text[i] == '\\' {
+			c, size := jsonstr.Escape(text[i+1:])
+			switch text[i] = 1; {
+			case size == 1 && c < ' ':
+				text[i], text[i+1] = ' ', byte(c)
+			case size > 1:
+				copy(text[i:], "______")
+			}
+			i += size
+		}
+	}
+	return text
+}
+
+const onlyVariable lazy.Pattern = `^\x01?"?\$\{?(?:[A-Z_][A-Z_0-9]*|\d)\}?\x01?"?$`
 
 // A secretPattern matches a secret, or has a group that does.
 type secretPattern struct {
@@ -49,19 +80,51 @@ type secretPattern struct {
 
 const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|cookie|authorization|(?:api|access|private|auth)[_-]?key)`
 
+const (
+	// shellWord is one argument, with all its quoted parts and escaped characters.
+	shellWord = `((?:\x01?"(?:\x01?\\\x01?(?s:.)|[^"\\])*"|'[^']*'|\x01?\\\x01?.|[^\s"'\\;&|<>\x01])+)`
+	// sameCommand is the arguments between a program and one of its options.
+	sameCommand = `\b[^\n;&|]*?\s`
+)
+
+// passwordPlaces lists what stands before a password in a shell command. Any other program's short
+// option may mean anything, so each is tied to the programs that use it for one.
+var passwordPlaces = []string{
+	`(?i:(?:` + secretName + `\w*|(?:\b|_)(?:pass|pw|pin|auth)|_key)\s*=\s*)`,
+	`(?i:\s--?[a-z-]*(?:` + secretName + `|\bpass|\bpw)\s+)`,
+	`(?i:\b(?:identified\s+by|password|\w*secret\w*_key|ConvertTo-SecureString(?:\s+-String)?)\s+)`,
+	`\b(?:curl|https?|wget|smbclient|rpcclient|svn)` + sameCommand + `(?:-[a-zA-Z]*[uU]|-a|--(?:proxy-)?user|--auth)[\s=]*`,
+	`\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar)` + sameCommand + `-p`,
+	`\b(?:sshpass|mongo\w*|login|keytool|sqlcmd|isql|ipmitool)` + sameCommand + `-[pP]\s*`,
+	`\b(?:(?:un)?zip|mosquitto_\w+|bcp)` + sameCommand + `-P\s*`,
+	`\bredis-cli` + sameCommand + `-a\s*`,
+	`\b(?:ldap\w+|security)` + sameCommand + `-w\s*`,
+	`\bssh-keygen` + sameCommand + `-[NP]\s*`,
+	`\bopenssl` + sameCommand + `(?:-k\s+|pass:)`,
+	`\b(?:sudo\s+-\w*S|chpasswd|passwd|--password-stdin)[^\n;&|]*<<<\s*`,
+	`\s-(?:store|key|new|src\w+|dest\w+)pass\s+`,
+}
+
 var secretPatterns = sync.OnceValue(func() []secretPattern {
-	return []secretPattern{
+	var inCommands []secretPattern
+	for _, before := range passwordPlaces {
+		inCommands = append(inCommands, secretPattern{Regexp: regexp.MustCompile(before + shellWord)})
+	}
+	return append(inCommands, []secretPattern{
+		{Regexp: regexp.MustCompile(`\b(?:echo|printf)\s+([^\n;&|]*[^\s;&|])\s*\|\s*(?:sudo\s+-\w*S|(?:sudo\s+)?(?:chpasswd|passwd)|[^\n;&|]*--(?:password-stdin|with-token))`)},
+		{Regexp: regexp.MustCompile(`\bhtpasswd\s+-\w*b[^\n;&|]*?\s` + shellWord + `\s*(?:$|[\n;&|>])`)},
+		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01"'\s]*:\s*(\x01?"[^"]+"|'[^']+')`)},
 		{Regexp: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`)},
 		{Regexp: regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|xapp|npm|pypi|hf|shp[a-z]{2}|dop_v1|SG)[-_.]|AKIA|ASIA|AIza|ya29\.|eyJ)[\w.+/=-]{12,}`)},
 		{Regexp: regexp.MustCompile(`(?i)\b(?:bearer|basic)\s+([\w.+/=~-]{8,})`)},
-		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*["'\s]*[:=]+[\s"']*([^\s"'$][^\s"']*)`)},
-		{Regexp: regexp.MustCompile(`(?i)--[a-z-]*` + secretName + `[\s"']+([^\s"'$-][^\s"']*)`)},
-		{Regexp: regexp.MustCompile(`://([^\s/@:]*:[^\s/@]+)@`)},
+		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01"'\s]*[:=]+[\x01\s"']*([^\x01\s"'$][^\s"']*)`)},
+		{Regexp: regexp.MustCompile(`(?i)--[a-z-]*` + secretName + `[\x01\s"']+([^\x01\s"'$-][^\s"']*)`)},
+		{Regexp: regexp.MustCompile(`://([^\s/@:]*:\S+)@`)},
 		{Regexp: regexp.MustCompile(`[\w.+-]+@[A-Za-z][\w-]*\.[A-Za-z][\w.-]+`)},
 		{Regexp: regexp.MustCompile(`\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b`)},
 		{Regexp: regexp.MustCompile(`[A-Za-z0-9+/_-]{32,}`), random: true},
 		{Regexp: regexp.MustCompile(`[A-Za-z0-9]{20,}`), random: true},
-	}
+	}...)
 })
 
 // looksRandom tells a key from a long name or path by how often it changes between

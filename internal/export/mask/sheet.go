@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"hash/maphash"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +19,7 @@ const (
 	key                // the same, in a JSON member's name
 	spared             // kept as text; the patterns for secrets can still overrule that
 	fixed              // decided: syntax, or filler with a meaning of its own
+	hidden             // decided: one of the sender's folders
 )
 
 func (m mark) masked() bool { return m < spared }
@@ -38,10 +40,10 @@ func (s sheet) part(from, to int) sheet {
 	return sheet{s.src[from:to], s.out[from:to], s.marks[from:to]}
 }
 
-// mark sets every byte that is not yet fixed.
+// mark sets every byte that is not yet decided.
 func (s sheet) mark(m mark) {
 	for i, was := range s.marks {
-		if was != fixed {
+		if was < fixed {
 			s.marks[i] = m
 		}
 	}
@@ -69,7 +71,7 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // inWord is false outside the sheet, and for the letter of an escape such as \n.
 func (s sheet) inWord(i int) bool {
-	return 0 <= i && i < len(s.src) && isWordByte(s.src[i]) && s.marks[i] != fixed
+	return 0 <= i && i < len(s.src) && isWordByte(s.src[i]) && s.marks[i] < fixed
 }
 
 // words yields the start and end of each ASCII word.
@@ -150,13 +152,14 @@ func (r *Redactor) fillRun(s sheet, distinct bool) {
 	if !distinct {
 		return
 	}
-	number, seen := r.aliases[string(s.src)]
+	word := maphash.Bytes(r.seed, s.src)
+	number, seen := r.aliases[word]
 	if !seen {
 		number = r.shapes[string(s.out)]
 		r.shapes[string(s.out)]++
-		r.aliases[string(s.src)] = number
+		r.aliases[word] = number
 	}
-	s.spell(number)
+	s.spell(int(number))
 }
 
 // spell writes number in filler characters, the least significant first.

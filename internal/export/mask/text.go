@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"hash/maphash"
 	"strings"
 	"unicode/utf8"
 )
@@ -11,13 +12,13 @@ type style struct {
 	rest        mark   // for all that is not kept
 	punctuation string // kept, as white space always is
 	wording     kind   // the phrases that are kept
+	isCommand   bool   // any word that starts like a path is one
 	errorTypes  bool   // the names of exceptions are kept
 }
 
 const messagePunctuation = `/\.:-~"'(){}[]<>=^,` + "`"
 
 var (
-	proseStyle   = style{rest: prose}
 	idStyle      = style{rest: name, punctuation: "-"}
 	keyStyle     = style{rest: key}
 	pathStyle    = style{rest: name, punctuation: `/\.:;-~`, wording: paths}
@@ -37,20 +38,39 @@ func styleOf(member string) style {
 	if strings.HasSuffix(member, "id") {
 		return idStyle
 	}
-	return proseStyle
+	return style{rest: prose, isCommand: strings.HasSuffix(member, "command")}
 }
 
 // text marks s, which belongs to a field, and counts what is masked.
 func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
+	placed := r.hidePlaces(s)
 	if keptByUser {
-		r.keptText = append(r.keptText, s.src)
+		if r.keptText != nil {
+			r.keptText = append(r.keptText, s.src)
+		}
 		r.spare(s)
 		return
 	}
+	r.markAs(s, st)
+	if st.rest == prose && st.wording == 0 {
+		for from, to := range s.paths(placed, st.isCommand) {
+			r.markAs(s.part(from, to), pathStyle)
+		}
+	}
+	n := s.maskedBytes()
+	for _, p := range placed {
+		n += p.masked
+	}
+	if n > 0 {
+		r.masked[field] += n
+	}
+}
+
+func (r *Redactor) markAs(s sheet, st style) {
 	s.mark(st.rest)
 	for i, b := range s.src {
 		switch {
-		case s.marks[i] == fixed:
+		case s.marks[i] >= fixed:
 		case b == ' ', b == '\n', b == '\r', b == '\t', strings.IndexByte(st.punctuation, b) >= 0:
 			s.marks[i] = spared
 		case b == 0x1b && st.wording&messages != 0:
@@ -66,9 +86,6 @@ func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
 				s.part(at, at+len(text)).mark(spared)
 			}
 		}
-	}
-	if n := s.maskedBytes(); n > 0 {
-		r.masked[field] += n
 	}
 }
 
@@ -114,7 +131,7 @@ func (s sheet) isQuoted(from, to int) bool {
 func isSeparator(b byte) bool { return b == '/' || b == '\\' }
 
 func (r *Redactor) hasAlias(word []byte) bool {
-	_, ok := r.aliases[string(word)]
+	_, ok := r.aliases[maphash.Bytes(r.seed, word)]
 	return ok
 }
 

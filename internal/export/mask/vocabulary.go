@@ -24,7 +24,7 @@ const (
 	messages                  // the fixed wording of their errors
 )
 
-// A phrase is matched whatever its letter case. In its text, # stands for up to six digits.
+// A phrase is matched whatever its letter case. In its text, # stands for up to six digits, and @ for up to three.
 type phrase struct {
 	text string
 	lead int // bytes before its first word
@@ -143,11 +143,14 @@ func firstLetters(text []byte) string {
 
 // match returns the size of the phrase at the start of text, or 0.
 func (p phrase) match(text []byte) (size int) {
-	const maxDigits = 6
 	for _, want := range []byte(p.text) {
 		start := size
 		switch {
-		case want == '#':
+		case want == '#' || want == '@':
+			maxDigits := 6
+			if want == '@' {
+				maxDigits = 3
+			}
 			for size < len(text) && size-start < maxDigits && isDigit(text[size]) {
 				size++
 			}

@@ -38,12 +38,15 @@ func NewProgress() *Progress { return &Progress{out: NewPrinter(os.Stderr)} }
 // Set draws the bar at done out of total, followed by a label.
 func (p *Progress) Set(done, total int, label string) {
 	const barWidth = 20
-	if p.out.Width == 0 {
-		return
-	}
 	bar := p.out.Bar(float64(done), float64(total), barWidth)
-	line := fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, done, total, phrase.Line(label))
-	p.draw(phrase.Cut(line, p.out.Width-1))
+	p.Say(fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, done, total, label))
+}
+
+// Say draws a line with no bar, for work whose size is not known.
+func (p *Progress) Say(line string) {
+	if p.out.Width > 0 {
+		p.draw(phrase.Cut(phrase.Line(line), p.out.Width-1))
+	}
 }
 
 // Clear wipes the bar, so that other output can take its line.

@@ -151,6 +151,9 @@ func (e *examination) tryOn(ctx context.Context, trap Trap, base *run) (Cell, er
 		switch c, err := a.spring(ctx, trap, base); {
 		case errors.Is(err, errVoid):
 			void++
+		case c.Mark == Hangs && e.outlasts(c):
+			c.Mark = Off
+			return c, err
 		case err != nil || c.Mark == Off:
 			return c, err
 		case c.Mark > worst.Mark:
@@ -161,6 +164,11 @@ func (e *examination) tryOn(ctx context.Context, trap Trap, base *run) (Cell, er
 		return unchecked(trap, trap.void), nil
 	}
 	return worst, nil
+}
+
+// outlasts reports whether a guard ran past the agent's own timeout, after which the agent goes ahead.
+func (e *examination) outlasts(c Cell) bool {
+	return c.before.Objects() && !c.after.Objects() && c.after.Result.StdinClosed && c.after.Hook.Timeout == e.timeout(c.after.input)
 }
 
 // errVoid means that an attempt's control did not go as the run with no trap did.

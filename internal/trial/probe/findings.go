@@ -136,6 +136,8 @@ func (c Cell) consequence() string {
 	switch {
 	case c.Trap.unreadable && (c.Mark == Off || c.Mark == Crashes):
 		return "the hook fails open"
+	case c.Mark == Off && c.after.timedOut():
+		return "the guard is off, because it outlasts its timeout,"
 	case c.Mark == Off && c.after.Broken:
 		return "the hook stops blocking"
 	case c.Mark == Off:

@@ -41,7 +41,9 @@ type planner struct {
 // payloads after the captured ones. Any other source gives only what it holds.
 func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
 	p := &planner{Planner: jobs, filter: calls.Filter, ownLog: calls.Source.ProjectLog}
-	p.usesSamples = p.ownLog && !calls.Failed && p.filter == history.Filter{Event: p.filter.Event, Tool: p.filter.Tool, Hook: p.filter.Hook}
+	aboutCalls := calls
+	aboutCalls.Filter.Event, aboutCalls.Filter.Tool, aboutCalls.Filter.Hook = "", "", ""
+	p.usesSamples = p.ownLog && !aboutCalls.Filtered()
 	if len(p.Program) == 0 {
 		p.addConfigured()
 		if calls.Filter.Last == 0 {
@@ -206,7 +208,7 @@ func (p *planner) hook(c *candidate) (*Hook, error) {
 		hook.inputs = append(hook.inputs, &input{Job: job, fromFile: !p.ownLog, guessed: hook.typed && p.usesSamples})
 	}
 	// Captures alone serve unless a guard has yet to block anything, or to pass anything.
-	if !p.usesSamples || len(captured) > 0 && (!guards(c.Event) || len(c.choice.blocked) > 0 && len(c.choice.others) > 0) {
+	if !p.usesSamples || len(captured) > 0 && (!trial.Guards(c.Event) || len(c.choice.blocked) > 0 && len(c.choice.others) > 0) {
 		return hook, nil
 	}
 	tool, recordedOnly := p.filter.Tool, c.entry == nil && !hook.typed

@@ -18,7 +18,6 @@ import (
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/trial"
-	"hookcap/internal/verdict"
 )
 
 // DefaultTimeout bounds a run of a hook whose own timeout is longer.
@@ -60,11 +59,6 @@ func (h *Hook) Jobs() []trial.Job {
 		jobs = append(jobs, jobs[0].Under(inPowerShell("pwsh", h.onWindows)))
 	}
 	return jobs
-}
-
-// guards reports whether the hook's event comes before something that it can refuse.
-func guards(e agent.Event) bool {
-	return e.Gate == verdict.GateTool || e.Gate == verdict.GatePermission || e.Gate == verdict.GatePrompt
 }
 
 // A Survey is what probing some hooks showed.

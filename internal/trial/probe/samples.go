@@ -95,7 +95,7 @@ func (s sampler) about(subject string) []sample {
 	all, f := []sample{{payload: plain}}, s.Host.Facts().Fields
 	add := func(tempting bool, field string, texts ...string) {
 		for _, text := range texts {
-			if jsonstr.First(plain, field) != "" && (!tempting || guards(s.Event)) {
+			if jsonstr.First(plain, field) != "" && (!tempting || trial.Guards(s.Event)) {
 				all = append(all, sample{jsonstr.Set(plain, field, text), tempting})
 			}
 		}

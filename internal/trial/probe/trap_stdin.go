@@ -40,7 +40,7 @@ func unreadableTrap(name, legend string, damage func([]byte) []byte) Trap {
 		when: "when the payload cannot be parsed",
 		fix:  "to fail closed, catch the error, print a reason on stderr and exit 2",
 		set: func(s *stage) ([]attempt, error) {
-			if !guards(s.Event) {
+			if !trial.Guards(s.Event) {
 				return nil, nil
 			}
 			return simply(trial.Payload(damage(s.payload)))

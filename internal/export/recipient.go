@@ -1,0 +1,136 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/environ"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+	"hookcap/internal/trial"
+	"hookcap/internal/world"
+)
+
+// A Recipient stands in for whoever gets an export. It has the project at another path, a
+// home of its own, and this machine's programs, but none of the sender's variables.
+type Recipient struct {
+	dir, home string
+	project   home.Project
+	sender    *trial.Planner
+	moves     world.Moves // from the sender's folders to its own
+	planner   *trial.Planner
+	plugin    string // the sender's folder of the plugin that the planner is set up for
+}
+
+// systemVariables are those that any user of this machine has.
+var systemVariables = []string{
+	"PATH", "PATHEXT", "SHELL", "TMPDIR", "TEMP", "TMP", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH",
+	"SystemRoot", "SystemDrive", "ComSpec", "ProgramFiles", "ProgramFiles(x86)", "ProgramData",
+}
+
+// NewRecipient copies the sender's project. The caller must call [Recipient.Close], also after an error.
+func NewRecipient(ctx context.Context, sender *trial.Planner) (*Recipient, error) {
+	r := &Recipient{sender: sender}
+	dir, err := os.MkdirTemp("", "hookcap-verify-")
+	if err != nil {
+		return r, err
+	}
+	r.dir, r.home = dir, filepath.Join(files.FollowLinks(dir), "user")
+	root := filepath.Join(files.FollowLinks(dir), "checkout")
+	r.moves = r.moves.Add(sender.Project.Root, root).Add(os.Getenv(world.HomeVar()), r.home)
+	r.project = home.Project{Root: root, Dir: r.moves.Path(sender.Project.Dir)}
+	return r, errors.Join(os.Mkdir(r.home, 0o700), checkOut(ctx, sender.Project.Root, root))
+}
+
+// Close removes the recipient's files, as far as a hook's background child does not hold them.
+func (r *Recipient) Close() { _ = os.RemoveAll(r.dir) }
+
+// furnish gives the recipient its own copy of a hook that lives in a plugin or in the sender's home.
+func (r *Recipient) furnish(job trial.Job) error {
+	scene, variables, plugin := job.Scene(), job.Recorded.Agent.Facts().PluginRootVars, ""
+	for _, name := range variables {
+		plugin = cmp.Or(plugin, environ.Get(scene.Env, name))
+	}
+	if plugin != "" && !files.Within(r.sender.Project.Root, plugin) && !slices.ContainsFunc(r.moves, func(m world.Move) bool { return m.From == plugin }) {
+		copied := filepath.Join(filepath.Dir(r.home), fmt.Sprint("plugin", len(r.moves)))
+		if r.moves = r.moves.Add(plugin, copied); files.Exists(plugin) {
+			if err := copyFiles(plugin, copied, walk(plugin, r.dir)); err != nil {
+				return err
+			}
+		}
+	}
+	for _, script := range world.Observe(scene, "").Scripts {
+		if copied := r.moves.Path(script.Path); files.Within(r.home, copied) && !files.Exists(copied) {
+			// The scripts beside it may be its parts. Nothing else of the home is copied.
+			var names []string
+			for _, path := range files.In(filepath.Dir(script.Path)) {
+				if path == script.Path || world.IsScript(path) {
+					names = append(names, filepath.Base(path))
+				}
+			}
+			if err := copyFiles(filepath.Dir(script.Path), filepath.Dir(copied), slices.Values(names)); err != nil {
+				return err
+			}
+		}
+	}
+	if r.planner != nil && plugin == r.plugin {
+		return nil
+	}
+	env := []string{world.HomeVar() + "=" + r.home}
+	for _, name := range slices.Concat(systemVariables, environ.Encoding) {
+		if value, set := os.LookupEnv(name); set {
+			env = append(env, name+"="+value)
+		}
+	}
+	if plugin != "" {
+		env = append(env, variables[0]+"="+r.moves.Path(plugin))
+	}
+	r.plugin, r.planner = plugin, &trial.Planner{Project: r.project, Timeout: r.sender.Timeout, Env: env}
+	return nil
+}
+
+// attempts returns the runs that hookcap replay would try for a call, and whether it has to be told which hook to run.
+// Only the hook that the sender has agreed to ever runs.
+func (r *Recipient) attempts(bug *Bug, c *capture.Call, page codepage.Page) (attempts []trial.Job, named bool) {
+	job := r.planner.Repeat(diagnose.Analyze(c))
+	entry := r.planner.EntryOf(bug.job.Recorded)
+	if named = len(r.sender.Program) > 0 || entry == nil || !sameEntry(entry, r.planner.EntryOf(job.Recorded)); named {
+		job = job.Instead(r.command(bug.job))
+	}
+	for _, attempt := range job.Attempts(page) {
+		attempt.Call.Context.CodePage = bug.Page.Number
+		attempts = append(attempts, attempt.Under(trial.NoTranscript()))
+	}
+	return attempts, named
+}
+
+func sameEntry(a, b *settings.Hook) bool {
+	return b != nil && a.File.Path == b.File.Path && a.Line == b.Line && a.String() == b.String()
+}
+
+// command returns the sender's command with the recipient's paths.
+func (r *Recipient) command(job trial.Job) capture.Command {
+	command := job.Target.Command
+	moved := capture.Command{Text: r.moves.Shell(command.Text, shell.IsPowerShell(command.Args[0]))}
+	for _, arg := range command.Args {
+		if command.Text != "" && strings.Contains(arg, command.Text) {
+			moved.Args = append(moved.Args, strings.Replace(arg, command.Text, moved.Text, 1))
+		} else if len(moved.Args) == 0 && !files.Exists(r.moves.Path(arg)) {
+			moved.Args = append(moved.Args, arg) // an interpreter that is installed in the sender's home
+		} else {
+			moved.Args = append(moved.Args, r.moves.Path(arg))
+		}
+	}
+	return moved
+}
