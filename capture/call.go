@@ -123,6 +123,8 @@ type Definition struct {
 	Shell     string        // the entry's own "shell" field
 	OnFailure string
 	Async     bool
+	// UnknownFields names, with spaces between them, the entry's fields that the recording hookcap did not know.
+	UnknownFields string
 }
 
 // StreamLimit is the number of bytes kept of each stream. More is only counted.

@@ -66,15 +66,16 @@ type line struct {
 	NoTranscript   bool   `json:"no_transcript"`
 	EnvSums        text   `json:"env_sums"`
 
-	File      text   `json:"file"`
-	Line      int    `json:"line"`
-	Scope     string `json:"scope"`
-	Event     text   `json:"event"`
-	Matcher   text   `json:"matcher"`
-	Timeout   int64  `json:"timeout_us"`
-	Shell     text   `json:"shell"`
-	OnFailure text   `json:"on_failure"`
-	Async     bool   `json:"async"`
+	File          text   `json:"file"`
+	Line          int    `json:"line"`
+	Scope         string `json:"scope"`
+	Event         text   `json:"event"`
+	Matcher       text   `json:"matcher"`
+	Timeout       int64  `json:"timeout_us"`
+	Shell         text   `json:"shell"`
+	OnFailure     text   `json:"on_failure"`
+	Async         bool   `json:"async"`
+	UnknownFields text   `json:"unknown_fields"`
 
 	Stream StreamName `json:"stream"`
 	Offset int64      `json:"offset"`
@@ -237,6 +238,7 @@ func (l *line) definition() *Definition {
 	return &Definition{
 		File: string(l.File), Line: l.Line, Scope: l.Scope, Event: string(l.Event), Matcher: string(l.Matcher),
 		Timeout: microseconds(l.Timeout), Shell: string(l.Shell), OnFailure: string(l.OnFailure), Async: l.Async,
+		UnknownFields: string(l.UnknownFields),
 	}
 }
 

@@ -193,6 +193,7 @@ func (w *Writer) Define(c *Call) {
 	w.text(e, "shell", c.Hook.Shell)
 	w.text(e, "on_failure", c.Hook.OnFailure)
 	flag(e, "async", c.Hook.Async)
+	w.text(e, "unknown_fields", c.Hook.UnknownFields)
 	e.Send()
 }
 

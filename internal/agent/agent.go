@@ -33,14 +33,16 @@ type Agent interface {
 
 	// Interpret reads one settings file as the agent does. It is a [settings.Interpreter].
 	Interpret(f *settings.File)
-	// Load reads all the files that the agent reads when it is started in the project's Dir.
-	Load(project home.Project) *settings.Config
+	// Load reads all the files that the agent reads when it is started in the project's Dir,
+	// with some arguments.
+	Load(project home.Project, args ...string) *settings.Config
 	// Matcher reads a matcher of the named event. An absent one is "".
 	Matcher(event, text string) Matcher
 
 	// Argv returns the program and the arguments with which the agent runs a command
 	// line on this machine. The shell is the entry's own choice, and usually "".
-	Argv(shell, text string) []string
+	// Variables in env, such as those of the settings, override this process's.
+	Argv(shell, text string, env ...string) []string
 	// Judge returns what the agent did with the result of a call.
 	Judge(call *capture.Call) verdict.Verdict
 }

@@ -26,6 +26,7 @@ type Event struct {
 	ContextBlocks  bool // so is added context
 	FailureBlocks  bool // so is every status but 0
 	TimeoutBlocks  bool // so is a timeout
+	OnlyRefuses    bool // so is any decision but "allow", and any updated input
 	OnFailure      bool // so is any failure of an entry that has the agent's FailClosed field
 	// SparesMissingScript is set when an exit 2 that looks like an interpreter's
 	// "no such file" is not an objection.

@@ -15,7 +15,7 @@ import (
 type Facts struct {
 	Name    string // as in --host and in the log
 	Title   string // as people write it
-	Version string // the release that the facts were measured on
+	Version string // the newest release that the facts were checked against
 
 	// Events lists first the event that comes before a tool runs. It is meant where none is named.
 	Events []Event
@@ -40,6 +40,9 @@ type Facts struct {
 	// Ignores lists other agents' fields that have no effect in its entries.
 	Ignores []IgnoredField
 
+	// Guests are the other agents that run the hooks in its settings too, by rules of their own.
+	Guests []Guest
+
 	Sockets    bool // hooks get sockets on Unix, not pipes
 	LoginShell bool // command lines run under the account's shell on Unix, not under /bin/sh
 	GitBash    bool // they run under Git Bash on Windows where it is installed, not always under PowerShell
@@ -51,6 +54,13 @@ type Facts struct {
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret
+}
+
+// A Guest is an agent that reads another's settings.
+type Guest struct {
+	Title string
+	Mark  string   // a variable that only its hooks have
+	Signs []string // files, one of which a project that uses it has
 }
 
 // An IgnoredField is a field of an entry that an agent accepts and does nothing with.
@@ -129,3 +139,6 @@ func release(version string) (numbers [3]int, ok bool) {
 	}
 	return numbers, true
 }
+
+// Newer reports whether a release came after all that the facts were checked against.
+func (f *Facts) Newer(version string) bool { return Older(f.Version, version) }

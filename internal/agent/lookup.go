@@ -19,19 +19,20 @@ import (
 // Every hook call pays for that search.
 type Searcher interface {
 	// Search yields the configured hooks in batches, the likeliest and the cheapest first.
-	Search(project home.Project) iter.Seq[[]*settings.Hook]
+	Search(project home.Project, args ...string) iter.Seq[[]*settings.Hook]
 }
 
 // Lookup returns the entry that a running command came from, or nil. The payload may be
 // empty or cut. It is for use inside a hook's process, whose environment tells it more.
-func Lookup(a Agent, project home.Project, stdin []byte, command capture.Command) *capture.Definition {
+// The arguments are those that the agent was started with, as far as they are known.
+func Lookup(a Agent, project home.Project, stdin []byte, command capture.Command, args ...string) *capture.Definition {
 	// The project's own settings are those of the folder that the agent started in.
 	if dir := os.Getenv(a.Facts().ProjectDirVar); filepath.IsAbs(dir) && !files.Same(dir, project.Dir) {
 		project.Dir = dir
 	}
-	batches := func(yield func([]*settings.Hook) bool) { yield(a.Load(project).Hooks) }
+	batches := func(yield func([]*settings.Hook) bool) { yield(a.Load(project, args...).Hooks) }
 	if s, ok := a.(Searcher); ok {
-		batches = s.Search(project)
+		batches = s.Search(project, args...)
 	}
 	payload := a.Payload(stdin)
 	event, _ := a.Facts().Event(payload.Event())
@@ -83,6 +84,11 @@ func (q query) isSubject(h *settings.Hook) bool {
 
 func (q query) isCommand(h *settings.Hook) bool {
 	same := func(written, running string) bool {
+		if runtime.GOOS == "windows" && h.Args == nil {
+			// Through a prefix, the text has had "bash " put before a script, and its backslashes halved.
+			even := func(text string) string { return strings.ReplaceAll(strings.TrimPrefix(text, "bash "), `\\`, `\`) }
+			written, running = even(even(written)), even(running)
+		}
 		return written == running || strings.Contains(written, "${") && q.expand(h, written) == q.expand(h, running)
 	}
 	if q.command.Text != "" {

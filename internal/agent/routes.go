@@ -1,23 +1,36 @@
 package agent
 
 import (
+	"fmt"
 	"runtime"
 	"time"
 
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
-	"hookcap/internal/shell"
 )
 
 // The ways in which an agent's hooks can be captured. Package swap does the work.
 
 // Proxy returns how an entry that is rewritten for an agent calls hookcap on this machine.
 func Proxy(a Agent, binary, log string) wrapped.Proxy {
-	return wrapped.Proxy{
-		Binary: binary, Log: log, Host: a.Facts().Name,
-		Windows: runtime.GOOS == "windows", PowerShell: shell.IsPowerShell(a.Argv("", "")[0]),
+	facts := a.Facts()
+	p := wrapped.Proxy{Binary: binary, Log: log, Host: facts.Name, Windows: runtime.GOOS == "windows", GitBash: facts.GitBash}
+	for _, guest := range facts.Guests {
+		p.Guests = append(p.Guests, guest.Mark)
 	}
+	return p
+}
+
+// CannotRewrite says why a hook would not be safe as a rewritten entry, or returns "".
+func CannotRewrite(h *settings.Hook, proxy wrapped.Proxy) string {
+	switch {
+	case len(h.Unknown) > 0:
+		return fmt.Sprintf("hookcap does not know its field %q, which may change how it runs", h.Unknown[0])
+	case !proxy.Fits(wrapped.Entry{Command: h.CommandOn(runtime.GOOS), Args: h.Args, Shell: h.Shell}):
+		return "its command is too long to be rewritten; move it into a script"
+	}
+	return ""
 }
 
 // A Swapper is an agent whose hooks `hookcap on` captures by editing its settings.
@@ -37,10 +50,11 @@ type Prefixer interface {
 	// Prefix returns the variable, and the name of the file in the agent's folder whose
 	// "env" hookcap sets it in.
 	Prefix() (variable, file string)
-	// CanBePrefix reports whether the agent can start a program at this path as its prefix.
-	CanBePrefix(path string) bool
+	// RefusesPrefix says why, under some settings, the agent could not start a program at this
+	// path as its prefix. It returns "" if it can.
+	RefusesPrefix(c *settings.Config, path string) string
 	// ThroughPrefix reports whether the agent starts a hook through the prefix.
-	ThroughPrefix(h *settings.Hook) bool
+	ThroughPrefix(c *settings.Config, h *settings.Hook) bool
 	// Prefixed returns the command line with which the agent starts text through a prefix.
 	Prefixed(prefix, text string) string
 	// ShimScript returns the shell script, less its first line, that captures hooks as the prefix.
@@ -52,6 +66,7 @@ type Shim struct {
 	Binary  string // hookcap
 	Log     string
 	Earlier string // the user's own prefix, which commands must still go through, or ""
+	Launch  string // the file that holds a [Start], or ""
 	Marker  string // hooks are captured only while this file exists; "" means always
 	Label   string // a comment line that the script must hold, by which it is read back
 }
@@ -73,11 +88,23 @@ type Launch struct {
 
 	// Open returns the project of an agent that works in a folder. Calls go to its log.
 	Open func(dir string) (home.Project, error)
-	// Shim installs a Prefixer's script for that project, and returns its path.
-	Shim func(earlier string) (string, error)
+	// Version asks the agent for its release. It returns "" if that does not tell.
+	Version func() string
+	// Keep stores what the launch's hook calls need to know, and returns the path of the file, or "".
+	Keep func(Start) string
+	// Shim installs a Prefixer's script for that project, and returns its path. The error is a
+	// [phrase.Obstacle] if the agent could not use one.
+	Shim func(c *settings.Config, s Shim) (string, error)
 
 	Captured int
 	Missed   []Miss
+	Unread   []string // as in [settings.Config]
+}
+
+// A Start is what hook calls cannot see of how their agent was started.
+type Start struct {
+	Version string   `json:"version,omitzero"`
+	Args    []string `json:"args,omitzero"` // only those that bear on hooks
 }
 
 // A Miss is a configured hook that will not be captured.

@@ -2,37 +2,49 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"hookcap/internal/history"
 	"hookcap/internal/home"
-	"hookcap/internal/phrase"
 	"hookcap/logs"
 )
 
 func newCleanCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var all bool
+	cmd := &cobra.Command{
 		Use:     "clean",
 		Short:   "Delete this project's captures",
 		Long:    "Delete this project's captures. If capture is on, it stays on.",
-		Example: "  hookcap clean",
+		Example: "  hookcap clean\n  hookcap clean --all",
 		Args:    cobra.NoArgs,
-		RunE: inProject(func(_ context.Context, project home.Project) error {
-			if history.Behind(project.Log()) {
-				a.out.Notef("%s", history.SlowDisk)
+		RunE: inProject(func(_ context.Context, project home.Project) (err error) {
+			if project.Holds(project.Main) {
+				project.Root = project.Main // its worktrees share its log
 			}
-			log := history.HealthOf(project.Log())
-			if err := logs.Remove(project.Log()); err != nil {
-				return fmt.Errorf("deleting the captures: %w", err)
+			chosen := []history.Kept{{Project: project}}
+			if all {
+				if chosen, err = history.Logs(); err == nil && len(chosen) == 0 {
+					a.out.Linef("No project has captures.")
+				}
 			}
-			if log.Files == 0 {
-				a.out.Linef("There are no captures for %s.", phrase.Line(project.Root))
-			} else {
-				a.out.Linef("Deleted %s of captures for %s.", phrase.Size(log.Bytes), phrase.Line(project.Root))
+			for _, kept := range chosen {
+				if history.Behind(kept.Log()) {
+					a.out.Notef("%s", history.SlowDisk)
+				}
+				kept.Health = history.HealthOf(kept.Log())
+				if failed := logs.Remove(kept.Log()); failed != nil {
+					err = errors.Join(err, fmt.Errorf("deleting the captures: %w", failed))
+				} else {
+					a.out.Deleted(kept)
+				}
 			}
-			return nil
+			a.out.Strays(history.Strays())
+			return err
 		}),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "delete those of every project, moved and deleted ones included")
+	return cmd
 }

@@ -36,7 +36,8 @@ type ruleCase struct {
 	Files                   map[string]string
 	Trust                   string // "project", "hook", or the way in which the hook's trust is off
 
-	Says string // a part of what doctor prints
+	Below string // the subfolder in which doctor is run
+	Says  string // a part of what doctor prints
 
 	// Runs is how often the hook is really run, through hookcap wrap.
 	Runs         int
@@ -92,6 +93,8 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	for range c.Runs {
 		c.run(t, box, h, payload)
 	}
+	box.Write(filepath.Join(c.Below, ".keep"), "")
+	box.Project = filepath.Join(box.Project, c.Below)
 	return nil
 }
 

@@ -26,12 +26,12 @@ func newOnCommand(a *app) *cobra.Command {
 restart.
 
 Only ` + facts.Folder + `/settings.local.json is edited. That covers the shell-form hooks of
-every scope on Linux and macOS. Exec-form and PowerShell hooks, and all hooks
-on Windows, are rewritten where they stand, which in any other file takes
---in-place or a yes.
+every scope. Exec-form and PowerShell hooks are rewritten where they stand,
+which in any other file takes --in-place or a yes. A hook that cannot be
+captured safely is left alone and named; if no hook can be, it exits 1.
 
-Run it again after adding such a hook or moving hookcap. "hookcap off" undoes
-it.`,
+Run it in the folder where the agent starts, and again after adding such a
+hook or moving hookcap. "hookcap off" undoes it.`,
 		Example: "  hookcap on\n  hookcap on --in-place",
 		Args:    cobra.NoArgs,
 		RunE: inProject(func(ctx context.Context, project home.Project) error {
@@ -42,11 +42,14 @@ it.`,
 				}
 				return yes, err
 			}
-			result, err := swap.On(ctx, swapper, project, options)
-			if err == nil {
-				a.out.On(result)
+			result, err := swap.On(ctx, swapper, project.Here(), options)
+			if err != nil {
+				return err
 			}
-			return err
+			if a.out.On(result); result.Futile() && !result.ByPrefix {
+				return errFindings
+			}
+			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&options.InPlace, "in-place", false, "also rewrite hook entries in project, user, plugin, skill and agent files")

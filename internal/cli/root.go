@@ -16,6 +16,7 @@ import (
 	"hookcap/internal/home"
 	"hookcap/internal/render"
 	"hookcap/internal/render/term"
+	"hookcap/internal/swap"
 	"hookcap/internal/version"
 )
 
@@ -51,6 +52,9 @@ func Main(args []string) (status int) {
 			status = exitFailure
 		}
 	}()
+	if status, done := swap.StandIn(os.Args[0], args); done {
+		return status
+	}
 	if len(args) > 0 && args[0] == "wrap" {
 		// Every hook call comes this way, so nothing else is set up first.
 		if status, done := wrap(args[1:]); done {

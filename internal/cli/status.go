@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 )
 
 func newStatusCommand(a *app) *cobra.Command {
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show which hooks are captured, and where the log is",
@@ -24,9 +26,15 @@ It reads the settings, so it does not see a launch by "hookcap run".`,
 		Example: "  hookcap status\n  hookcap status --json | jq '.hooks[] | select(.captured | not)'",
 		Args:    cobra.NoArgs,
 		RunE: inProject(func(_ context.Context, project home.Project) error {
-			return a.render(render.Status{Status: swap.Inspect(agents.Swappers()[0], project), Log: history.HealthOf(project.Log())})
+			if all {
+				kept, err := history.Logs()
+				return cmp.Or(err, a.render(render.Logs(kept)))
+			}
+			project = project.Here()
+			return a.render(render.Status{Status: swap.Inspect(agents.Swappers()[0], project), Log: history.HealthOf(project.Log()), Strays: history.Strays()})
 		}),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the log of every project, moved and deleted ones included")
 	a.jsonFlag(cmd, "print one JSON object")
 	return cmd
 }

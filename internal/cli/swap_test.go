@@ -153,7 +153,7 @@ func TestOnWrapsAllTwinsOrNone(t *testing.T) {
 	box.Write(swapProject, swapHooks(swapExec, `{"type":"prompt","prompt":"ok?"}`))
 	box.Write(swapLocal, swapHooks(swapExec, own, managed))
 	project := box.Read(swapProject)
-	box.Hookcap("on").Want(t, 0, "its twin in", "--in-place", "managed settings", "prompt hooks start no process", "need the hookcap binary")
+	box.Hookcap("on").Want(t, 0, "its twin in", "--in-place", "managed settings", "prompt hooks start no process", "start a program in hookcap's folder")
 	swapWantFile(t, box, swapProject, project)
 	if got := swapStatus(t, box, "hooks.#(captured==true)#.command"); got != `["own"]` {
 		t.Errorf("captured: %s", got)

@@ -106,7 +106,8 @@ func TestShimRunsTheHookWithoutHookcap(t *testing.T) {
 		if got := swapThrough(box, "/bin/sh", swapPrefix(box), "cat; exit 2"); got != (sandbox.Result{Stdout: swapPayload, Code: 2}) {
 			t.Errorf("with hookcap %s: %+v", how, got)
 		}
-		box.Hookcap("status").Want(t, 0, "no longer at", "exec-form hook FAILS")
+		box.Hookcap("status").Want(t, 0, "no longer at")
+		box.Hookcap("doctor").Want(t, 1, "error[broken-swap]", "no longer at")
 		box.Hookcap("on").Want(t, 0)
 		if got := swapStatus(t, box, "hooks.#.captured"); got != "[true,true]" {
 			t.Errorf("after another on: %s", got)

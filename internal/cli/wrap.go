@@ -46,8 +46,14 @@ func bindWrap(flags *pflag.FlagSet, o *proxy.Wrap) (relay *bool) {
 	flags.StringVar(&o.Prefix, "prefix", "", "start TEXT through `PROGRAM`, as the host's shell prefix does")
 	flags.StringArrayVar(&o.Setenv, "setenv", nil, "give the hook, and not hookcap, the variable `NAME=VALUE`")
 	flags.BoolVar(&o.HooksOnly, "hooks-only", false, "record only if stdin is a hook's payload")
+	// These are for the entries and shims that hookcap writes.
+	flags.StringVar(&o.Via, "via", "", "")
+	flags.StringVar(&o.ViaLine, "via-line", "", "")
+	flags.StringVar(&o.Launch, "launch", "", "")
 	relay = flags.Bool("relay", false, "")
-	flags.Lookup("relay").Hidden = true
+	for _, name := range []string{"via", "via-line", "launch", "relay"} {
+		flags.Lookup(name).Hidden = true
+	}
 	return relay
 }
 

@@ -43,7 +43,7 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 	var configs []agent.Config
 	if s.Source.ProjectLog && s.Filter.IDs == nil {
 		for _, a := range among {
-			config := agent.Load(a, project)
+			config := agent.Load(a, project.Here())
 			e.AddSettings(config)
 			configs = append(configs, config)
 		}

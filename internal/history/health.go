@@ -1,9 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 
+	"hookcap/capture"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
 	"hookcap/logs"
 )
 
@@ -35,4 +40,53 @@ func HealthOf(log string) Health {
 		h.Warnings = append(h.Warnings, SlowDisk)
 	}
 	return h
+}
+
+// A Kept log is one of those in hookcap's folder.
+type Kept struct {
+	home.Project // its Root is "" if no call in the log names it
+	Health
+	On   bool
+	Gone bool // its project has been moved or deleted
+}
+
+// Logs returns the log of every project that has captures, or has capture on.
+func Logs() (all []Kept, err error) {
+	projects, err := home.All()
+	for _, p := range projects {
+		k := Kept{Project: p, Health: HealthOf(p.Log()), On: files.Exists(p.Marker())}
+		if k.Root = rootOf(p); k.Files > 0 || k.On {
+			k.Gone = p.Holds(k.Root) && !files.Exists(k.Root)
+			all = append(all, k)
+		}
+	}
+	return all, err
+}
+
+// rootOf finds a project's folder from where its first call ran. The name of its State has only a hash of it.
+func rootOf(p home.Project) string {
+	in := logs.NewReader(p.Log())
+	defer in.Close()
+	call, err := capture.NewReader(io.LimitReader(in, headSize)).Next()
+	if err != nil {
+		return ""
+	}
+	started := cmp.Or(call.Context.Project, call.Context.Dir)
+	for _, dir := range append(files.DownTo("", started), home.MainCheckout(started)) {
+		if p.Holds(dir) {
+			return dir
+		}
+	}
+	return started
+}
+
+// Strays counts the logs whose projects have been moved or deleted.
+func Strays() (n int) {
+	all, _ := Logs() // it is only a hint
+	for _, k := range all {
+		if k.Gone && k.Files > 0 {
+			n++
+		}
+	}
+	return n
 }

@@ -2,6 +2,7 @@
 package home
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -40,8 +41,45 @@ type Project struct {
 	// Root is the top of the repository, or Dir outside one. A project has one
 	// log, whichever of its folders the agent started in.
 	Root string
+	// Main is the checkout that Root is a git worktree of, or else Root.
+	Main string
 	// State is hookcap's folder for this project. It may not exist yet.
 	State string
+
+	start string // the folder that the project was found from
+}
+
+// Here returns the project as an agent sees it that is started in the folder which it
+// was found from. Outside a repository, that folder is a project of its own.
+func (p Project) Here() Project {
+	if p.Dir = cmp.Or(p.start, p.Dir); p.Dir != p.Root && !p.InRepository() {
+		p.Root, p.Main, p.State = p.Dir, p.Dir, stateDir(filepath.Dir(filepath.Dir(p.State)), p.Dir)
+	}
+	return p
+}
+
+// InRepository reports whether Root is the top of a git checkout.
+func (p Project) InRepository() bool { return files.Exists(p.Root, ".git") }
+
+// Marker returns the file that exists while capture is on.
+func (p Project) Marker() string { return filepath.Join(p.State, "capturing") }
+
+// All returns every project that hookcap has a folder for. Only their State is set.
+func All() ([]Project, error) {
+	own, err := Dir()
+	if err != nil {
+		return nil, err
+	}
+	var all []Project
+	for _, state := range files.In(filepath.Join(own, "projects")) {
+		all = append(all, Project{State: state})
+	}
+	return all, nil
+}
+
+// Holds reports whether State is the folder of a project at root.
+func (p Project) Holds(root string) bool {
+	return filepath.Base(stateDir("", root)) == filepath.Base(p.State)
 }
 
 // Log returns the path of the project's log.
@@ -61,7 +99,12 @@ func Find(dir string, settingsFolders []string) (Project, error) {
 		return Project{}, fmt.Errorf("finding the project: %w", err)
 	}
 	p := locate(dir, own, settingsFolders)
-	p.State = stateDir(own, p.Root)
+	p.Main, p.start = MainCheckout(p.Root), dir
+	// Agents read the main checkout's settings in its worktrees, so they all have one log.
+	// A worktree that has a folder of its own keeps it, unless its calls now go to the other.
+	if p.State = stateDir(own, p.Main); !files.Exists(p.Marker()) && files.Exists(stateDir(own, p.Root)) {
+		p.State = stateDir(own, p.Root)
+	}
 	return p, nil
 }
 
@@ -119,7 +162,18 @@ func MainCheckout(root string) string {
 		gitDir = filepath.Join(root, gitDir)
 	}
 	if worktrees := filepath.Dir(gitDir); ok && filepath.Base(worktrees) == "worktrees" {
-		return filepath.Dir(filepath.Dir(worktrees))
+		// The worktrees of a bare repository or a submodule have no main checkout beside them.
+		if main, err := filepath.EvalSymlinks(filepath.Dir(worktrees)); err == nil && filepath.Base(main) == ".git" {
+			return filepath.Dir(main)
+		}
 	}
 	return root
+}
+
+// Checkouts returns Dir, then the top of its repository, then the main checkout, each once.
+func (p Project) Checkouts() []string {
+	if !p.InRepository() {
+		return []string{p.Dir}
+	}
+	return slices.Compact([]string{p.Dir, p.Root, cmp.Or(p.Main, p.Root)})
 }

@@ -22,6 +22,8 @@ type Spec struct {
 	Env   []string
 	Files [3]*os.File // stdin, stdout and stderr
 	Bond  Bond
+
+	line string // on Windows, a command line that is not to be made from Args
 }
 
 // A Bond is how a process's life relates to ours.
@@ -67,7 +69,7 @@ func (s Spec) Program() (string, error) {
 		if !filepath.IsAbs(dir) {
 			dir, _ = filepath.Abs(filepath.Join(s.Dir, dir))
 		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+		if path, err := lookUp(filepath.Join(dir, name)); err == nil {
 			return path, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"strconv"
 	"sync/atomic"
 	"syscall"
@@ -22,6 +23,8 @@ type Process struct {
 
 // resolve leaves a path alone: the child enters its folder before it looks.
 func resolve(_, path string) (string, error) { return path, nil }
+
+func lookUp(path string) (string, error) { return exec.LookPath(path) }
 
 // Start starts a process. It avoids os.StartProcess, which first forks a throwaway
 // child to find out what the kernel supports.
@@ -89,6 +92,12 @@ func Become(args, env []string) (Exit, error) {
 	return Exit{}, err
 }
 
+// Launch is like [Become]. On Windows it starts batch files too.
+func Launch(args, env []string) (Exit, error) { return Become(args, env) }
+
+// InRegistry reports whether Windows' registry has a key, for the machine or for the user.
+func InRegistry(string) bool { return false }
+
 // Mimic ends this process by the signal that ended another. It returns the status
 // to exit with if there was none.
 func (e Exit) Mimic() int {
@@ -114,3 +123,6 @@ func TempFile() (*os.File, error) {
 	}
 	return f, os.Remove(f.Name())
 }
+
+// ShortPath returns the name without spaces that Windows may keep for a folder, or else the path.
+func ShortPath(path string) string { return path }

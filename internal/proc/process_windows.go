@@ -1,13 +1,19 @@
 package proc
 
 import (
+	"cmp"
 	"crypto/rand"
+	"errors"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"unsafe"
+
+	"hookcap/internal/files"
 
 	"golang.org/x/sys/windows"
 )
@@ -18,12 +24,37 @@ type Process struct {
 	job     windows.Handle // 0 if there is none
 }
 
-// resolve finds a program's extension, as the host would.
 func resolve(dir, path string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path, _ = filepath.Abs(filepath.Join(dir, path))
 	}
-	return exec.LookPath(path)
+	return lookUp(path)
+}
+
+// lookUp finds a program's extension as an agent does. Without a shell it starts no batch
+// file, so neither does hookcap, which would hide that fault.
+func lookUp(path string) (string, error) {
+	if isBatch(path) {
+		return "", &exec.Error{Name: path, Err: errors.New("a batch file needs a shell; put cmd /c before it")}
+	}
+	for _, name := range []string{path, path + ".com", path + ".exe"} {
+		if filepath.Ext(name) != "" && files.IsFile(name) {
+			return name, nil
+		}
+	}
+	return "", &exec.Error{Name: path, Err: exec.ErrNotFound}
+}
+
+// commandLine quotes as the agents do. Go leaves an argument bare unless it has a space, and
+// Git Bash takes an escaped quote for one only inside quotes.
+func commandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = syscall.EscapeArg(arg); strings.Contains(arg, `"`) {
+			words[i] = `"` + strings.TrimPrefix(syscall.EscapeArg(" "+arg), `" `)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Start starts a process.
@@ -32,7 +63,7 @@ func Start(s Spec) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	sys := &syscall.SysProcAttr{}
+	sys := &syscall.SysProcAttr{CmdLine: cmp.Or(s.line, commandLine(s.Args))}
 	if s.Bond == Detached {
 		// A hidden console is one more process, which under Wine keeps the streams open.
 		sys.CreationFlags = windows.DETACHED_PROCESS
@@ -95,9 +126,12 @@ func (p *Process) Kill() {
 }
 
 // Become runs another process on the same streams, in place of this one.
-func Become(args, env []string) (Exit, error) {
-	CatchSignals()
-	p, err := Start(Spec{Args: args, Env: env, Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}})
+func Become(args, env []string) (Exit, error) { return Spec{Args: args, Env: env}.become() }
+
+func (s Spec) become() (Exit, error) {
+	CatchSignals() // the console sends Ctrl-C to the other too, and what it means is up to that one
+	s.Files = [3]*os.File{os.Stdin, os.Stdout, os.Stderr}
+	p, err := Start(s)
 	if err != nil {
 		return Exit{}, err
 	}
@@ -122,6 +156,15 @@ func Alive(pid int) bool {
 func CodePages() (ansi, console int) {
 	output, _ := windows.GetConsoleOutputCP()
 	return int(windows.GetACP()), int(output)
+}
+
+// InRegistry reports whether Windows' registry has a key, for the machine or for the user.
+func InRegistry(path string) bool {
+	name, _ := windows.UTF16PtrFromString(path)
+	return slices.ContainsFunc([]windows.Handle{windows.HKEY_LOCAL_MACHINE, windows.HKEY_CURRENT_USER}, func(root windows.Handle) bool {
+		var key windows.Handle
+		return windows.RegOpenKeyEx(root, name, 0, windows.KEY_READ, &key) == nil && windows.RegCloseKey(key) == nil
+	})
 }
 
 // Self returns a path that starts this program.
@@ -150,5 +193,15 @@ func (s *Signals) PassTo(_ *Process, report func(name string)) {
 	}
 }
 
-// Stop has nothing to undo on Windows.
-func (*Signals) Stop() {}
+// Stop has nothing to undo on Windows, and knows of no signal that PassTo has not reported.
+func (*Signals) Stop(Exit) (signal string) { return "" }
+
+// ShortPath returns the name without spaces that Windows may keep for a folder, or else the path.
+func ShortPath(path string) string {
+	long, _ := windows.UTF16PtrFromString(path)
+	short := make([]uint16, windows.MAX_LONG_PATH)
+	if _, err := windows.GetShortPathName(long, &short[0], uint32(len(short))); err != nil {
+		return path
+	}
+	return windows.UTF16ToString(short)
+}

@@ -21,6 +21,7 @@ const witnessAfter = 50 * time.Millisecond
 // so a witness sits in the group: if it has died too, the signal was for all.
 type Signals struct {
 	incoming chan os.Signal
+	seen     chan string // holds the name of the first
 
 	mu      sync.Mutex
 	witness *Process
@@ -31,7 +32,7 @@ type Signals struct {
 // CatchSignals starts to collect signals. Call it before starting the child, whose
 // first act may be to signal its own group.
 func CatchSignals() *Signals {
-	s := &Signals{incoming: make(chan os.Signal, 16)}
+	s := &Signals{incoming: make(chan os.Signal, 16), seen: make(chan string, 1)}
 	s.catch(syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT)
 	return s
 }
@@ -52,7 +53,11 @@ func (s *Signals) PassTo(child *Process, report func(name string)) {
 	time.AfterFunc(witnessAfter, s.callWitness)
 	for incoming := range s.incoming {
 		sig, _ := incoming.(syscall.Signal)
-		if !s.dismissWitness() {
+		select {
+		case s.seen <- signalName(sig):
+		default:
+		}
+		if s.dismissWitness() == "" {
 			child.signal(sig)
 		} else if group, _ := syscall.Getpgid(child.pid); group == child.pid {
 			// Programs such as timeout start a group. Without us that would be the one signalled.
@@ -63,12 +68,27 @@ func (s *Signals) PassTo(child *Process, report func(name string)) {
 	}
 }
 
-// Stop removes the witness. An orphan would stay a zombie in most containers.
-func (s *Signals) Stop() {
+// signalLag is how long a signal that has ended the child may take to reach this process too.
+const signalLag = 200 * time.Millisecond
+
+// Stop removes the witness, which as an orphan would stay a zombie in most containers. It returns
+// the name of a signal that came from outside, or "". The child can be gone before PassTo reports one.
+func (s *Signals) Stop(child Exit) (signal string) {
 	s.mu.Lock()
 	s.stopped = true
 	s.mu.Unlock()
-	s.dismissWitness()
+	if signal = s.dismissWitness(); signal != "" && signal != "SIGKILL" {
+		return signal
+	}
+	if len(s.seen) == 0 && child.Code != 128+int(syscall.SIGTERM) {
+		return ""
+	}
+	select {
+	case signal = <-s.seen:
+		return signal
+	case <-time.After(signalLag):
+		return ""
+	}
 }
 
 func (s *Signals) callWitness() {
@@ -88,15 +108,15 @@ func (s *Signals) callWitness() {
 	s.tether = w
 }
 
-// dismissWitness reports whether a signal had reached the witness.
-func (s *Signals) dismissWitness() bool {
+// dismissWitness returns the name of the signal that had reached the witness, or "".
+func (s *Signals) dismissWitness() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.witness == nil {
-		return false
+		return ""
 	}
 	_ = s.tether.Close()
 	exit := s.witness.Wait()
 	s.witness = nil
-	return exit.Signal != ""
+	return exit.Signal
 }

@@ -20,7 +20,7 @@ func newCall(job Job) *capture.Call {
 func observe(job Job, project string) capture.Context {
 	x := capture.Context{
 		Project: project, OS: runtime.GOOS, PID: os.Getpid(),
-		HostVersion: job.Agent.Facts().RunningVersion(), HookcapVersion: version.String(),
+		HostVersion: job.Version, HookcapVersion: version.String(),
 	}
 	x.Dir, _ = os.Getwd() // the folder may have been deleted
 	x.CodePage, x.ConsoleCodePage = proc.CodePages()

@@ -6,6 +6,7 @@
 package proxy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ import (
 // A Job is one hook call to run on this process's standard streams.
 type Job struct {
 	Agent   agent.Agent
+	Version string // of the agent; "" if it is not known
 	Command capture.Command
 	Env     []string
 	// Open says where to record. It is called once the hook is starting.
@@ -89,7 +91,9 @@ func Run(job Job) int {
 	}
 	in.finish()
 	pumps.Wait()
+	interrupted := signals.Stop(exit)
 	rec.end(func(r *capture.Result) {
+		r.Interrupted = cmp.Or(r.Interrupted, interrupted)
 		if r.Duration = took; exit.Signal != "" {
 			r.Status, r.Signal = capture.Signaled, exit.Signal
 		} else {
@@ -101,7 +105,6 @@ func Run(job Job) int {
 		out.handOver(log.to.RelayArgs, call.ID, log.pending())
 	}
 	log.close()
-	signals.Stop()
 	return exit.Mimic()
 }
 

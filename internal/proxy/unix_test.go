@@ -318,3 +318,17 @@ func TestHarmlessSignalsArePassedOn(t *testing.T) {
 		})
 	}
 }
+
+// The agent's signal reaches the hook and the recorder at once, and the hook often dies first.
+func TestATimeoutIsRecordedAsOne(t *testing.T) {
+	for range 25 {
+		a := newAgent(t, capture.Socket)
+		s := a.start(a.wrappedText(`echo ready; sleep 60; echo late`)).send(nil)
+		readLine(s.stdout)
+		_ = syscall.Kill(-s.Process.Pid, syscall.SIGTERM)
+		s.finish()
+		if c := a.wantRecorded(nil, outcome{Stdout: "ready\n"}); c.Result.Interrupted != "SIGTERM" {
+			t.Fatalf("result = %+v", c.Result)
+		}
+	}
+}

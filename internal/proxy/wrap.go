@@ -3,19 +3,24 @@ package proxy
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/settings/wrapped"
 	"hookcap/internal/shell"
@@ -34,8 +39,12 @@ type Wrap struct {
 	Base64    bool   // Text is encoded
 	Shell     string // the entry's own choice of shell
 	Prefix    string // the user's own prefix, to start Text through
+	// Via is the POSIX shell that the agent has started for the entry. ViaLine is PowerShell's whole
+	// command line: the program, then its arguments, with NULs between them and in base64.
+	Via, ViaLine string
+	Launch       string // the file in which `hookcap run` has kept an [agent.Start]
 
-	Setenv    []string // variables for the hook, and not for hookcap
+	Setenv    []string // variables for the hook, and not for hookcap; a name alone unsets one
 	HooksOnly bool     // the command may be no hook, and is then not recorded
 }
 
@@ -54,14 +63,22 @@ func (o *Wrap) Run() (int, error) {
 	}
 	env := os.Environ()
 	for _, variable := range o.Setenv {
-		name, value, _ := strings.Cut(variable, "=")
-		env = environ.Set(env, name, value)
+		if name, value, set := strings.Cut(variable, "="); set {
+			env = environ.Set(env, name, value)
+		} else {
+			env = environ.Unset(env, name)
+		}
+	}
+	var start agent.Start
+	if o.Launch != "" {
+		content, _ := files.Read(o.Launch)
+		_ = json.Unmarshal(content, &start) // without it the call is recorded with less
 	}
 	projectDir := os.Getenv(a.Facts().ProjectDirVar)
 	project := sync.OnceValues(func() (home.Project, error) { return agents.Project(cmp.Or(projectDir, ".")) })
 	define := func(stdin []byte) *capture.Definition {
 		if p, err := project(); err == nil {
-			return agent.Lookup(a, p, stdin, command)
+			return agent.Lookup(a, p, stdin, command, start.Args...)
 		}
 		return nil
 	}
@@ -87,7 +104,7 @@ func (o *Wrap) Run() (int, error) {
 			"--max-files", strconv.Itoa(o.Log.MaxFiles), "--relay",
 		}}
 	}
-	return Run(Job{Agent: a, Command: command, Env: env, Open: open}), nil
+	return Run(Job{Agent: a, Version: cmp.Or(start.Version, a.Facts().RunningVersion()), Command: command, Env: env, Open: open}), nil
 }
 
 func (o *Wrap) command(a agent.Agent) (capture.Command, error) {
@@ -111,7 +128,35 @@ func (o *Wrap) command(a agent.Agent) (capture.Command, error) {
 	if prefixer, ok := a.(agent.Prefixer); ok && o.Prefix != "" {
 		line = prefixer.Prefixed(o.Prefix, text)
 	}
-	return capture.Command{Text: text, Args: a.Argv(o.Shell, line)}, nil
+	if o.HooksOnly && runtime.GOOS == "windows" {
+		line = shell.KeepBackslashes(line) // it has been through one Git Bash already
+	}
+	args := asAgentStarted(o.ViaLine)
+	if o.Via != "" {
+		args = []string{o.Via, "-c", line}
+	} else if args == nil {
+		args = a.Argv(o.Shell, line)
+	}
+	return capture.Command{Text: text, Args: args}, nil
+}
+
+// asAgentStarted returns the command line that the agent gave PowerShell, with the original
+// in the place of the rewritten entry. It returns nil if there is no such entry in it.
+func asAgentStarted(viaLine string) []string {
+	line, _ := base64.StdEncoding.DecodeString(viaLine)
+	args := strings.Split(string(line), "\x00")
+	text := args[len(args)-1]
+	r, found := wrapped.CutPowerShell(text)
+	if !found || len(args) < 3 || !shell.IsPowerShell(args[0]) {
+		return nil
+	}
+	if strings.Contains(r.After, "Offset") {
+		// What follows tells the hook's statements from its own by where they stand.
+		width := func(text string) int { return len(utf16.Encode([]rune(text))) }
+		r.Original += "\n" + strings.Repeat(" ", width(text)-width(r.Before+r.Original+r.After)-1)
+	}
+	// The second is PowerShell's own name for itself.
+	return slices.Concat(args[:1], args[2:len(args)-1], []string{r.Before + r.Original + r.After})
 }
 
 // recordsItself reports whether a command line calls wrap for the project's log, so

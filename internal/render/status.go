@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"hookcap/internal/files"
@@ -19,7 +19,8 @@ import (
 // A Status is the result of hookcap status.
 type Status struct {
 	swap.Status
-	Log history.Health
+	Log    history.Health
+	Strays int // the number of logs whose projects are gone
 }
 
 // Text implements [Report].
@@ -39,6 +40,7 @@ func (s Status) Text(p *Page) {
 		p.Linef("%s", p.Paint(term.Yellow, fmt.Sprintf("Captures were dropped because %s: at least %s, the last at %s. The hooks still ran.",
 			drop.Reason, phrase.Count(drop.Count, "time"), drop.Last.Format(time.DateTime))))
 	}
+	p.Strays(s.Strays)
 }
 
 // swapped draws the hooks, then the reasons, which a table would cut short.
@@ -62,9 +64,19 @@ func (p *Page) swapped(s swap.Status, warnings ...string) {
 			p.plainf("Not captured: %s: %s", source(h), h.Reason)
 		}
 	}
-	for _, warning := range slices.Concat(s.Warnings, warnings) {
+	if len(s.Guests) > 0 && len(s.Hooks) > 0 {
+		p.Linef("Only %s's calls are captured. %s can run this project's hooks too, as before.", s.Agent.Facts().Title, strings.Join(s.Guests, " and "))
+	}
+	for _, warning := range append(warningsOf(s), warnings...) {
 		p.Linef("%s %s", p.Paint(term.Yellow, "Warning:"), phrase.Line(warning))
 	}
+}
+
+func warningsOf(s swap.Status) (texts []string) {
+	for _, w := range s.Warnings {
+		texts = append(texts, w.Error())
+	}
+	return texts
 }
 
 // shortPath shortens the path of a file in the project or the user's home.
@@ -111,5 +123,5 @@ func (s Status) Rows() []any {
 		Hooks    []any    `json:"hooks"`
 		Dropped  []any    `json:"dropped"`
 		Warnings []string `json:"warnings"`
-	}{s.On, s.Project.Root, s.Project.Log(), s.Log.Files, s.Log.Bytes, hooks, drops, slices.Concat(s.Warnings, s.Log.Warnings)}}
+	}{s.On, s.Project.Root, s.Project.Log(), s.Log.Files, s.Log.Bytes, hooks, drops, append(warningsOf(s.Status), s.Log.Warnings...)}}
 }

@@ -5,7 +5,6 @@ import (
 
 	"hookcap/internal/home"
 	"hookcap/internal/phrase"
-	"hookcap/internal/settings"
 	"hookcap/internal/swap"
 )
 
@@ -29,13 +28,20 @@ func (p *Page) On(r swap.Result) {
 		p.plainf("Commands still go through your own shell prefix, %s", r.Chains)
 	}
 	p.warnOfEdits(r)
+	running, captured := r.Count()
 	switch title := r.Agent.Facts().Title; {
+	case r.Futile():
+		p.Linef("Capture is on, but it reaches none of the hooks; the lines above say why. `hookcap off` undoes it.")
+		return
 	case len(r.Edited) == 0:
 		p.Linef("Capture is on; the settings needed no change.")
 	case r.Live:
 		p.Linef("Capture is on, and live in the running %s.", title)
 	default:
 		p.Linef("Capture is on. It is live when %s starts, or within 2 seconds in one that is running.", title)
+	}
+	if captured < running {
+		p.Linef("It reaches %d of the %d hooks that run.", captured, running)
 	}
 	p.plainf("Log:  %s", r.Project.Log())
 	p.Linef("Next: hookcap list --follow")
@@ -57,7 +63,7 @@ func (p *Page) warnOfEdits(r swap.Result) {
 		p.noteIfKept(r.Project, e)
 	}
 	if slices.ContainsFunc(r.Hooks, func(h swap.Hook) bool { return h.Wrapped && h.Args != nil }) {
-		p.Notef("exec-form hooks now need the hookcap binary: run `hookcap off` before you move or delete it")
+		p.Notef("exec-form hooks now start a program in hookcap's folder: run `hookcap off` before you delete that")
 	}
 	for _, other := range r.Others {
 		facts := other.Agent.Facts()
@@ -80,6 +86,9 @@ func (p *Page) Off(project home.Project, done swap.Undone, complete bool) {
 	for _, kept := range done.Kept {
 		p.plainf("%s stays rewritten until capture is off in the other projects that use it, such as %s.", kept.Path, kept.Project)
 	}
+	if done.OtherLog != "" {
+		p.plainf("The calls went to %s, the log of the folder where capture was turned on. `hookcap clean --all` deletes it.", done.OtherLog)
+	}
 	if complete && done.WasOn {
 		p.Linef("Capture is off. `hookcap list` shows what was captured, and `hookcap clean` deletes it.")
 	} else if complete {
@@ -91,12 +100,16 @@ func (p *Page) Off(project home.Project, done swap.Undone, complete bool) {
 func (p *Page) Launch(r *swap.Run) {
 	for _, miss := range r.Missed {
 		h, fate := miss.Hook, "runs uncaptured: "+miss.Obstacle
-		if h.Off == settings.Untrusted {
-			fate = "will not run: " + h.Distrust.Why
-		} else if miss.Obstacle == "" {
-			fate = "will not run: " + string(h.Off)
+		if miss.Obstacle == "" {
+			fate = "will not run: " + swap.WhyOff(r.Agent, h)
 		}
 		p.Notef("%s hook %s\n  %s:%d: %s", phrase.Line(h.Event), phrase.Line(fate), phrase.Line(h.File.Path), h.Line, phrase.Line(h.String()))
+	}
+	for _, unread := range r.Unread {
+		p.Notef("hookcap cannot read %s; the hooks there are not counted, and those in exec form or for PowerShell are not captured", phrase.Line(unread))
+	}
+	if facts := r.Agent.Facts(); facts.Newer(r.Release) {
+		p.Notef("%s %s is newer than %s, the last release that this hookcap was checked against", facts.Title, phrase.Line(r.Release), facts.Version)
 	}
 	switch total := r.Captured + len(r.Missed); {
 	case total == 0:

@@ -7,7 +7,7 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// Sentence returns a verdict as one sentence, the consequence first.
+// Sentence returns a verdict as a sentence, the consequence first, and another for any doubts.
 func Sentence(v verdict.Verdict) string {
 	if v.State == verdict.NotRun {
 		return "This is a payload that no hook has run on."
@@ -19,7 +19,18 @@ func Sentence(v verdict.Verdict) string {
 	if v.Failure == verdict.AccidentalBlock {
 		consequence += " by accident"
 	}
-	return strings.ToUpper(consequence[:1]) + consequence[1:] + ": " + causes(v) + "."
+	sentence := strings.ToUpper(consequence[:1]) + consequence[1:] + ": " + causes(v) + "."
+	if len(v.Doubts) > 0 {
+		sentence += " This assumes that " + strings.Join(doubts(v), ", and that ") + "."
+	}
+	return sentence
+}
+
+func doubts(v verdict.Verdict) (clauses []string) {
+	for _, doubt := range v.Doubts {
+		clauses = append(clauses, doubt.String())
+	}
+	return clauses
 }
 
 func causes(v verdict.Verdict) string {
@@ -62,12 +73,13 @@ type VerdictRow struct {
 	Reason       string            `json:"reason,omitempty"`
 	Context      string            `json:"additional_context,omitempty"`
 	Problems     []verdict.Problem `json:"problems,omitempty"`
+	Assumes      []string          `json:"assumes,omitempty"`
 	Basis        verdict.Basis     `json:"basis"`
 }
 
 // NewVerdictRow returns the row of a verdict.
 func NewVerdictRow(v verdict.Verdict) *VerdictRow {
 	return &VerdictRow{
-		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.Problems, v.Basis,
+		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.Problems, doubts(v), v.Basis,
 	}
 }

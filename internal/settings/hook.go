@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"hookcap/capture"
@@ -33,6 +34,9 @@ type Hook struct {
 	Once           bool
 	Target         string // what a hook that is no command calls: a URL, "server/tool" or a prompt
 
+	// Unknown names the fields of the entry and its group that hookcap does not know the meaning of.
+	Unknown []string
+
 	// Wrapped reports that the entry on disk calls hookcap.
 	Wrapped bool
 	OnDisk  wrapped.Entry // as the agent sees it
@@ -57,6 +61,7 @@ const (
 	Disabled     Off = "hooks are disabled"
 	Duplicate    Off = "an identical hook runs instead"
 	Untrusted    Off = "it is not trusted and enabled"
+	Elsewhere    Off = "its file is read only by an agent that is started in that file's folder"
 )
 
 // A Switch is a setting that turns hooks off wholesale.
@@ -135,6 +140,7 @@ func (h *Hook) Definition() *capture.Definition {
 	return &capture.Definition{
 		File: h.File.Path, Line: h.Line, Scope: string(h.File.Scope),
 		Event: h.Event, Matcher: h.Matcher, Timeout: h.Timeout, Shell: h.Shell, OnFailure: h.OnFailure, Async: h.Async,
+		UnknownFields: strings.Join(h.Unknown, " "),
 	}
 }
 

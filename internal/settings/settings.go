@@ -9,6 +9,7 @@ package settings
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ type Config struct {
 	Project home.Project
 	Files   []*File // those that exist; where two set a value, the later one wins
 	Hooks   []*Hook // of all Files, in order, live or not
+	// Unread names the places that the agent may take hooks or switches from, and hookcap cannot read.
+	Unread []string
 
 	seen map[string]bool
 }
@@ -85,3 +88,15 @@ func UserDir(variable, name string) string {
 // ManagedDir returns the folder of the administrator's settings. Tests and the demo
 // put another in the place of the system's.
 func ManagedDir(system string) string { return cmp.Or(os.Getenv("HOOKCAP_MANAGED_DIR"), system) }
+
+// Environ returns the variables that the settings give to hooks, as NAME=VALUE. A later one wins.
+func (c *Config) Environ() (env []string) {
+	for _, f := range c.Files {
+		for _, name := range slices.Sorted(maps.Keys(f.Env)) {
+			if !f.Dropped {
+				env = append(env, name+"="+f.Env[name])
+			}
+		}
+	}
+	return env
+}

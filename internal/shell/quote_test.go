@@ -59,10 +59,48 @@ func TestExit2UnderPowerShellIsWhatTheHostWouldSee(t *testing.T) {
 	}{
 		{claude.Agent, "claude-code_2-1-309_harness", 2},
 		{claude.Agent, "claude-code_2-1-308_harness", 1},
-		{codex.Agent, "", 1},
+		{codex.Agent, "", 2},
 	} {
 		t.Setenv("AI_AGENT", test.agent)
 		argv := test.host.Argv(shell.PowerShell, `sh -c 'exit 2' # a comment`)
 		box.Run(box.Command(pwsh, argv[1:]...)).Want(t, test.want)
+	}
+}
+
+func TestWordsUndoesQuote(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	pieces := []string{"a", " ", "'", `"`, `\`, "表", "\n", "$x", ""}
+	for range 500 {
+		want, quoted := make([]string, 1+random.IntN(4)), ""
+		for i := range want {
+			for range random.IntN(4) {
+				want[i] += pieces[random.IntN(len(pieces))]
+			}
+			quoted += " " + shell.Quote(want[i])
+		}
+		if got := shell.Words(quoted); !slices.Equal(got, want) {
+			t.Fatalf("Words(%q) = %q, want %q", quoted, got, want)
+		}
+	}
+}
+
+func FuzzWords(f *testing.F) {
+	f.Add(`python 'a b\c' 'it'"'"'s' ''`)
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, word := range shell.Words(line) {
+			if again := shell.Words(shell.Quote(word)); len(again) != 1 || again[0] != word {
+				t.Errorf("%q came back as %q", word, again)
+			}
+		}
+	})
+}
+
+func TestStartsWithScript(t *testing.T) {
+	for text, want := range map[string]bool{
+		`guard.sh`: true, `"$D"/x.sh a`: true, `"C:/my hooks/x.sh"`: true, `./x.sh; echo`: false, `A=1 ./x.sh`: false, `python x.py x.sh`: false, `x.bash`: false, ``: false,
+	} {
+		if got := shell.StartsWithScript(text); got != want {
+			t.Errorf("StartsWithScript(%q) = %t", text, got)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"hookcap/internal/files"
@@ -44,6 +45,9 @@ func keepCopy(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	kept := filepath.Join(own, "bin", filepath.Base(path))
-	return kept, files.WriteOwn(kept, program, 0o700)
+	kept := filepath.Join(own, "bin", "hookcap"+exeSuffix())
+	if err = files.WriteOwn(kept, program, 0o700); err != nil && runtime.GOOS == "windows" && files.Runnable(kept) {
+		err = nil // a copy that is running cannot be replaced there
+	}
+	return kept, err
 }

@@ -22,6 +22,8 @@ type Undone struct {
 	WasOn    bool
 	Restored []Edited
 	Kept     []Kept
+	// OtherLog is where the calls went if that was another folder's log, as after a move.
+	OtherLog string
 }
 
 // A Kept file is a shared one that stays wrapped, for another project's sake.
@@ -40,7 +42,7 @@ func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error)
 	if err != nil {
 		return Undone{}, err
 	}
-	marker := filepath.Join(project.State, markerName)
+	marker := project.Marker()
 	done := Undone{WasOn: files.Exists(marker)}
 	errs := []error{removeIfPresent(marker)}
 	var failed []record
@@ -55,6 +57,7 @@ func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error)
 	findSwapped(project, &saved)
 	others := sharedWithOthers(project)
 	var started []record
+	var toLoad []string
 	for i := range saved.Files {
 		r := &saved.Files[i]
 		if other, shared := others[r.Path]; shared {
@@ -64,15 +67,21 @@ func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error)
 		if r.notePrefix(project) {
 			_ = saved.save(project.State) // needed only if this process is killed
 		}
+		if log := logOf(r.Shim); log != "" && log != project.Log() {
+			done.OtherLog = log
+			forgetIfMoved(home.Project{State: filepath.Dir(log)})
+		}
 		changed, err := editFile(r.Path, r.start)
 		if note(*r, changed, err); err == nil {
 			started = append(started, *r)
 		}
-	}
-	if i := slices.IndexFunc(started, func(r record) bool { return r.Interim != nil }); i >= 0 {
-		if p := prefixKeptIn(started[i].Path); p != nil && p.Running(project) {
-			wait(p.Prefixer, p.LoadTime(started[i].Path))
+		if changed || r.Interim != nil {
+			toLoad = append(toLoad, r.Path)
 		}
+	}
+	// Until a running agent has loaded these edits, it goes on calling hookcap.
+	for _, a := range agents.Swappers() {
+		waitToLoad(a, project, toLoad, wait)
 	}
 	for _, r := range started {
 		changed, err := finishPrefix(r)
@@ -85,6 +94,13 @@ func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error)
 		errs = append(errs, removeIfPresent(filepath.Join(project.State, stateName)))
 	}
 	return done, errors.Join(errs...)
+}
+
+// forgetIfMoved turns capture off for a folder that is no longer there. After a copy, it still is.
+func forgetIfMoved(old home.Project) {
+	if saved, _ := readState(old.State); saved.Root != "" && !files.Exists(saved.Root) {
+		_, _ = os.Remove(old.Marker()), os.Remove(filepath.Join(old.State, stateName))
+	}
 }
 
 // keeper returns the running agent that does not load a file again, or nil.

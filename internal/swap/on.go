@@ -60,6 +60,12 @@ type Other struct {
 // On turns capture on, or brings it up to date with the settings. It edits nothing
 // if a settings file does not parse.
 func On(ctx context.Context, a agent.Swapper, project home.Project, options Options) (Result, error) {
+	// A prefix that the agent can no longer start comes out first.
+	if s := newSurvey(a, project); s.hiddenShim() != "" {
+		if _, err := Off(ctx, project, options.Wait); err != nil {
+			return Result{}, err
+		}
+	}
 	result, edited, err := swapIn(ctx, a, project, options.InPlace)
 	if asked := result.needingConsent(ctx); err == nil && len(asked) > 0 && options.Consent != nil {
 		if options.InPlace, err = options.Consent(asked); options.InPlace {
@@ -72,15 +78,12 @@ func On(ctx context.Context, a agent.Swapper, project home.Project, options Opti
 		return Result{}, err
 	}
 	result.Live = len(edited) > 0 && a.Running(project)
-	var loadTime time.Duration
 	for _, path := range edited {
 		e := Edited{Path: path, Tracked: tracked(ctx, path), Unignored: unignored(ctx, path), KeptBy: keptBy(a, project, path)}
 		e.Shared = slices.ContainsFunc(result.Hooks, func(h Hook) bool { return h.File.Path == path && h.Shared })
-		result.Edited, loadTime = append(result.Edited, e), max(loadTime, a.LoadTime(path))
+		result.Edited = append(result.Edited, e)
 	}
-	if result.Live && loadTime > 0 {
-		options.Wait(a, loadTime)
-	}
+	waitToLoad(a, project, edited, options.Wait)
 	for _, other := range agents.All() {
 		if other == a {
 			continue
@@ -89,6 +92,17 @@ func On(ctx context.Context, a agent.Swapper, project home.Project, options Opti
 		}
 	}
 	return result, nil
+}
+
+// waitToLoad gives an agent that is running the time to load the edits of some files.
+func waitToLoad(a agent.Swapper, project home.Project, edited []string, wait Waiter) {
+	var loadTime time.Duration
+	for _, path := range edited {
+		loadTime = max(loadTime, a.LoadTime(path))
+	}
+	if loadTime > 0 && a.Running(project) {
+		wait(a, loadTime)
+	}
 }
 
 // keptBy returns the agent if it is running and does not load the file again.
@@ -164,9 +178,13 @@ func (s *survey) refusal() error {
 
 // apply makes the edits, one a file, and returns the files that changed.
 func (s *survey) apply(saved *state, inPlace bool, earlier string) (edited []string, err error) {
-	marker := filepath.Join(s.Project.State, markerName)
+	marker := s.Project.Marker()
 	saved.Root = s.Project.Root
-	targets, prefixFiles := s.planEntries(saved, inPlace), s.prefixFiles()
+	targets, err := s.planEntries(saved, inPlace)
+	if err != nil {
+		return nil, err
+	}
+	prefixFiles := s.prefixFiles()
 	for _, path := range prefixFiles {
 		saved.record(path)
 		if targets[path] == nil {
@@ -183,7 +201,7 @@ func (s *survey) apply(saved *state, inPlace bool, earlier string) (edited []str
 				u = madeFolder
 			}
 			script := agent.Shim{Binary: saved.Binary, Log: s.Project.Log(), Earlier: earlier, Marker: marker}
-			if r.Shim, err = s.prefix.install(script, s.Project, string(u)); err != nil {
+			if r.Shim, err = s.prefix.install(script, s.Config, string(u)); err != nil {
 				return "", err
 			}
 			return r.Shim, saved.save(s.Project.State)
@@ -205,4 +223,10 @@ func (s *survey) apply(saved *state, inPlace bool, earlier string) (edited []str
 		}
 	}
 	return edited, files.WriteOwn(marker, nil, 0o600)
+}
+
+// Futile reports that the agent runs hooks here, and that none of them is captured.
+func (r Result) Futile() bool {
+	running, captured := r.Count()
+	return running > 0 && captured == 0
 }

@@ -2,25 +2,34 @@ package swap
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/environ"
+	"hookcap/internal/files"
 	"hookcap/internal/home"
-	"hookcap/internal/swap/start"
+	"hookcap/internal/proc"
+	"hookcap/internal/settings"
 )
 
 // A Run is how to start an agent with its hooks captured for that launch alone, and what
 // will come of it. None of the agent's files is edited.
 type Run struct {
 	agent.Launch
-	Agent agent.Agent
-	Log   string
+	Agent   agent.Agent
+	Log     string
+	Release string // of the agent; "" if it was not asked, or did not tell
 
 	program string
 }
@@ -54,9 +63,51 @@ func NewRun(a agent.Agent, name string, args []string) (*Run, error) {
 		project.Dir, r.Log = dir, project.Log()
 		return project, err
 	}
-	r.Shim = func(earlier string) (string, error) { return prefixOf(a).launchShim(project, earlier) }
+	r.Version = func() string { return versionOf(a, program) }
+	r.Keep = func(start agent.Start) string {
+		content, _ := json.Marshal(start, jsontext.AllowInvalidUTF8(true)) // text cannot fail otherwise
+		path := filepath.Join(project.State, "launch-"+shortHash(string(content))+".json")
+		r.Release = start.Version
+		// A hook that cannot be recorded still runs, and so must the agent.
+		if files.WriteOwn(path, content, 0o600) != nil {
+			return ""
+		}
+		return path
+	}
+	r.Shim = func(c *settings.Config, s agent.Shim) (string, error) { return prefixOf(a).launchShim(c, s) }
 	return r, launcher.Launch(&r.Launch)
 }
 
-// Start runs the agent and returns its exit status. On Unix it returns only if the agent cannot be started.
-func (r *Run) Start() (status int, err error) { return start.Program(r.program, r.Args, r.Env) }
+// versionOf asks a program for its release, if it is the agent itself. A launcher of the user's
+// own may not pass the question on, and might start a session.
+func versionOf(a agent.Agent, program string) string {
+	if agents.OfProgram(program) != a {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+	defer cancel()
+	ask := exec.CommandContext(ctx, program, "--version")
+	ask.WaitDelay = time.Second
+	answer, _ := ask.Output()
+	for word := range strings.FieldsSeq(string(answer)) {
+		if agent.Older("0.0.0", word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// Start runs the agent in hookcap's place, so that the terminal, the signals and the exit
+// status are its own. On Unix it returns only if the agent cannot be started.
+func (r *Run) Start() (status int, err error) {
+	env := os.Environ()
+	for _, variable := range r.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		env = environ.Set(env, name, value)
+	}
+	exit, err := proc.Launch(append([]string{r.program}, r.Args...), env)
+	if err != nil {
+		return 0, fmt.Errorf("cannot start %s: %w", r.program, cmp.Or(errors.Unwrap(err), err))
+	}
+	return exit.Code, nil
+}

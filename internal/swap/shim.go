@@ -1,11 +1,12 @@
 package swap
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
 )
 
 // shimName ends the path of every shim, and is how one is known in settings.
@@ -21,20 +24,16 @@ const shimName = "hookcap-shim"
 // chainsLabel starts the comment in which a shim names the prefix that it chains.
 const chainsLabel = "# Earlier prefix: "
 
-// errNoShimFolder means that the agent could start a shim from none of hookcap's folders.
-var errNoShimFolder = errors.New(`hookcap's folder cannot hold a shell prefix, because its path has " -" in it or programs may not run from it; set HOOKCAP_HOME to another folder`)
-
 // launchShim returns a prefix that captures the hooks of one launch into the project's
-// log, whether capture is on or off. It chains earlier, the prefix that the launch would
+// log, whether capture is on or off. It chains s.Earlier, the prefix that the launch would
 // have had, which may be "" or another shim. There is nothing to remove afterwards.
-func (p *prefixRoute) launchShim(project home.Project, earlier string) (string, error) {
-	binary, err := lastingBinary()
-	if err != nil {
+func (p *prefixRoute) launchShim(c *settings.Config, s agent.Shim) (path string, err error) {
+	if s.Binary, err = lastingBinary(); err != nil {
 		return "", err
 	}
-	s := agent.Shim{Binary: binary, Log: project.Log(), Earlier: behindShim(earlier)}
+	s.Log, s.Earlier = c.Project.Log(), behindShim(s.Earlier)
 	// Launches that differ must not share a file.
-	return p.install(s, project, "run-"+shortHash(p.script(s)))
+	return p.install(s, c, "run-"+shortHash(p.script(s)))
 }
 
 func isShim(prefix string) bool { return strings.HasSuffix(prefix, "/"+shimName) }
@@ -53,29 +52,56 @@ func behindShim(prefix string) string {
 }
 
 // install writes the shim in a folder called name, and returns its path.
-func (p *prefixRoute) install(s agent.Shim, project home.Project, name string) (string, error) {
-	for _, folder := range p.shimFolders(project) {
+func (p *prefixRoute) install(s agent.Shim, c *settings.Config, name string) (string, error) {
+	folders, closed := p.shimFolders(c)
+	for _, folder := range folders {
 		if s.Earlier != "" { // what a running agent chains must not change under it
 			folder = filepath.Join(folder, "chain-"+shortHash(s.Earlier))
 		}
 		path := filepath.Join(folder, "shim", name, shimName)
-		if err := files.WriteOwn(path, []byte(p.script(s)), 0o700); err != nil {
-			return "", err
+		err := files.WriteOwn(path, []byte(p.script(s)), 0o700)
+		if err == nil && runtime.GOOS == "windows" {
+			err = installStandIn(s.Binary, path+exeSuffix())
 		}
-		if files.Runnable(path) {
-			return path, nil
+		if err != nil || files.Runnable(path) {
+			return filepath.ToSlash(path), err
 		}
 	}
-	return "", errNoShimFolder
+	return "", cmp.Or(closed, noShim("programs may not run from it"))
 }
 
-// shimFolders returns the places for a project's shims, best first.
-func (p *prefixRoute) shimFolders(project home.Project) []string {
-	folders := []string{project.State}
+func noShim(why string) error {
+	return phrase.Obstacle{Cause: "hookcap's folder cannot hold a shell prefix, because " + why, Remedy: "set HOOKCAP_HOME to another folder"}
+}
+
+// shimFolders returns the places for a project's shims, best first, or else why there is none.
+func (p *prefixRoute) shimFolders(c *settings.Config) (usable []string, closed error) {
+	folders := []string{c.Project.State}
 	if user, err := os.UserHomeDir(); err == nil {
-		folders = append(folders, filepath.Join(user, ".local", "state", "hookcap", "shims", filepath.Base(project.State)))
+		folders = append(folders, filepath.Join(user, ".local", "state", "hookcap", "shims", filepath.Base(c.Project.State)))
 	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return !p.CanBePrefix(folder) })
+	for _, folder := range folders {
+		if why := p.RefusesPrefix(c, filepath.Join(folder, "shim", string(madeKey), shimName)); why != "" {
+			closed = cmp.Or(closed, noShim(why))
+		} else {
+			usable = append(usable, folder)
+		}
+	}
+	if usable != nil {
+		return usable, nil
+	}
+	return nil, closed
+}
+
+// logOf returns the log that a shim records in, which its place tells.
+func logOf(shim string) string {
+	all, _ := home.All() // without a folder of its own, hookcap has failed before this
+	for _, project := range all {
+		if strings.Contains(shim, "/"+filepath.Base(project.State)+"/") {
+			return project.Log()
+		}
+	}
+	return ""
 }
 
 func shortHash(text string) string {

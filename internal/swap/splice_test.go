@@ -139,7 +139,7 @@ func TestSwapThenUndoGivesTheSameBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := writer{t}
 		before := w.settings()
-		proxy := wrapped.Proxy{Binary: "/" + w.text(), Host: "claude", Windows: pick(w, true, false), PowerShell: pick(w, true, false)}
+		proxy := wrapped.Proxy{Binary: "/" + w.text(), Host: "claude", Windows: pick(w, true, false), GitBash: pick(w, true, false)}
 		swapped, err := swapAll(before, proxy)
 		if err != nil {
 			t.Fatal(err)
@@ -161,7 +161,7 @@ func TestSwapThenUndoGivesTheSameBytes(t *testing.T) {
 func FuzzSwapThenUndo(f *testing.F) {
 	f.Add([]byte(`{"env":{},"env":{"a":"b"},"hooks":{"Stop":[{"hooks":[{"type":"command","command":"\ud800\u00e9` + "\xff" + `","args":[ ]},{"type":"command","command":"\/\ud83d\ude00\udc00'"}]}]}}`))
 	f.Fuzz(func(t *testing.T, before []byte) {
-		swapped, err := swapAll(before, wrapped.Proxy{Binary: "/h", Host: "claude", PowerShell: len(before)%2 == 0})
+		swapped, err := swapAll(before, wrapped.Proxy{Binary: "/h", Host: "claude", GitBash: len(before)%2 == 0})
 		if err != nil || mayHoldSwap(before) {
 			return
 		}

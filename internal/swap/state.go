@@ -21,9 +21,7 @@ import (
 const (
 	stateName    = "swap.json"
 	stateVersion = 1
-	// markerName is the file whose existence tells the project's shims to capture.
-	markerName = "capturing"
-	lockWait   = 30 * time.Second
+	lockWait     = 30 * time.Second
 )
 
 // A state lists the files that a project's swap touches. Each is listed before it
@@ -83,11 +81,12 @@ func (s *state) record(path string) *record {
 // folder of one such project. A project that has been deleted or moved has no say.
 func sharedWithOthers(project home.Project) map[string]string {
 	paths := map[string]string{}
-	for _, dir := range files.In(filepath.Dir(project.State)) {
-		if dir == project.State || !files.Exists(dir, markerName) {
+	all, _ := home.All() // the project has been found in the same folder
+	for _, other := range all {
+		if other.State == project.State || !files.Exists(other.Marker()) {
 			continue
 		}
-		s, _ := readState(dir)
+		s, _ := readState(other.State)
 		for _, r := range s.Files {
 			if r.Shared && files.Exists(s.Root) {
 				paths[r.Path] = s.Root

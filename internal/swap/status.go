@@ -12,13 +12,12 @@ package swap
 import (
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
 )
@@ -37,11 +36,34 @@ const ReasonOff = "capture is off"
 
 // A Status says what is captured in a project.
 type Status struct {
-	Agent    agent.Agent
-	Project  home.Project
-	On       bool
-	Hooks    []Hook
-	Warnings []string // each a cause, then what to do
+	Agent   agent.Agent
+	Project home.Project
+	On      bool
+	Hooks   []Hook
+	// ByPrefix is set when the prefix route is open, so that hooks which are added later are captured too.
+	ByPrefix bool
+	Warnings []Warning
+	// Guests names the other agents that seem to be used here. They run these hooks too, uncaptured.
+	Guests []string
+}
+
+// A Warning is something that keeps hooks from running, or from being captured, as their owner expects.
+type Warning struct {
+	phrase.Obstacle
+	// Broken is set when the swap itself is at fault, and is then the file that holds the edit.
+	Broken string
+}
+
+// Count returns the number of hooks that the agent starts as processes, and how many of them are captured.
+func (s Status) Count() (running, captured int) {
+	for _, h := range s.Hooks {
+		if h.Live() && h.Route != "" {
+			if running++; h.Captured() {
+				captured++
+			}
+		}
+	}
+	return running, captured
 }
 
 // A Hook is a configured hook, and its part in the swap.
@@ -54,7 +76,8 @@ type Hook struct {
 	// Shared is set when other projects load its file too.
 	Shared bool
 
-	twins []*Hook // those that must be wrapped alike, itself included
+	unsafe string  // why its entry must not be rewritten, or ""
+	twins  []*Hook // those that must be wrapped alike, itself included
 }
 
 // Captured reports whether the hook's calls are recorded.
@@ -68,13 +91,13 @@ func Inspect(a agent.Swapper, project home.Project) Status {
 // status takes it that every entry that could be wrapped is, if edited is set.
 func (s *survey) status(edited bool) Status {
 	prefix, _ := s.currentPrefix()
-	on := files.Exists(s.Project.State, markerName) || isShim(prefix) ||
+	on := files.Exists(s.Project.Marker()) || isShim(prefix) ||
 		slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Wrapped && !h.Shared })
 	prefixFault := s.prefixFault(prefix)
 	for i := range s.hooks {
 		switch h := &s.hooks[i]; {
 		case !h.Live() && h.Off != settings.Duplicate:
-			h.Reason = "not run: " + string(h.Off)
+			h.Reason = "not run: " + WhyOff(s.agent, h.Hook)
 		case h.Route == "":
 			h.Reason = h.Type + " hooks start no process"
 		case h.stranded():
@@ -82,75 +105,42 @@ func (s *survey) status(edited bool) Status {
 		case h.Wrapped:
 		case !on:
 			h.Reason = ReasonOff
+		case h.Route == Prefix && prefixFault != nil:
+			h.Reason = prefixFault.Error()
 		case h.Route == Prefix:
-			h.Reason = prefixFault
 		default:
 			h.explainUnwrapped(edited)
 		}
 	}
-	return Status{Agent: s.agent, Project: s.Project, On: on, Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
+	status := Status{Agent: s.agent, Project: s.Project, On: on, ByPrefix: s.noPrefix == "", Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
+	for _, guest := range s.agent.Facts().Guests {
+		if slices.ContainsFunc(guest.Signs, func(sign string) bool { return files.Exists(s.Project.Root, sign) }) {
+			status.Guests = append(status.Guests, guest.Title)
+		}
+	}
+	return status
 }
 
-// warnings names what keeps hooks from running as their owner expects.
-func (s *survey) warnings(on bool, prefix string) (warnings []string) {
-	warn := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(warnings, text) {
-			warnings = append(warnings, text)
-		}
+// WhyOff says why an agent does not run a hook.
+func WhyOff(a agent.Agent, h *settings.Hook) string {
+	switch facts := a.Facts(); h.Off {
+	case settings.Untrusted:
+		return h.Distrust.Why
+	case settings.NoSuchEvent:
+		return fmt.Sprintf("%s in %s %s, the newest release that hookcap knows", h.Off, facts.Title, facts.Version)
+	case settings.Elsewhere:
+		return fmt.Sprintf("%s reads its file only when it is started in %s", facts.Title, filepath.Dir(filepath.Dir(h.File.Path)))
 	}
-	for _, f := range s.Files {
-		if p, dropped := f.Fatal(); dropped {
-			warn("%s:%d:%d: %s; %s ignores the whole file", f.Path, p.Line, p.Column, p.Message, s.agent.Facts().Title)
-		}
-	}
-	switch {
-	case isShim(prefix) && !files.Runnable(prefix):
-		warn("%s is gone, so every Bash call and shell-form hook FAILS; run `hookcap on` or `hookcap off` now", prefix)
-	case isShim(prefix) && s.prefix.earlier(s.Config) != behindShim(prefix):
-		warn("your shell prefix has changed to %q since `on`, and commands do not go through it; run `hookcap on`", s.prefix.earlier(s.Config))
-	case on && s.prefix != nil && s.noPrefix != "" && runtime.GOOS != "windows":
-		warn("hooks can only be captured in place: %s", s.noPrefix)
-	}
-	for _, h := range s.hooks {
-		switch by := h.DisabledBy; {
-		case by != nil:
-			warn("hooks are disabled by %s at %s:%d; remove it to have them run", by.Name, by.File.Path, by.Line)
-		case h.stranded() && h.Args != nil:
-			warn("%s:%d: this exec-form hook FAILS, because %s is gone; run `hookcap on --in-place` or `hookcap off` now", h.File.Path, h.Line, wrapped.Binary(h.OnDisk))
-		case h.Wrapped:
-			if twin := h.findTwin(func(t *Hook) bool { return !t.Wrapped }); twin != nil {
-				warn("%s:%d: this hook may run twice, because only its twin in %s is wrapped; run `hookcap on --in-place` or `hookcap off`", twin.File.Path, twin.Line, h.File.Path)
-			}
-		}
-	}
-	return warnings
-}
-
-// stranded reports whether the entry calls a hookcap that is not there.
-func (h *Hook) stranded() bool { return h.Wrapped && !files.Runnable(wrapped.Binary(h.OnDisk)) }
-
-// prefixFault says why calls through the prefix are not captured, or returns "".
-func (s *survey) prefixFault(prefix string) string {
-	saved, _ := readState(s.Project.State)
-	switch {
-	case !isShim(prefix):
-		return "the settings no longer name hookcap's shell prefix; run `hookcap on`"
-	case !files.Runnable(prefix):
-		return "the shim is gone; run `hookcap on`"
-	case !strings.Contains(prefix, "/"+filepath.Base(s.Project.State)+"/"):
-		return "the shim records for another folder; run `hookcap on`"
-	case !files.Exists(s.Project.State, markerName):
-		return "`on` or `off` was interrupted; run either again"
-	case saved.Binary != "" && !files.Runnable(saved.Binary):
-		return "hookcap is no longer at " + saved.Binary + "; run `hookcap on`"
-	}
-	return ""
+	return string(h.Off)
 }
 
 func (h *Hook) explainUnwrapped(edited bool) {
+	unsafe := h.findTwin(func(t *Hook) bool { return t.unsafe != "" })
 	managed := h.findTwin(func(t *Hook) bool { return t.File.Scope == settings.Managed })
 	other := h.findTwin((*Hook).needsConsent)
 	switch {
+	case unsafe != nil:
+		h.Reason = "it is left alone: " + unsafe.unsafe
 	case managed != nil:
 		h.Reason = "it would take an edit of managed settings"
 	case other == nil && !edited:

@@ -1,7 +1,7 @@
 package swap
 
 import (
-	"runtime"
+	"os"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/files"
@@ -22,19 +22,25 @@ type survey struct {
 
 func newSurvey(a agent.Swapper, project home.Project) *survey {
 	s := &survey{Config: a.Load(project), agent: a, prefix: prefixOf(a)}
-	switch _, from := s.currentPrefix(); {
-	case s.prefix == nil || runtime.GOOS == "windows":
-		s.noPrefix = "the shell prefix is not used here"
-	case from != nil && from.Scope == settings.Managed:
+	if _, from := s.currentPrefix(); s.prefix == nil {
+		s.noPrefix = "the agent has no shell prefix"
+	} else if from != nil && from.Scope == settings.Managed {
 		s.noPrefix = from.Path + " sets its own shell prefix"
-	case len(s.prefix.shimFolders(project)) == 0:
-		s.noPrefix = errNoShimFolder.Error()
+	} else if !s.prefix.ThroughPrefix(s.Config, &settings.Hook{}) {
+		s.noPrefix = "the agent uses no shell prefix without Git Bash"
+	} else if _, closed := s.prefix.shimFolders(s.Config); closed != nil {
+		s.noPrefix = closed.Error()
 	}
+	shared := map[*settings.File]bool{}
 	for _, f := range s.Files {
-		shared := isShared(project, f)
-		for _, h := range f.Hooks {
-			s.hooks = append(s.hooks, Hook{Hook: h, Route: s.route(h), Shared: shared})
+		shared[f] = isShared(project, f)
+	}
+	for _, h := range s.Hooks {
+		hook := Hook{Hook: h, Route: s.route(h), Shared: shared[h.File]}
+		if hook.Route == InPlace {
+			hook.unsafe = s.whyUnsafe(h)
 		}
+		s.hooks = append(s.hooks, hook)
 	}
 	s.findTwins()
 	return s
@@ -52,10 +58,21 @@ func (s *survey) route(h *settings.Hook) Route {
 	switch {
 	case !h.IsCommand():
 		return ""
-	case h.Wrapped || s.noPrefix != "" || !s.prefix.ThroughPrefix(h):
+	case h.Wrapped || s.noPrefix != "" || !s.prefix.ThroughPrefix(s.Config, h):
 		return InPlace
 	}
 	return Prefix
+}
+
+// whyUnsafe says why an entry must be left as the user wrote it, or returns "".
+func (s *survey) whyUnsafe(h *settings.Hook) string {
+	if h.Args != nil {
+		if _, err := entryPath(h.Command); err != nil {
+			return err.Error()
+		}
+	}
+	binary, _ := os.Executable()
+	return agent.CannotRewrite(h, agent.Proxy(s.agent, binary, s.Project.Log()))
 }
 
 // findTwins groups the entries that the agent may run as one. Wrapping only some of
@@ -67,7 +84,7 @@ func (s *survey) findTwins() {
 	}
 	groups := map[string][]*Hook{}
 	for i, h := range s.hooks {
-		if h.Off != settings.FileDropped {
+		if h.Off != settings.FileDropped && h.Off != settings.Elsewhere {
 			key := identity(*h.Hook)
 			groups[key] = append(groups[key], &s.hooks[i])
 		}

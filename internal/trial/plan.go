@@ -214,7 +214,7 @@ func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) J
 // commandOf returns what h starts for a configured hook.
 func (p *Planner) commandOf(h agent.Agent, hook *settings.Hook) capture.Command {
 	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
-		return capture.Command{Text: text, Args: h.Argv(hook.Shell, text)}
+		return capture.Command{Text: text, Args: h.Argv(hook.Shell, text, p.Config(h).Environ()...)}
 	}
 	return capture.Command{Args: mapped(append([]string{hook.Command}, hook.Args...), p.placeholders(h, hook).Replace)}
 }

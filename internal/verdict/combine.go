@@ -21,6 +21,11 @@ func Combine(verdicts ...Verdict) Verdict {
 		all.TurnEnds = all.TurnEnds || v.TurnEnds
 		all.InputUpdated = (all.InputUpdated || v.InputUpdated) && all.Effect != Block && all.Effect != Defer
 		all.Problems = append(all.Problems, v.Problems...)
+		for _, doubt := range v.Doubts {
+			if all.Effect != Block { // nothing that was assumed of another hook can undo a block
+				all.Doubt(doubt)
+			}
+		}
 		if v.Context != "" {
 			contexts = append(contexts, v.Context)
 		}

@@ -66,6 +66,13 @@ func (o Occasion) subject() string {
 
 // Outcome names the verdict in a few words, such as "hook crashed, the tool RAN".
 func (v Verdict) Outcome() string {
+	if len(v.Doubts) > 0 {
+		return v.outcome() + " (assumed)"
+	}
+	return v.outcome()
+}
+
+func (v Verdict) outcome() string {
 	decision := v.decision()
 	switch {
 	case v.State.unsettled(), v.State != "" && !v.Failed() && v.Effect == Proceed:

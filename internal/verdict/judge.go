@@ -90,6 +90,11 @@ func (j *Judge) CutShort(limit time.Duration) bool {
 	if known && j.Call.Hook.Timeout > 0 {
 		limit = j.Call.Hook.Timeout
 	}
+	// The agent's signal can end the hook before the recorder has noted its own.
+	if result.Signal == "SIGTERM" && result.Interrupted == "" && known && result.Duration+limit/10 >= limit {
+		j.Fail(TimedOut, timedOutAfter.With(limit.String()))
+		return true
+	}
 	switch {
 	case result.Interrupted != "" && known && result.Status != capture.Unfinished && result.Duration+startSlack < limit:
 		j.Note(Cancelled, stoppedEarly.With(result.Interrupted))

@@ -22,6 +22,8 @@ type Verdict struct {
 	Causes []Cause
 	// Caveat qualifies the causes. Its Act is "" if there is none.
 	Caveat Cause
+	// Doubts lists the assumptions that the effect rests on.
+	Doubts []Doubt
 	// State is set when the effect and the failure do not say how the call stands.
 	State State
 	// Hooks is the number of hooks in a combined verdict, and 0 in the verdict on one.
@@ -130,6 +132,8 @@ type Basis struct {
 	// MeasuredOn is the release that the rules were checked against. It is "" when
 	// they rest on documentation alone.
 	MeasuredOn string `json:"measured_on,omitempty"`
+	// Newer is set when Version came after every release that hookcap was checked against.
+	Newer bool `json:"newer,omitzero"`
 }
 
 // String returns the basis as a phrase.
@@ -140,6 +144,8 @@ func (b Basis) String() string {
 		return ""
 	case b.Version == "":
 		return "this hookcap has no rules for " + b.Host
+	case b.Newer:
+		return phrase + ", which is newer than any release that this hookcap was checked against"
 	case b.MeasuredOn == "":
 		return phrase + ", from its documentation alone"
 	case b.MeasuredOn == b.Version:

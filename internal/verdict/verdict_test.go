@@ -137,9 +137,10 @@ func TestEndings(t *testing.T) {
 
 func TestBasis(t *testing.T) {
 	for _, c := range []struct{ event, version, want string }{
-		{"Stop", "", "predicted for Claude Code 2.1.328"},
-		{"Stop", "2.1.358", "predicted for Claude Code 2.1.358, by rules measured on 2.1.328"},
-		{"TeammateIdle", "", "predicted for Claude Code 2.1.328, from its documentation alone"},
+		{"Stop", "", "predicted for Claude Code 2.1.358"},
+		{"Stop", "2.1.328", "predicted for Claude Code 2.1.328, by rules measured on 2.1.358"},
+		{"Stop", "2.2.0", "predicted for Claude Code 2.2.0, which is newer than any release that this hookcap was checked against"},
+		{"TeammateIdle", "", "predicted for Claude Code 2.1.358, from its documentation alone"},
 	} {
 		call := exited("claude", c.event, "", 0, "", "")
 		call.Context.HostVersion = c.version

@@ -31,13 +31,15 @@ func (u unknown) Payload(stdin []byte) agent.Payload {
 
 func (unknown) Interpret(*settings.File) {}
 
-func (unknown) Load(project home.Project) *settings.Config { return &settings.Config{Project: project} }
+func (unknown) Load(project home.Project, _ ...string) *settings.Config {
+	return &settings.Config{Project: project}
+}
 
 func (u unknown) Matcher(event, text string) agent.Matcher {
 	return u.facts.NewMatcher(event, text, "|", agent.RE2)
 }
 
-func (unknown) Argv(name, text string) []string {
+func (unknown) Argv(name, text string, _ ...string) []string {
 	if name == shell.PowerShell || runtime.GOOS == "windows" {
 		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
 	}

@@ -28,13 +28,18 @@ const (
 )
 
 var facts = agent.Facts{
-	Name: "claude", Title: "Claude Code", Version: "2.1.328",
+	Name: "claude", Title: "Claude Code", Version: "2.1.358",
 	Events: events, Tools: tools, Output: output, Fields: &common.Fields, Samples: &samples, StatusEvent: "Status",
 
 	Folder: ".claude", PluginFolder: ".claude-plugin", Formats: []settings.Format{settings.JSON, settings.FrontMatter},
 	RunsTwinsOnce: true, FailClosed: `"onFailure": "block"`,
 
 	SecondShell: "PowerShell", SecondShellVar: "CLAUDE_CODE_USE_POWERSHELL_TOOL", OptionPrefix: "CLAUDE_PLUGIN_OPTION_",
+
+	Guests: []agent.Guest{
+		{Title: "Copilot CLI", Mark: "COPILOT_PROJECT_DIR", Signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"}},
+		{Title: "Cursor", Mark: "CURSOR_PROJECT_DIR", Signs: []string{".cursor"}},
+	},
 
 	Sockets: true, GitBash: true,
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,

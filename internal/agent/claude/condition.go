@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/phrase"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -67,11 +68,30 @@ func commandFits(pattern, command string) agent.Answer {
 				answer = agent.Maybe
 			} else if re.MatchString(text) {
 				answer = agent.Yes
+			} else if fitsBehindWrapper(re, text) {
+				answer = agent.Maybe
 			}
 		}
 		return answer != agent.Yes
 	})
 	return answer
+}
+
+// fitsBehindWrapper reports whether a command such as `timeout 5 git push` may start one that
+// fits. Which wrappers Claude Code sees through depends on its release.
+func fitsBehindWrapper(pattern *regexp.Regexp, text string) bool {
+	const lookAhead = 8 // words of the wrapper's own
+	wrapper, rest, _ := strings.Cut(text, " ")
+	if !phrase.Listed("timeout nohup xargs nice time stdbuf env command builtin exec sudo setsid", phrase.BaseName(wrapper)) {
+		return false
+	}
+	for i := 0; i < lookAhead && rest != ""; i++ {
+		if pattern.MatchString(rest) {
+			return true
+		}
+		_, rest, _ = strings.Cut(rest, " ")
+	}
+	return false
 }
 
 // literal returns a command's words without their quotes, if the shell expands nothing in them.

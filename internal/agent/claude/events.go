@@ -145,7 +145,17 @@ var events = []agent.Event{
 	{Name: "DirectoryAdded", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "FileChanged", Subject: "file_path", Tests: agent.FileName, Timeout: defaultTimeout, Specific: watchPaths},
 	{Name: "CwdChanged", Timeout: defaultTimeout, Specific: watchPaths},
-	{Name: "MessageDisplay", Timeout: defaultTimeout, Specific: []agent.Member{{Name: "displayContent", Type: agent.String}}},
+	{Name: "Interrupt", Timeout: defaultTimeout},
+	{
+		Name: "PreSkillShellCommand", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateTool, Exit2Blocks: true, DecisionBlocks: true, OnlyRefuses: true, OnFailure: true,
+		Specific: []agent.Member{
+			{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask", "defer"}},
+			{Name: "permissionDecisionReason", Type: agent.String},
+			{Name: "updatedInput", Type: agent.Object},
+		},
+	},
+	{Name: "MessageDisplay", Timeout: 10 * time.Second, Specific: []agent.Member{{Name: "displayContent", Type: agent.String}}},
 }
 
 var (

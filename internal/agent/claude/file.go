@@ -51,6 +51,7 @@ func readEvents(f *settings.File, hooks *settings.Node) {
 		Facts:   &facts,
 		NoGroup: settings.DropsFile,
 		Handler: checkHandler,
+		Known:   []string{"type", "command", "args", "if", "shell", "timeout", "onFailure", "statusMessage", "once", "async", "asyncRewake"},
 		Effect: func(event string) settings.Effect {
 			if isGuard(event) {
 				return settings.DropsFile

@@ -58,7 +58,7 @@ func (a client) Judge(call *capture.Call) verdict.Verdict {
 	version := call.Context.HostVersion
 	j := judge{common.NewJudge(a, &dialect, call), version == lastEarly || agent.Older(version, lastEarly)}
 	j.BlockKeepsTurn = j.early
-	j.Closed = call.Hook != nil && call.Hook.OnFailure == "block" && !agent.Older(version, onFailureSince)
+	j.CanFailClosed = !agent.Older(version, onFailureSince)
 	if stdout, announced := j.cutAsyncLine(); announced || j.IsAsync() {
 		j.InBackground(stdout)
 	} else if !j.Stopped() {
@@ -145,7 +145,7 @@ func (j *judge) applyFailure() {
 	if j.Event.FailureBlocks && !j.Exited(0) {
 		j.Effect, j.Reason = verdict.Block, j.Stderr()
 	}
-	if j.Closed && j.Event.Gate != verdict.GateStop {
+	if j.Closed() && j.Event.Gate != verdict.GateStop {
 		j.Context = ""
 	}
 	j.FailClosed()

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,7 +15,9 @@ import (
 	"hookcap/internal/agent/common"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/shell"
 )
 
 // inlineSettings stands for the path of settings that are given as JSON.
@@ -34,20 +36,25 @@ func (a client) Launch(l *agent.Launch) error {
 	if from == nil {
 		earlier = os.Getenv(prefixVar)
 	}
-	obstacle := prefixObstacle(from, loaded.flags)
+	// The shim goes in even with no hook in sight, because settings load while the agent runs.
+	shim, obstacle := "", prefixObstacle(from, loaded.flags)
+	plain := &settings.Hook{}
+	if obstacle = cmp.Or(obstacle, a.bypassesPrefix(config, plain)); obstacle == "" {
+		shim, err = installShim(l, config, earlier)
+		if closed, ok := errors.AsType[phrase.Obstacle](err); ok {
+			obstacle = closed.Error()
+		} else if err != nil {
+			return err
+		}
+	}
 	for _, h := range config.Hooks {
 		if h.File.Scope != settings.Managed && (args.Has("--bare") || args.Has("--safe-mode")) {
 			h.TurnOff(settings.Disabled, nil)
 		}
-		l.Account(h, cmp.Or(obstacle, a.bypassesPrefix(h)))
+		l.Account(h, cmp.Or(obstacle, a.bypassesPrefix(config, h)))
 	}
-	if obstacle != "" {
+	if l.Unread = config.Unread; obstacle != "" {
 		return nil
-	}
-	// The shim goes in even with no hook in sight, because settings load while the agent runs.
-	shim, err := l.Shim(earlier)
-	if err != nil {
-		return err
 	}
 	if from == nil {
 		l.Env = []string{prefixVar + "=" + shim}
@@ -60,13 +67,34 @@ func (a client) Launch(l *agent.Launch) error {
 	return err
 }
 
+// installShim passes on the arguments without which a call could not find its hook's entry.
+func installShim(l *agent.Launch, config *settings.Config, earlier string) (string, error) {
+	shim := agent.Shim{Earlier: earlier}
+	kept := slices.Concat(common.Args(l.Args).Only("--settings", "--setting-sources", "--plugin-dir"), addedFolders(l.Args, "--add-dir="))
+	if len(kept) > 0 {
+		shim.Launch = l.Keep(agent.Start{Args: kept})
+	}
+	return l.Shim(config, shim)
+}
+
+// addedFolders returns the values of --add-dir, which takes several, each after a prefix.
+func addedFolders(args common.Args, prefix string) (folders []string) {
+	for _, given := range args.Options("--add-dir") {
+		folders = append(folders, prefix+given.Value)
+		for i := given.End; i < len(args) && given.End > given.Start+1 && files.Exists(args[i]); i++ {
+			folders = append(folders, prefix+args[i])
+		}
+	}
+	return folders
+}
+
 // newLoader takes in the arguments that change what Claude Code reads.
 func newLoader(project home.Project, args common.Args) *loader {
 	l := &loader{Config: &settings.Config{Project: project}}
 	if given, ok := args.Last("--settings"); ok && strings.HasPrefix(strings.TrimSpace(given.Value), "{") {
 		l.flags = settings.Parse(interpret, inlineSettings, settings.Flag, []byte(given.Value))
 	} else if ok {
-		l.flags = cmp.Or(settings.Read(interpret, given.Value, settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
+		l.flags = cmp.Or(settings.Read(interpret, l.absolute(given.Value), settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
 	}
 	sources, chosen := args.Last("--setting-sources")
 	for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {
@@ -75,17 +103,31 @@ func newLoader(project home.Project, args common.Args) *loader {
 		}
 	}
 	for _, given := range args.Options("--plugin-dir") {
-		l.pluginDirs = append(l.pluginDirs, given.Value)
+		l.pluginDirs = append(l.pluginDirs, l.absolute(given.Value))
+	}
+	for _, given := range args.Options("--plugin-url", "--agents") {
+		if given.Name == "--plugin-url" || !strings.HasPrefix(given.Value, "{") || strings.Contains(given.Value, `"hooks"`) {
+			l.Unread = append(l.Unread, "what "+given.Name+" names")
+		}
+	}
+	for _, dir := range addedFolders(args, "") {
+		l.addedDirs = append(l.addedDirs, l.absolute(dir))
 	}
 	return l
+}
+
+// absolute starts a path at the folder that the agent was started in, which a hook may have left.
+func (l *loader) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(l.Project.Dir, path)
 }
 
 // prefixObstacle says why the prefix cannot be set; from is the file that sets it
 // already, and flags the user's --settings.
 func prefixObstacle(from, flags *settings.File) string {
 	switch {
-	case runtime.GOOS == "windows":
-		return `on Windows only "hookcap on" can capture it`
 	case from == nil:
 		return ""
 	case from.Scope == settings.Managed:
@@ -104,14 +146,17 @@ func dependsOnPlace(raw []byte) bool {
 	return bytes.Count(raw, []byte("(/")) > bytes.Count(raw, []byte("(//")) || bytes.Contains(raw, []byte(`"sandbox"`))
 }
 
-func (a client) bypassesPrefix(h *settings.Hook) string {
+func (a client) bypassesPrefix(c *settings.Config, h *settings.Hook) string {
+	const instead = `; "hookcap on --in-place" can capture it`
 	switch {
-	case a.ThroughPrefix(h):
+	case a.ThroughPrefix(c, h):
 		return ""
 	case h.Args != nil:
-		return `it is in exec form; "hookcap on --in-place" can capture it`
+		return "it is in exec form" + instead
+	case h.Shell != shell.PowerShell:
+		return "without Git Bash it runs under PowerShell" + instead
 	}
-	return `it is a PowerShell hook; "hookcap on --in-place" can capture it`
+	return "it is a PowerShell hook" + instead
 }
 
 // withPrefix returns a value for --settings that has the user's own, and the shim as the prefix.

@@ -20,8 +20,8 @@ type plugin struct {
 	entry       int
 }
 
-// plugins finds the plugins that the settings enable.
-func (l *loader) plugins() []plugin {
+// enabledPlugins says of each plugin that the settings name whether it is on.
+func (l *loader) enabledPlugins() map[string]bool {
 	enabled := map[string]bool{}
 	for _, f := range l.Files {
 		for _, n := range f.Root.Get("enabledPlugins").Members() {
@@ -30,6 +30,12 @@ func (l *loader) plugins() []plugin {
 			}
 		}
 	}
+	return enabled
+}
+
+// plugins finds the plugins that the settings enable, and those that the arguments name.
+func (l *loader) plugins() []plugin {
+	enabled := l.enabledPlugins()
 	maps.DeleteFunc(enabled, func(_ string, on bool) bool { return !on })
 	var plugins []plugin
 	if len(enabled) > 0 {
@@ -46,10 +52,44 @@ func (l *loader) plugins() []plugin {
 		}
 	}
 	for _, dir := range l.pluginDirs {
-		plugins = append(plugins, plugin{id: filepath.Base(dir), root: dir})
+		switch children := pluginsIn(dir, ""); {
+		case files.IsFile(dir):
+			l.Unread = append(l.Unread, "the packed plugin "+dir)
+		case len(children) > 0 && !isPlugin(dir):
+			plugins = append(plugins, children...)
+		default:
+			plugins = append(plugins, plugin{id: filepath.Base(dir), root: dir})
+		}
 	}
 	return plugins
 }
+
+// amongSkills ends the id of a plugin that lies in a folder of skills, and needs no installing.
+const amongSkills = "@skills-dir"
+
+// pluginsAmongSkills returns the plugins in the skills of some settings folders, less those that are switched off.
+func (l *loader) pluginsAmongSkills(dirs []string) (plugins []plugin) {
+	for _, dir := range dirs {
+		plugins = append(plugins, pluginsIn(filepath.Join(dir, "skills"), amongSkills)...)
+	}
+	enabled := l.enabledPlugins()
+	return slices.DeleteFunc(plugins, func(p plugin) bool {
+		on, named := enabled[p.id]
+		return named && !on
+	})
+}
+
+func pluginsIn(dir, idSuffix string) (plugins []plugin) {
+	for _, root := range files.In(dir) {
+		if isPlugin(root) {
+			name := settings.Tree(root, facts.PluginFolder, "plugin.json").Get("name").Str()
+			plugins = append(plugins, plugin{id: cmp.Or(name, filepath.Base(root)) + idSuffix, root: root})
+		}
+	}
+	return plugins
+}
+
+func isPlugin(dir string) bool { return files.Exists(dir, facts.PluginFolder, "plugin.json") }
 
 // A pluginIndex is Claude Code's record of where plugins are.
 type pluginIndex struct {

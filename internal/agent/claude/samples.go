@@ -53,6 +53,8 @@ var samples = agent.Samples{
 		{Name: "DirectoryAdded", Before: inPrompt, After: `,"directory":"$P/hookcap-sample","source":"slash_command"`},
 		{Name: "FileChanged", Before: inPrompt, After: `,"file_path":"$P/hookcap-sample.txt","event":"change"`},
 		{Name: "CwdChanged", Before: inPrompt, After: `,"old_cwd":"$P","new_cwd":"$P"`},
+		{Name: "Interrupt", Before: inPrompt, After: `,"source":"user","reason":"stop","via":"terminal"`},
+		{Name: "PreSkillShellCommand", Before: inTurn, After: common.AboutTool + common.ToolUseID + `,"command_name":"review","invoked_by":"claude"`},
 		{Name: "MessageDisplay", Before: inPrompt, After: `,"turn_id":` + common.SampleID + `,"message_id":` + common.SampleID + `,"index":0,"final":true,"delta":"Done."`},
 	},
 	// The files named here do not exist, so that a formatter run on a sample changes nothing.

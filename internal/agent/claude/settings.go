@@ -1,14 +1,15 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"hookcap/internal/files"
 	"hookcap/internal/home"
@@ -19,24 +20,27 @@ import (
 type loader struct {
 	*settings.Config
 	// These come from its arguments.
-	flags      *settings.File
-	without    []settings.Scope // of User, Project and Local, those that are not loaded
-	pluginDirs []string
+	flags                 *settings.File
+	without               []settings.Scope // of User, Project and Local, those that are not loaded
+	pluginDirs, addedDirs []string
 }
 
-func (client) Load(project home.Project) *settings.Config { return newLoader(project, nil).load() }
+func (client) Load(project home.Project, args ...string) *settings.Config {
+	return newLoader(project, args).load()
+}
 
 // A plugin's hook is told which plugin it is from.
-func (client) Search(project home.Project) iter.Seq[[]*settings.Hook] {
+func (client) Search(project home.Project, args ...string) iter.Seq[[]*settings.Hook] {
 	return func(yield func([]*settings.Hook) bool) {
-		l := newLoader(project, nil)
+		l := newLoader(project, args)
 		stages := []func(){l.loadMain, l.loadRest}
 		if root := os.Getenv(pluginRootVar); root != "" {
 			stages = slices.Insert(stages, 0, func() { plugin{root: root}.loadHooks(l) })
 		}
 		for _, stage := range stages {
 			read := len(l.Hooks)
-			if stage(); !yield(l.Hooks[read:]) {
+			stage()
+			if l.setTimeouts(); !yield(l.Hooks[read:]) {
 				return
 			}
 		}
@@ -44,16 +48,6 @@ func (client) Search(project home.Project) iter.Seq[[]*settings.Hook] {
 }
 
 func userDir() string { return settings.UserDir(facts.HomeVar, facts.Folder) }
-
-func administratorDir() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return settings.ManagedDir("/Library/Application Support/ClaudeCode")
-	case "windows":
-		return settings.ManagedDir(`C:\Program Files\ClaudeCode`)
-	}
-	return settings.ManagedDir("/etc/claude-code")
-}
 
 // loadMain adds the few files that are at fixed places.
 func (l *loader) loadMain() {
@@ -65,8 +59,9 @@ func (l *loader) loadMain() {
 		l.Read(interpret, settings.Project, l.Project.Dir, facts.Folder, "settings.json")
 	}
 	if !slices.Contains(l.without, settings.Local) {
-		l.Read(interpret, settings.Local, l.Project.Dir, facts.Folder, localFile)
-		l.Read(interpret, settings.Local, l.Project.Root, facts.Folder, localFile)
+		for _, dir := range l.Project.Checkouts() {
+			l.Read(interpret, settings.Local, dir, facts.Folder, localFile)
+		}
 	}
 	l.Add(l.flags)
 	managed := administratorDir()
@@ -94,6 +89,12 @@ func (l *loader) loadRest() {
 				dirs = append(dirs, dir)
 			}
 		}
+	}
+	for _, p := range l.pluginsAmongSkills(dirs) {
+		p.load(l)
+	}
+	for _, dir := range l.addedDirs {
+		l.readSkills(filepath.Join(dir, facts.Folder, "skills"))
 	}
 	for _, dir := range dirs {
 		first := len(l.Hooks)
@@ -144,34 +145,48 @@ func (l *loader) readMarkdown(scope settings.Scope, path string, depth int) {
 // load reads all the files, and decides which hooks are live.
 func (l *loader) load() *settings.Config {
 	l.loadMain()
-	all, managedOnly := l.switchOn("disableAllHooks", false), l.switchOn("allowManagedHooksOnly", true)
 	l.loadRest()
-	for _, h := range l.Hooks {
-		// Only the administrator can switch off the administrator's hooks.
-		managed := h.File.Scope == settings.Managed
-		if all != nil && (!managed || all.File.Scope == settings.Managed) {
-			h.TurnOff(settings.Disabled, all)
-		}
-		if managedOnly != nil && !managed {
-			h.TurnOff(settings.Disabled, managedOnly)
-		}
-	}
+	l.applySwitches()
+	l.applyTrust()
+	l.setTimeouts()
 	deduplicate(l.Hooks)
+	l.listElsewhere()
 	return l.Config
 }
 
-// switchOn returns a boolean setting if the last file to give it says true, and else nil.
-func (l *loader) switchOn(name string, managedOnly bool) *settings.Switch {
-	for _, f := range slices.Backward(l.Files) {
-		switch n := f.Root.Get(name); {
-		case f.Dropped || !n.Is(settings.Bool) || managedOnly && f.Scope != settings.Managed:
-		case n.IsTrue():
-			return &settings.Switch{File: f, Line: f.LineOf(n), Name: name, Fix: strconv.Quote(name) + ": false"}
-		default:
-			return nil
+// setTimeouts applies the variable that lengthens the short time which hooks have at the end of a session.
+func (l *loader) setTimeouts() {
+	const name = "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS"
+	value, _ := l.Env(name)
+	milliseconds, _ := strconv.Atoi(cmp.Or(value, os.Getenv(name)))
+	for _, h := range l.Hooks {
+		if limit := time.Duration(milliseconds) * time.Millisecond; h.Event == "SessionEnd" && limit > 0 {
+			h.Timeout = min(limit, cmp.Or(h.Timeout, limit))
 		}
 	}
-	return nil
+}
+
+// listElsewhere lists the hooks of the folders above, which people expect to apply here too.
+// Their files are not among the Files, as nothing else in them applies either.
+func (l *loader) listElsewhere() {
+	user, _ := os.UserHomeDir()
+	for dir := l.Project.Dir; dir != filepath.Dir(dir) && !files.Exists(dir, ".git") && len(l.without) == 0; {
+		if dir = filepath.Dir(dir); files.Same(dir, user) {
+			return
+		}
+		for _, name := range []string{"settings.json", localFile} {
+			path, scope := filepath.Join(dir, facts.Folder, name), settings.Project
+			if name == localFile {
+				scope = settings.Local
+			}
+			if !l.First(path) {
+				continue
+			}
+			for _, h := range cmp.Or(settings.Read(interpret, path, scope), &settings.File{}).Hooks {
+				h.Off, l.Hooks = settings.Elsewhere, append(l.Hooks, h)
+			}
+		}
+	}
 }
 
 // deduplicate keeps the last of identical hooks. Claude Code does so after matching,

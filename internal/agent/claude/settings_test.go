@@ -41,7 +41,8 @@ func TestClaudeScopes(t *testing.T) {
 	})
 	c := claude.Agent.Load(configs.Project(b, "sub"))
 	configs.WantHooks(t, c.Hooks, "user u", configs.Off("project p", settings.FileDropped), "local l", "local root", "managed m", "managed m1",
-		"skill sa", configs.Off("skill hidden", settings.Shadowed), "skill sc", "agent ar")
+		"skill sa", configs.Off("skill hidden", settings.Shadowed), "skill sc", configs.Off("agent ar", settings.Untrusted),
+		configs.Off("project not loaded from below", settings.Elsewhere))
 	for name, want := range map[string]string{"A": "root", "B": "user", "C": ""} {
 		if got, from := c.Env(name); got != want || (from == nil) != (want == "") {
 			t.Errorf("Env(%s) = %q, want %q", name, got, want)

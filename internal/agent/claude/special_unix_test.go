@@ -26,5 +26,5 @@ func TestSpecialFilesDoNotHang(t *testing.T) {
 			t.Errorf("%s: %v", f.Path, f.Problems)
 		}
 	}
-	configs.WantHooks(t, c.Hooks, "agent 検査 x")
+	configs.WantHooks(t, c.Hooks, configs.Off("agent 検査 x", settings.Untrusted))
 }

@@ -2,7 +2,9 @@ package claude
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -29,8 +31,13 @@ func (client) Running(project home.Project) bool {
 		}
 		session := settings.Tree(path)
 		cwd, err := filepath.EvalSymlinks(session.Get("cwd").Str())
-		return err == nil && files.Within(project.Root, cwd) && proc.Alive(int(session.Get("pid").Float()))
+		return err == nil && (files.Within(project.Root, cwd) || inWorktree(project, cwd)) && proc.Alive(int(session.Get("pid").Float()))
 	})
+}
+
+func inWorktree(project home.Project, dir string) bool {
+	other, err := home.Find(dir, nil)
+	return err == nil && other.Main == project.Main
 }
 
 // An edit takes 1.1 to 1.4 s on an idle machine. The
@@ -47,10 +54,15 @@ func (client) Prefix() (variable, file string) { return prefixVar, localFile }
 // prefixArguments starts the part of a prefix that is taken for arguments.
 const prefixArguments = " -"
 
-func (client) CanBePrefix(path string) bool { return !strings.Contains(path, prefixArguments) }
+func (client) RefusesPrefix(c *settings.Config, path string) string {
+	if strings.Contains(path, prefixArguments) {
+		return `its path has " -" in it`
+	}
+	return hiddenBySandbox(c, path)
+}
 
-func (client) ThroughPrefix(h *settings.Hook) bool {
-	return h.Args == nil && h.Shell != shell.PowerShell
+func (client) ThroughPrefix(c *settings.Config, h *settings.Hook) bool {
+	return h.Args == nil && h.Shell != shell.PowerShell && (runtime.GOOS != "windows" || gitBash(append(os.Environ(), c.Environ()...)) != "")
 }
 
 func (client) Prefixed(prefix, text string) string {
@@ -65,30 +77,40 @@ func (client) Prefixed(prefix, text string) string {
 func (a client) ShimScript(s agent.Shim) string {
 	restore := "unset " + prefixVar
 	tool, plain := `exec "${SHELL:-/bin/sh}" -c "$1"`, `exec /bin/sh -c "$1"`
-	wrap := "wrap --hooks-only --log " + shell.Quote(s.Log)
+	binary := shell.Quote(filepath.ToSlash(s.Binary))
+	wrap := binary + " wrap --hooks-only --log " + shell.Quote(s.Log)
+	if s.Launch != "" {
+		wrap += " --launch " + shell.Quote(s.Launch)
+	}
+	if runtime.GOOS == "windows" {
+		plain = `exec /bin/bash -c "$1"`
+	}
 	if s.Earlier != "" {
 		restore = prefixVar + "=" + shell.Quote(s.Earlier)
 		plain = "eval " + shell.Quote("exec "+a.Prefixed(s.Earlier, "")+`"$1"`)
 		tool = plain
 		wrap += " --prefix " + shell.Quote(s.Earlier)
 	}
-	binary := shell.Quote(s.Binary)
 	ready := fmt.Sprintf("[ -f %[1]s ] && [ -s %[1]s ] && [ -x %[1]s ]", binary)
 	if s.Marker != "" {
-		ready = "[ -e " + shell.Quote(s.Marker) + " ] && " + ready
+		ready = "[ -e " + shell.Quote(filepath.ToSlash(s.Marker)) + " ] && " + ready
+	}
+	record := shell.ExecNative(wrap + ` -c "$@"`)
+	if runtime.GOOS != "windows" {
+		ready, record = ready+" &&\n\t"+shell.RoomForGo, "exec "+wrap+` -c "$@"`
 	}
 	return `# Written by hookcap. Claude Code starts its shell commands through this file, and
 # they all fail without it: run "hookcap off" in the project before you delete it.
 ` + s.Label + `
 ` + restore + `
 # A call of the Bash tool. Either sign is enough, in case a release changes one.
-case $1 in *'pwd -P >| '*-cwd | *'pwd -P >| '*"-cwd'") ` + tool + ` ;; esac
+case $1 in *'pwd -P >| '*-cwd | *'pwd -P >| '*"-cwd'" | *'pwd -P >| '*-cwd*'; }') ` + tool + ` ;; esac
 case ${AI_AGENT-} in claude-code_*_agent) ` + tool + ` ;; esac
 if ` + ready + `; then
 	# These are meant for the hook. They could make hookcap print, or exit 2 before it starts.
 	set -- "$1" ${GOMEMLIMIT+"--setenv=GOMEMLIMIT=$GOMEMLIMIT"} ${GODEBUG+"--setenv=GODEBUG=$GODEBUG"}
 	unset GOMEMLIMIT GODEBUG
-	exec ` + binary + " " + wrap + ` -c "$@"
+	` + record + `
 fi
 ` + plain + "\n"
 }

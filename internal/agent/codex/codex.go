@@ -19,21 +19,28 @@ var _ agent.Launcher = Agent
 type client struct{}
 
 var facts = agent.Facts{
-	Name: "codex", Title: "Codex", Version: "0.169.0",
+	Name: "codex", Title: "Codex", Version: "0.177.3",
 	Events: events, Tools: tools, Output: common.Output, Fields: &common.Fields, Samples: &samples,
 
 	Folder: ".codex", PluginFolder: ".codex-plugin", Formats: []settings.Format{settings.JSON, settings.TOML},
 	Ignores: []agent.IgnoredField{
 		{Name: "args", Effect: "the program gets no arguments", Instead: `put them in "command"`},
-		{Name: "onFailure", Effect: "a failure of this hook does not block", Instead: `end the command with: || { echo "the hook failed" >&2; exit 2; }`},
 		{Name: "if", Effect: "the hook runs for every matched call", Instead: "test the payload in the hook"},
 	},
+
+	FailClosed: `"onFailure": "block"`,
 
 	LoginShell: true,
 	HomeVar:    "CODEX_HOME", VersionVar: "AI_AGENT",
 	PluginRootVars: []string{"CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"},
 	Placeholders:   pluginVariables, Variables: pluginVariables,
 }
+
+// lastEarly is the last release known to lack "onFailure", and to let PowerShell turn a program's exit 2
+// into 1. The first that does otherwise lies between it and the one in the facts.
+const lastEarly = "0.169.0"
+
+func isEarly(version string) bool { return version == lastEarly || agent.Older(version, lastEarly) }
 
 // Codex gives a plugin's hooks Claude Code's variables too, so that one plugin can serve both.
 var pluginVariables = []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}

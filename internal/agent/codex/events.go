@@ -13,7 +13,7 @@ const defaultTimeout = 600 * time.Second
 var events = []agent.Event{
 	{
 		Name: "PreToolUse", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GateTool, Exit2Blocks: true, DecisionBlocks: true,
+		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true,
 		Specific: []agent.Member{
 			{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}},
 			{Name: "permissionDecisionReason", Type: agent.String},
@@ -23,12 +23,12 @@ var events = []agent.Event{
 	},
 	{
 		Name: "PostToolUse", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GateFeedback, Exit2Blocks: true, DecisionBlocks: true, Halt: agent.HaltBlocks,
+		Gate: verdict.GateFeedback, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltBlocks,
 		Specific: []agent.Member{{Name: "additionalContext", Type: agent.String}, {Name: "updatedMCPToolOutput", Type: agent.Any}},
 	},
 	{
 		Name: "PermissionRequest", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GatePermission, Exit2Blocks: true,
+		Gate: verdict.GatePermission, Exit2Blocks: true, OnFailure: true,
 		Specific: []agent.Member{{Name: "decision", Type: agent.Object, Members: []agent.Member{
 			{Name: "behavior", Type: agent.String, Required: true, Values: []string{"allow", "deny"}},
 			{Name: "updatedInput", Type: agent.Any},
@@ -39,22 +39,22 @@ var events = []agent.Event{
 	},
 	{
 		Name: "UserPromptSubmit", Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GatePrompt, Exit2Blocks: true, DecisionBlocks: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
+		Gate: verdict.GatePrompt, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
 	},
 	{
 		Name: "Stop", Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GateStop, Exit2Blocks: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
+		Gate: verdict.GateStop, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
 	},
-	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, Plain: agent.PlainContext, Specific: common.ContextOnly},
+	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, OnFailure: true, Plain: agent.PlainContext, Specific: common.ContextOnly},
 	{
 		Name: "SubagentStop", Subject: "agent_type", Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GateStop, Exit2Blocks: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
+		Gate: verdict.GateStop, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
 	},
-	{Name: "PreCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Halt: agent.HaltInstead},
-	{Name: "PostCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Halt: agent.HaltInstead},
+	{Name: "PreCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, OnFailure: true, Halt: agent.HaltInstead},
+	{Name: "PostCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, OnFailure: true, Halt: agent.HaltInstead},
 	{
 		Name: "SessionStart", AtStart: true, Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true,
-		Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
+		OnFailure: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
 	},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: time.Second, Plain: agent.PlainUnread},
 	{

@@ -52,6 +52,10 @@ func readEvents(f *settings.File, hooks *settings.Node, effect settings.Effect) 
 		Effect:  func(string) settings.Effect { return effect },
 		NoGroup: settings.DropsEntry,
 		Handler: checkHandler,
+		Known: []string{
+			"type", "command", "commandWindows", "command_windows", "timeout", "async", "statusMessage", "additionalContextLimit", "onFailure",
+			"args", "if", "shell", "once", "asyncRewake", // Claude Code's, in files that serve both
+		},
 		Group: func(f *settings.File, n *settings.Node, effect settings.Effect) bool {
 			return checkStrictly(f, n, effect, settings.Typed(settings.String, "matcher").OrNull(), settings.Typed(settings.Array, "hooks"))
 		},
@@ -64,7 +68,7 @@ func readEvents(f *settings.File, hooks *settings.Node, effect settings.Effect) 
 		}
 	}
 	for _, h := range read {
-		h.CommandWindows = windowsCommand(h.Node).Str()
+		h.CommandWindows, h.OnFailure = windowsCommand(h.Node).Str(), h.Node.Get("onFailure").Str()
 		if asked := optionalCount(h.Node.Get("timeout")); asked != nil {
 			h.Timeout = settings.Seconds(float64(timeout(h.Event, asked)))
 		}
@@ -89,7 +93,10 @@ func checkHandler(f *settings.File, n *settings.Node, effect settings.Effect) bo
 	count := func(name string) settings.Field {
 		return settings.Field{Name: name, Want: "a whole number, 0 or more", Valid: func(n *settings.Node) bool { return optionalCount(n) != nil }}.OrNull()
 	}
-	fields := []settings.Field{count("timeout"), settings.Typed(settings.String, "statusMessage").OrNull()}
+	fields := []settings.Field{
+		count("timeout"), count("additionalContextLimit"),
+		settings.Typed(settings.String, "statusMessage").OrNull(), settings.Choice("onFailure", "continue", "block").OrNull(),
+	}
 	switch kind := n.Get("type"); kind.Str() {
 	case "prompt", "agent":
 		f.Report(settings.Unsupported, settings.DropsEntry, kind.At, "type", "Codex skips hooks of type %s", kind)
@@ -97,7 +104,7 @@ func checkHandler(f *settings.File, n *settings.Node, effect settings.Effect) bo
 	case "mcp_tool":
 		fields = append(fields, settings.Typed(settings.String, "server").Required(), settings.Typed(settings.String, "tool").Required(), settings.Typed(settings.Object, "input"))
 	case "command":
-		fields = append(fields, settings.Typed(settings.String, "command").Required(), settings.Typed(settings.Bool, "async"), count("additionalContextLimit"),
+		fields = append(fields, settings.Typed(settings.String, "command").Required(), settings.Typed(settings.Bool, "async"),
 			settings.Typed(settings.String, "commandWindows").OrNull(), settings.Typed(settings.String, "command_windows").OrNull())
 	}
 	if !checkStrictly(f, n, effect, append(fields, settings.Choice("type", "command", "mcp_tool").Required())...) {

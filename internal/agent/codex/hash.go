@@ -32,6 +32,7 @@ type handler struct {
 	Async         *bool          `json:"async,omitzero"`
 	Command       *string        `json:"command,omitzero"` // the one for this operating system
 	Input         jsontext.Value `json:"input,omitzero"`   // compact, with sorted keys
+	OnFailure     *string        `json:"onFailure,omitzero"`
 	Server        *string        `json:"server,omitzero"`
 	StatusMessage *string        `json:"statusMessage,omitzero"`
 	Timeout       *uint64        `json:"timeout,omitzero"`
@@ -45,6 +46,14 @@ func Trust(h *settings.Hook) (key, hash string) { return trustee(h).key(), trust
 // key returns the name under which Codex keeps the hook's state. It is positional.
 func (h identity) key() string {
 	return fmt.Sprintf("%s%s%d:%d", h.Source, h.eventPart(), h.Group, h.Index)
+}
+
+// early returns the hook as releases up to lastEarly see it.
+func (h identity) early() identity {
+	if h.Handler.OnFailure = nil; h.Handler.Type != "command" {
+		h.Handler.ContextLimit = nil
+	}
+	return h
 }
 
 func (h identity) eventPart() string { return ":" + snakeCase(h.Event) + ":" }
@@ -122,13 +131,13 @@ func trustee(h *settings.Hook) identity {
 	n := h.Node
 	t := identity{Source: keySource(h), Event: h.Event, Group: h.Group, Index: h.Index, Handler: handler{
 		Type: h.Type, Timeout: optionalCount(n.Get("timeout")), StatusMessage: optionalText(n.Get("statusMessage")),
+		OnFailure: optionalText(n.Get("onFailure")), ContextLimit: optionalCount(n.Get("additionalContextLimit")),
 	}}
 	if h.MatcherNode != nil {
 		t.Matcher = &h.Matcher
 	}
 	if h.IsCommand() {
 		t.Handler.Command, t.Handler.Async = optionalText(localCommand(n)), &h.Async
-		t.Handler.ContextLimit = optionalCount(n.Get("additionalContextLimit"))
 		return t
 	}
 	t.Handler.Server, t.Handler.Tool = optionalText(n.Get("server")), optionalText(n.Get("tool"))

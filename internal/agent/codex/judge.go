@@ -52,10 +52,17 @@ type judge struct{ common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
 	j := judge{common.NewJudge(a, &dialect, call)}
-	if j.IsAsync() {
+	version := call.Context.HostVersion
+	if j.CanFailClosed = !isEarly(version); j.IsAsync() {
 		j.InBackground(call.Stdout.Data)
 	} else if !j.Stopped() {
 		j.decide()
+	}
+	if j.Failed() && j.Closed() && (version == "" || agent.Older(version, facts.Version)) {
+		j.Doubt(verdict.ReleaseUnknown.With(`"onFailure"`))
+	}
+	if j.Effect == verdict.Block && j.Event.Gate == verdict.GateNone {
+		j.Effect, j.TurnEnds = verdict.Proceed, true // such an event has nothing else to hold up
 	}
 	return j.Finish()
 }
@@ -83,6 +90,9 @@ func (j *judge) decide() {
 				Message: j.Facts.Title + " reads the decision on stdout only after exit 0",
 			})
 		}
+	}
+	if j.Failure != "" && j.Failure != verdict.OutputLost { // Codex does not notice an answer that is lost
+		j.FailClosed()
 	}
 	if j.Call.Stdout.Held || j.Call.Stderr.Held {
 		j.noteHeld()

@@ -1,10 +1,13 @@
 package codex
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
@@ -31,13 +34,22 @@ func (a client) Launch(l *agent.Launch) error {
 	if err != nil {
 		return fmt.Errorf("finding hookcap's own path: %w", err)
 	}
-	proxy := agent.Proxy(a, binary, project.Log())
+	loaded, proxy := newLoader(project, args), agent.Proxy(a, binary, project.Log())
+	start := agent.Start{Version: l.Version(), Args: args.Only("-p", "--profile")}
+	for _, o := range args.Options("-c", "--config") {
+		if strings.HasPrefix(strings.TrimSpace(o.Value), "hooks") {
+			start.Args = append(start.Args, "--config="+o.Value)
+		}
+	}
+	proxy.Launch, loaded.early = l.Keep(start), isEarly(start.Version)
 	// The flag replaces the user's own for hooks, so it starts from what they hold.
 	hooks, changed := overrides(args).table("hooks"), false
-	for _, h := range newLoader(project, args).load().Hooks {
-		if l.Account(h, obstacle(args, h)) {
-			substitute(hooks, trustee(h), proxy)
-			changed = true
+	room := commandLineRoom() - len(strings.Join(args, " "))
+	for _, h := range loaded.load().Hooks {
+		size := len(quote(proxy.Wrap(wrapped.Entry{Command: h.CommandOn(runtime.GOOS)}).Command)) + len(h.File.Path) + len(h.Matcher) + twinOverhead
+		if l.Account(h, cmp.Or(obstacle(args, h, size <= room), agent.CannotRewrite(h, proxy))) {
+			substitute(hooks, loaded.trustee(h), proxy)
+			changed, room = true, room-size
 		}
 	}
 	if changed {
@@ -48,12 +60,24 @@ func (a client) Launch(l *agent.Launch) error {
 	return nil
 }
 
+// twinOverhead is more than what a copy takes on the command line besides its command and its matcher.
+const twinOverhead = 500
+
+// commandLineRoom returns how many bytes of arguments a program can safely be started with.
+func commandLineRoom() int {
+	if runtime.GOOS == "windows" {
+		return 28 << 10
+	}
+	return 120 << 10
+}
+
 // newLoader takes in the arguments that change what Codex reads.
 func newLoader(project home.Project, args common.Args) *loader {
 	profile, _ := args.Last("-p", "--profile")
 	l := &loader{
 		Config: &settings.Config{Project: project}, needsTrust: map[*settings.File][]string{},
-		profile: profile.Value, ignoreUser: args.Has("--ignore-user-config"), bypassTrust: args.Has("--dangerously-bypass-hook-trust"),
+		profile: profile.Value, ignoreUser: args.Has("--ignore-user-config"),
+		bypassTrust: args.Has("--dangerously-bypass-hook-trust"), trustProject: args.Has("--trust"),
 	}
 	if flags := overrides(args); len(flags) > 0 {
 		l.flags = settings.Parse(interpret, FlagsPath(), settings.Flag, flags.document())
@@ -62,7 +86,7 @@ func newLoader(project home.Project, args common.Args) *loader {
 }
 
 // obstacle says why a hook cannot be replaced by a copy, or returns "".
-func obstacle(args common.Args, h *settings.Hook) string {
+func obstacle(args common.Args, h *settings.Hook, fits bool) string {
 	switch {
 	case len(args.Options("--remote")) > 0:
 		return "with --remote, hooks run on the server"
@@ -70,6 +94,8 @@ func obstacle(args common.Args, h *settings.Hook) string {
 		return "an administrator's hook cannot be replaced"
 	case h.File.Scope == settings.Plugin:
 		return "a plugin's trust also covers its files, which only Codex can check"
+	case !fits:
+		return "Codex's command line has no room for another copy of a hook"
 	}
 	return ""
 }
@@ -87,6 +113,7 @@ func substitute(hooks table, original identity, proxy wrapped.Proxy) {
 	setIfGiven(handler, "async", twin.Handler.Async)
 	setIfGiven(handler, "statusMessage", twin.Handler.StatusMessage)
 	setIfGiven(handler, "additionalContextLimit", twin.Handler.ContextLimit)
+	setIfGiven(handler, "onFailure", twin.Handler.OnFailure)
 	group := table{"hooks": []any{handler}}
 	setIfGiven(group, "matcher", twin.Matcher)
 	hooks[twin.Event] = append(groups, group)

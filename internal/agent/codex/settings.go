@@ -22,12 +22,16 @@ type loader struct {
 	needsTrust map[*settings.File][]string
 
 	// These come from its arguments.
-	flags                   *settings.File
-	profile                 string // names a second file of user settings
-	ignoreUser, bypassTrust bool
+	flags                                 *settings.File
+	profile                               string // names a second file of user settings
+	ignoreUser, bypassTrust, trustProject bool
+
+	early bool // the release is known to be lastEarly or older
 }
 
-func (client) Load(project home.Project) *settings.Config { return newLoader(project, nil).load() }
+func (client) Load(project home.Project, args ...string) *settings.Config {
+	return newLoader(project, args).load()
+}
 
 // FlagsPath returns the name that Codex gives to the settings of its -c flags.
 func FlagsPath() string {
@@ -181,11 +185,11 @@ func (l *loader) load() *settings.Config {
 	for _, f := range l.Files {
 		var refusal *settings.Distrust
 		if f.Scope == settings.Project {
-			refusal = store.refuseProject(l.needsTrust[f]...)
+			refusal = store.refuseProject(l.trustProject, l.needsTrust[f]...)
 		}
 		for _, h := range f.Hooks {
 			if h.Live() && f.Scope != settings.Managed {
-				h.Distrust = cmp.Or(refusal, store.refuseHook(trustee(h), l.bypassTrust))
+				h.Distrust = cmp.Or(refusal, store.refuseHook(l.trustee(h), l.bypassTrust))
 			}
 		}
 		if refusal != nil || f.Format != settings.TOML {
@@ -212,6 +216,14 @@ func (l *loader) load() *settings.Config {
 		}
 	}
 	return l.Config
+}
+
+// trustee returns a hook as the release that is being started sees it.
+func (l *loader) trustee(h *settings.Hook) identity {
+	if l.early {
+		return trustee(h).early()
+	}
+	return trustee(h)
 }
 
 // setSwitch returns the switch that turns hooks off once a file has had its say, or nil.

@@ -1,6 +1,7 @@
 package codex_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"runtime"
@@ -60,6 +61,8 @@ func TestTrustHashesFromTheRealClient(t *testing.T) {
 	}
 	b := configs.Machine(t, nil)
 	for _, v := range vectors {
+		// The vectors are from 0.169.0, which ignores this field. The live tests check the later hash.
+		v.Handler = bytes.ReplaceAll(v.Handler, []byte(`"onFailure": "block", `), nil)
 		configs.Write(b, configs.Tree{userHooks: fmt.Sprintf(`{"hooks":{%q:[{"matcher":%s,"hooks":[%s]}]}}`, v.Event, v.Matcher, v.Handler)})
 		h := codex.Agent.Load(configs.Project(b, "")).Hooks[0]
 		parts := strings.Split(v.Key, ":")

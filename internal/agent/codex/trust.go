@@ -52,7 +52,8 @@ func readTrust(all []*settings.File) *store {
 
 // refuseProject applies the first gate, and returns nil if it is open. The first of dirs
 // that has an entry decides: the folder that holds the settings, then the repository's root.
-func (s *store) refuseProject(dirs ...string) *settings.Distrust {
+// With trustNew, a project that has no entry passes.
+func (s *store) refuseProject(trustNew bool, dirs ...string) *settings.Distrust {
 	refused := func(dir, why string) *settings.Distrust {
 		return &settings.Distrust{
 			Project: true, Why: "the project " + dir + " " + why,
@@ -69,6 +70,9 @@ func (s *store) refuseProject(dirs ...string) *settings.Distrust {
 			return nil
 		}
 		return refused(dir, "is not trusted")
+	}
+	if trustNew {
+		return nil
 	}
 	why := "is not trusted"
 	for _, path := range paths {
@@ -97,6 +101,9 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 		return refused("it is switched off in /hooks", "switch it on in /hooks, if it should run", "")
 	case bypass || stored == hash:
 		return nil
+	case stored == h.early().hash():
+		refusal = refused("it was trusted in a release that ignores one of its fields, and from "+facts.Version+" on that counts as a change", trustIt,
+			"Codex "+lastEarly+` still runs it, without "onFailure"`)
 	case stored != "":
 		refusal = refused("it has changed since it was trusted", trustIt, "any edit to its command, matcher or timeout takes trust away")
 	}

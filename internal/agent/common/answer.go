@@ -36,8 +36,14 @@ func (j *Judge) ApplyDecision(answer Value) {
 	switch {
 	case permission == "deny":
 		j.Settle(verdict.Block, permissionReason, verdict.Answered.With(`"deny"`))
+	case j.Event.OnlyRefuses && permission != "" && permission != "allow":
+		j.Settle(verdict.Block, permissionReason, verdict.Answered.With(Quote(permission)))
 	case legacy == "block" && j.Event.DecisionBlocks:
 		j.Settle(verdict.Block, reason, verdict.Answered.With(`"block"`))
+	case j.Event.OnlyRefuses:
+		if j.Specific(answer, "updatedInput").Given() {
+			j.Settle(verdict.Block, permissionReason, gaveBadInput.With("cannot be applied on "+j.Event.Name))
+		}
 	case permission != "":
 		j.Settle(verdict.Effect(permission), permissionReason, verdict.Answered.With(Quote(permission)))
 	case legacy == "approve" && j.Event.Gate == verdict.GateTool:

@@ -53,3 +53,11 @@ func (a Args) beforeDashes() []string {
 	}
 	return a
 }
+
+// Only returns the uses of some flags that take a value, each as "name=value".
+func (a Args) Only(names ...string) (kept []string) {
+	for _, o := range a.Options(names...) {
+		kept = append(kept, o.Name+"="+o.Value)
+	}
+	return kept
+}

@@ -40,8 +40,8 @@ type Judge struct {
 	Event   agent.Event
 	// Guessed is set when the agent's table lacks the event, so that nothing can be said to be ignored on it.
 	Guessed bool
-	// Closed is set when the hook's entry makes a failure count as an objection.
-	Closed bool
+	// CanFailClosed is set when the call's release reads the agent's FailClosed field.
+	CanFailClosed bool
 }
 
 // NewJudge returns a judge that has found the call's event and decided nothing yet.
@@ -64,6 +64,9 @@ func NewJudge(a agent.Agent, dialect *Dialect, call *capture.Call) Judge {
 	j.Basis = verdict.Basis{Host: facts.Title, Version: cmp.Or(call.Context.HostVersion, facts.Version)}
 	if j.Event.Measured {
 		j.Basis.MeasuredOn = facts.Version
+	}
+	if j.Basis.Newer = facts.Newer(j.Basis.Version); call.Hook != nil && call.Hook.UnknownFields != "" {
+		j.Doubt(verdict.FieldUnknown.With(clip(call.Hook.UnknownFields)))
 	}
 	return j
 }
@@ -93,6 +96,7 @@ func (j *Judge) guessEvent() {
 	}
 	if j.Event.Name != "" {
 		p.Message = fmt.Sprintf("%s is not among the events of %s %s", Quote(j.Event.Name), j.Facts.Title, j.Facts.Version)
+		j.Doubt(verdict.EventUnknown.With(clip(j.Event.Name)))
 	}
 	j.Report(p)
 }
@@ -113,10 +117,19 @@ func (j *Judge) Stopped() bool {
 
 // FailClosed turns a failure into an objection where the hook's entry asks for that.
 func (j *Judge) FailClosed() {
-	if j.Effect != verdict.Block && j.Event.OnFailure && j.Closed {
+	switch {
+	case j.Effect == verdict.Block || !j.Event.OnFailure || !j.CanFailClosed:
+	case j.Call.Hook == nil && j.Call.Context.HostVersion != "": // a call that was made by hand has no entry
+		j.Doubt(verdict.EntryUnknown.With(j.Facts.FailClosed))
+	case j.Closed():
 		j.Settle(verdict.Block, j.Stderr(), verdict.FailsClosed.With(`"onFailure":"block"`))
 		j.InputUpdated = false
 	}
+}
+
+// Closed reports whether the hook's entry makes a failure count as an objection.
+func (j *Judge) Closed() bool {
+	return j.CanFailClosed && j.Call.Hook != nil && j.Call.Hook.OnFailure == "block"
 }
 
 // IgnoreExit2 records an exit 2 on an event that does not take it as an objection.

@@ -2,8 +2,11 @@ package common
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
 )
@@ -18,6 +21,8 @@ type Layout struct {
 	Group, Handler func(f *settings.File, n *settings.Node, effect settings.Effect) bool
 	// NoGroup is the worst consequence of a handler that stands for a group.
 	NoGroup settings.Effect
+	// Known lists the fields of a command's entry that the agent reads, or is known to pass over.
+	Known []string
 }
 
 // Read adds the hooks of some events to their file, and returns them.
@@ -78,6 +83,9 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 		if h.Index = i; !matcher.Is(settings.Null) {
 			h.Matcher, h.MatcherNode = matcher.Str(), matcher
 		}
+		if h.IsCommand() && list != nil {
+			h.Unknown = slices.Concat(unknownFields(n, l.Known...), unknownFields(group, "matcher", "hooks"))
+		}
 		if list == nil || !l.Handler(f, n, effect) || !kept {
 			h.Off = settings.EntryDropped
 		}
@@ -101,4 +109,15 @@ func newHook(f *settings.File, n *settings.Node) *settings.Hook {
 		h.Target = n.Get("server").Str() + "/" + n.Get("tool").Str()
 	}
 	return h
+}
+
+// unknownFields leaves out the names under which people put remarks into JSON.
+func unknownFields(object *settings.Node, known ...string) (unknown []string) {
+	for _, m := range object.Members() {
+		remark := phrase.Listed("id name description comment note", m.Key) || strings.IndexAny(m.Key, "_$/#") == 0
+		if !remark && !slices.Contains(known, m.Key) {
+			unknown = append(unknown, phrase.ClipTo(m.Key, 40))
+		}
+	}
+	return unknown
 }

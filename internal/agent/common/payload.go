@@ -23,6 +23,7 @@ var Fields = agent.Fields{
 		"message", "title", "notification_type", "last_assistant_message", "background_tasks", "session_crons",
 		"custom_instructions", "compact_summary", "old_cwd", "new_cwd", "task_id", "task_subject", "task_description",
 		"teammate_name", "team_name", "status", "token_usage", "load_reason", "memory_type", "message_id",
+		"context_window", "attachments", "command_name", "command_source", "invoked_by", "via",
 	},
 }
 

@@ -87,7 +87,7 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 	case entry.Args != nil:
 		h.read("", append([]string{text}, entry.Args...))
 	case c.disk != nil || entry.Shell == shell.PowerShell:
-		h.shell = c.Agent.Argv(entry.Shell, text)[0]
+		h.shell = c.Agent.Argv(entry.Shell, text, c.Environ()...)[0]
 		fallthrough
 	default:
 		h.read(text, nil)

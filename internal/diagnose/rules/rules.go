@@ -29,10 +29,12 @@ type rule struct {
 // all lists every rule, the more specific causes first.
 func all() []rule {
 	return []rule{
+		{id: "broken-swap", config: brokenSwap},
 		{id: "settings-syntax", config: settingsSyntax},
 		{id: "settings-bom", config: settingsBOM},
 		{id: "settings-shape", config: settingsShape},
 		{id: "unknown-event", config: unknownEvent},
+		{id: "other-folder", config: otherFolder},
 		{id: "hooks-disabled", config: hooksDisabled},
 		{id: "untrusted-project", hook: untrustedProject},
 		{id: "untrusted-hook", hook: untrustedHook},
@@ -77,6 +79,7 @@ func all() []rule {
 		{id: "background-child", call: backgroundChild},
 		{id: "near-timeout", call: nearTimeout},
 		{id: "timeout-units", hook: timeoutUnits},
+		{id: "unchecked", call: unchecked{}.inCall, hook: unchecked{}.inHook, config: unchecked{}.inConfig},
 	}
 }
 

@@ -13,7 +13,11 @@ import (
 // The original is a string, not code. As code, a syntax error in it would stop the
 // whole entry, and a mention of $input would make PowerShell take stdin from hookcap.
 const (
-	psStart = "try { & "
+	psStart = "try { "
+	// psVia tells wrap how this PowerShell was started, so that the hook gets the same program, the
+	// same flags and whatever the agent has put around the entry.
+	psVia = " --via-line ([Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes(" +
+		"@([Diagnostics.Process]::GetCurrentProcess().MainModule.FileName; [Environment]::GetCommandLineArgs()) -join [char]0)))"
 	// $LASTEXITCODE stays unset if hookcap could not be started.
 	psExit = " } catch {}; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; $hookcapOK = $true; "
 	// psFeed stands in for the reading of stdin that $input would have caused.
@@ -30,7 +34,11 @@ func (p Proxy) powerShell(e Entry) string {
 	if mentionsInput(e.Command) {
 		feed = psFeed
 	}
-	return psStart + shell.QuotePowerShell(p.Binary) + " " + p.shellWords(e, true, shell.QuotePowerShell) +
+	start := psStart
+	if len(p.Guests) > 0 {
+		start += "if ($env:" + strings.Join(p.Guests, " -or $env:") + ") { throw }; "
+	}
+	return start + "& " + shell.QuotePowerShell(p.Binary) + " " + p.shellWords(e, true, shell.QuotePowerShell, psVia) +
 		psExit + feed + psRun + shell.QuotePowerShell(e.Command) + psEnd
 }
 
@@ -45,16 +53,42 @@ func mentionsInput(text string) bool {
 	return strings.Contains(text, "${input}")
 }
 
-func parsePowerShell(command string) (text, binary string, ok bool) {
-	s := scanner{rest: command}
+// Running is the text that an agent has given to PowerShell, taken apart at the rewritten entry in it.
+type Running struct {
+	Before, After string
+	// Original is the user's command, with any changes that the agent has made to the entry.
+	Original string
+
+	binary string
+}
+
+// CutPowerShell finds a rewritten entry in PowerShell text.
+func CutPowerShell(text string) (r Running, found bool) {
+	end := ""
+	start := strings.Index(text, psStart)
+	if at := strings.Index(text, eitherStart); at >= 0 && at < start {
+		// Only the comment's own end has "#>".
+		start, end = at, eitherEnd
+		_, rest, _ := strings.Cut(text[at:], eitherMiddle)
+		r.Before, text = text[:at], rest
+	} else if start >= 0 {
+		r.Before, text = text[:start], text[start:]
+	}
+	s := scanner{rest: text, failed: start < 0}
 	s.expect(psStart)
-	binary = s.powerShellWord()
+	if strings.HasPrefix(s.rest, "if (") {
+		_, s.rest, _ = strings.Cut(s.rest, "; ")
+	}
+	s.expect("& ")
+	r.binary = s.powerShellWord()
 	s.skipWords(s.powerShellWord)
 	s.expect(psExit)
 	s.accept(psFeed)
 	s.expect(psRun)
-	text = s.powerShellWord()
-	return text, binary, !s.failed && s.rest == psEnd
+	r.Original = s.powerShellWord()
+	s.expect(psEnd + end)
+	r.After = s.rest
+	return r, !s.failed
 }
 
 func (s *scanner) powerShellWord() string {

@@ -5,6 +5,7 @@ package wrapped_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/agent/codex"
+	"hookcap/internal/files"
 	"hookcap/internal/settings/wrapped"
 	"hookcap/internal/shell"
 	"hookcap/internal/testkit/sandbox"
@@ -77,9 +79,13 @@ func TestPOSIXEntriesActAsBare(t *testing.T) {
 		for _, gitBash := range []bool{false, true} {
 			for _, command := range commands {
 				r := newRig(t, claude.Agent)
-				r.proxy.Windows = gitBash
+				r.proxy.Windows, r.proxy.GitBash = gitBash, true
 				entry := r.proxy.Wrap(wrapped.Entry{Command: command}).Command
-				if got, want := r.run(sh, "-c", entry), r.run("/bin/sh", "-c", command); got != want {
+				runner := sh // the entry names it, but under Git Bash wrap finds the agent's shell itself
+				if gitBash {
+					runner = "/bin/sh"
+				}
+				if got, want := r.run(sh, "-c", entry), r.run(runner, "-c", command); got != want {
 					t.Errorf("%s -c %q: got %+v, bare %+v", sh, entry, got, want)
 				}
 				r.wantCaptured(t)
@@ -116,7 +122,7 @@ func TestPowerShellEntriesActAsBare(t *testing.T) {
 		broken        string
 	}{
 		{"a program's 2", `sh -c 'cat; exit 2' # comment`, claude.Agent, 2, "gone"},
-		{"a program's 2 is lost", `sh -c 'cat; exit 2'`, codex.Agent, 1, "empty"},
+		{"a program's 3 is kept", `sh -c 'cat; exit 3'`, codex.Agent, 3, "empty"},
 		{"its own 2 is kept", `Write-Output 'it''s' "a\b ’ %PATH% 表示"; exit 2`, codex.Agent, 2, "gone"},
 		{"a program's 3", `sh -c 'exit 3'`, claude.Agent, 1, "gone"},
 		{"$input and a placeholder", `$input | Write-Output; Write-Output "${CLAUDE_PROJECT_DIR}"`, claude.Agent, 0, "not executable"},
@@ -137,4 +143,49 @@ func TestPowerShellEntriesActAsBare(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Whatever flags and text an agent gives PowerShell, the hook gets the same.
+func TestPowerShellEntriesTakeTheAgentsOwnCommandLine(t *testing.T) {
+	pwsh, r := sandbox.Need(t, "pwsh"), newRig(t, codex.Agent)
+	const command = `[Environment]::GetCommandLineArgs()[1..2]; $before; sh -c 'cat; exit 2'`
+	entry := r.proxy.Wrap(wrapped.Entry{Command: command, Shell: shell.PowerShell}).Command
+	for suffix, code := range map[string]int{"": 1, "\nexit $LASTEXITCODE + 40": 42} {
+		run := func(text string) sandbox.Result {
+			return r.run(pwsh, "-nop", "-nol", "-c", "$before = 'set'\n"+text+suffix)
+		}
+		if got, want := run(entry), run(command).Want(t, code, "-nop\n-nol\nset\n"); got != want {
+			t.Errorf("got %+v, bare %+v", got, want)
+		}
+	}
+	r.wantCaptured(t)
+}
+
+// Another agent runs an entry's command under a shell of its own choice, and must get the original.
+func TestEntriesAreHarmlessToGuests(t *testing.T) {
+	const command = `echo '#> it''s'; exit 3`
+	for _, program := range []string{"sh", "bash", "pwsh"} {
+		path := sandbox.Need(t, program)
+		for _, field := range []string{"", shell.PowerShell} {
+			r := newRig(t, claude.Agent)
+			r.proxy.Windows, r.proxy.GitBash, r.proxy.Guests = program == "pwsh", true, []string{"OTHER", "GUEST"}
+			r.Env = append(r.Env, "GUEST=1")
+			entry := r.proxy.Wrap(wrapped.Entry{Command: command, Shell: field}).Command
+			if got, want := r.run(path, "-c", entry), r.run(path, "-c", command).Want(t, 3, "#> it"); got != want || files.Exists(r.proxy.Log) {
+				t.Errorf("%s with shell %q: got %+v, bare %+v; captured: %t", program, field, got, want, files.Exists(r.proxy.Log))
+			}
+		}
+	}
+}
+
+// Under this limit a Go program ends with status 2 before it has run any code of its own.
+func TestATightLimitOnMemoryCostsOnlyTheCapture(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		return // macOS does not enforce it
+	}
+	r := newRig(t, claude.Agent)
+	entry := r.proxy.Wrap(wrapped.Entry{Command: "echo ran"}).Command
+	r.run("/bin/sh", "-c", "ulimit -v 500000\n"+entry).Want(t, 0, "ran")
+	r.run("/bin/sh", "-c", "ulimit -v 2000000\n"+entry).Want(t, 0, "ran")
+	r.wantCaptured(t)
 }

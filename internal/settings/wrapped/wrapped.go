@@ -6,17 +6,16 @@
 // Entries stay in users' files across releases, so [Original] must keep reading
 // every form that [Proxy.Wrap] has ever written.
 //
-// An entry hands wrap the text as the user wrote it, and hands the host wrap's
-// exit status unchanged. So whatever a host does to a PowerShell command is for
-// wrap to repeat. Claude Code turns ${CLAUDE_PROJECT_DIR}, ${CLAUDE_PLUGIN_ROOT}
-// and ${CLAUDE_PLUGIN_DATA} into ${env:…}, and from 2.1.309 on appends
-// "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }". Codex does neither.
+// Other agents run the hooks in some files too, under a shell of their own choice. For
+// them a rewritten entry only runs the original.
 package wrapped
 
 import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"hookcap/internal/shell"
 )
 
 // An Entry is the part of a hook's settings that says what to run.
@@ -31,11 +30,14 @@ type Proxy struct {
 	Binary string // hookcap's absolute path
 	Log    string // "" means the log of the project that the hook runs in
 	Host   string // as in --host
+	Launch string // as in --launch, or ""
 
 	Windows bool
-	// PowerShell is set when the host runs an entry that has no shell field under
-	// PowerShell, and not under a POSIX shell.
-	PowerShell bool
+	// GitBash is set when the host runs an entry that names no shell under Git Bash, where
+	// Windows has it, and else under PowerShell.
+	GitBash bool
+	// Guests lists a variable for each other agent that runs the same entries.
+	Guests []string
 }
 
 // Wrap returns an entry of the same form that runs e through hookcap. Equal
@@ -47,14 +49,26 @@ func (p Proxy) Wrap(e Entry) Entry {
 	case e.Args != nil:
 		e.Args = slices.Concat(p.flags(), []string{"--", e.Command}, e.Args)
 		e.Command = p.Binary
-	case e.Shell == "powershell" || e.Shell == "" && p.PowerShell:
-		e.Command = p.powerShell(e)
+	case e.Shell == shell.PowerShell:
+		e.Command = eitherShell(evaluate(e), p.powerShell(e))
+	case p.Windows && p.GitBash:
+		e.Command = eitherShell(p.gitBash(e)+evaluate(e), p.powerShell(e))
 	case p.Windows:
-		e.Command = p.gitBash(e)
+		e.Command = p.powerShell(e)
 	default:
 		e.Command = p.posix(e)
 	}
 	return e
+}
+
+// Fits reports whether a system can start the rewritten entry. Windows takes 32,767 characters
+// for a whole command line, which PowerShell passes on in base64. Linux takes 128 KiB for a word.
+func (p Proxy) Fits(e Entry) bool {
+	limit := 60 << 10
+	if p.Windows {
+		limit = 12 << 10
+	}
+	return e.Args != nil || len(p.Wrap(e).Command) < limit
 }
 
 // Original returns the entry that e was made from by [Proxy.Wrap]. For any other
@@ -80,7 +94,9 @@ func parse(e Entry) (original Entry, binary string, ok bool) {
 	}
 	text, binary, ok := parsePOSIX(e.Command)
 	if !ok {
-		text, binary, ok = parsePowerShell(e.Command)
+		var found Running
+		found, ok = CutPowerShell(e.Command)
+		text, binary, ok = found.Original, found.binary, ok && found.Before == "" && found.After == ""
 	}
 	if !ok {
 		return e, "", false
@@ -101,14 +117,18 @@ func (p Proxy) flags() []string {
 	return flags
 }
 
-// shellWords returns wrap's arguments for a shell-form entry, quoted for that shell.
-func (p Proxy) shellWords(e Entry, encode bool, quote func(string) string) string {
+// shellWords returns wrap's arguments for a shell-form entry, quoted for that shell. Those
+// in more are written as they are.
+func (p Proxy) shellWords(e Entry, encode bool, quote func(string) string, more string) string {
 	words := "wrap " + hostFlag + p.Host
 	if p.Log != "" {
 		words += " --log " + quote(p.Log)
 	}
+	if p.Launch != "" {
+		words += " --launch " + quote(p.Launch)
+	}
 	// "bash" is the default. Naming it would split two entries that the host takes for one.
-	if e.Shell == "powershell" {
+	if words += more; e.Shell == shell.PowerShell {
 		words += " --shell " + e.Shell
 	}
 	if encode {
@@ -135,15 +155,22 @@ func (s *scanner) expect(text string) {
 	}
 }
 
-// skipWords consumes what shellWords wrote.
+// skipWords consumes the rest of a call of wrap, whichever flags it has.
 func (s *scanner) skipWords(quoted func() string) {
-	s.expect(" wrap " + hostFlag)
-	s.rest = strings.TrimLeft(s.rest, "abcdefghijklmnopqrstuvwxyz")
-	if s.accept(" --log ") {
-		quoted()
+	for _, mark := range []string{" wrap " + hostFlag, " -c "} {
+		for !s.failed && !s.accept(mark) {
+			if s.failed = s.rest == "" || s.rest[0] == '\n'; !s.failed && s.rest[0] == '\'' {
+				quoted()
+			} else if !s.failed {
+				s.rest = s.rest[1:]
+			}
+		}
 	}
-	s.accept(" --shell powershell")
-	s.accept(" --base64")
-	s.expect(" -c ")
 	quoted()
+}
+
+// SparesGuests reports whether a rewritten shell-form entry runs only the original for other agents.
+func SparesGuests(e Entry) bool {
+	first, _, _ := strings.Cut(e.Command, " wrap ")
+	return strings.HasPrefix(e.Command, eitherStart) || strings.Contains(first, " && test -z ")
 }

@@ -13,7 +13,7 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 
 func awkwardText() *rapid.Generator[string] {
 	return rapid.Custom(func(t *rapid.T) (text string) {
-		pieces := []string{"a", " ", "'", "''", `'\''`, `"`, `\`, "%PATH%", "$x", "$input", "`", "\n", "\r", "’", "‘‘", "表", ".sh", "--", " -c ", psEnd, "; eval "}
+		pieces := []string{"a", " ", "'", "''", `'\''`, `"`, `\`, "%PATH%", "$x", "$input", "`", "\n", "\r", "’", "‘‘", "表", ".sh", "--", " -c ", psEnd, "; eval ", "#>", eitherStart, eitherMiddle, psStart}
 		for _, piece := range rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(t, "pieces") {
 			text += piece
 		}
@@ -25,7 +25,8 @@ func TestOriginalUndoesWrap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		proxy := Proxy{
 			Binary: "/" + awkwardText().Draw(t, "binary"), Log: rapid.SampledFrom([]string{"", "/l'o’g"}).Draw(t, "log"), Host: "claude",
-			Windows: rapid.Bool().Draw(t, "windows"), PowerShell: rapid.Bool().Draw(t, "powershell"),
+			Windows: rapid.Bool().Draw(t, "windows"), GitBash: rapid.Bool().Draw(t, "git bash"),
+			Launch: rapid.SampledFrom([]string{"", "/a -c b#>"}).Draw(t, "launch"), Guests: rapid.SampledFrom([][]string{nil, {"A", "B"}}).Draw(t, "guests"),
 		}
 		e := Entry{Command: awkwardText().Draw(t, "command"), Shell: rapid.SampledFrom([]string{"", "bash", "powershell"}).Draw(t, "shell")}
 		if rapid.Bool().Draw(t, "exec") {
@@ -67,7 +68,7 @@ func TestTheDefaultShellNamedOrNotGivesOneCommand(t *testing.T) {
 }
 
 func FuzzOriginal(f *testing.F) {
-	for _, proxy := range []Proxy{{}, {Windows: true}, {PowerShell: true}} {
+	for _, proxy := range []Proxy{{}, {Windows: true}, {Windows: true, GitBash: true, Guests: []string{"A"}}} {
 		f.Add(proxy.Wrap(Entry{Command: "it's $input"}).Command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
@@ -75,4 +76,20 @@ func FuzzOriginal(f *testing.F) {
 			t.Errorf("Original(%q) = %q, %v", command, e.Command, ok)
 		}
 	})
+}
+
+// These stay in users' files until they run off.
+func TestFormsOfEarlierReleasesAreStillRead(t *testing.T) {
+	const tests = `test -s '/h' && test -x '/h' && exec '/h' wrap --host=claude --log '/l' `
+	for _, command := range []string{
+		tests + "-c 'x.sh'\nx.sh",
+		tests + `--base64 -c 'eC5zaA'; eval 'x.s''h'`,
+		`try { & '/h' wrap --host=claude --log '/l' --shell powershell --base64 -c 'eC5zaA' } catch {}; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; ` +
+			`$hookcapOK = $true; . ([scriptblock]::Create('x.sh' + [char]10 + '$hookcapOK = $?')); if (-not ($? -and $hookcapOK)) { Write-Error failed -ErrorAction Ignore }`,
+	} {
+		e := Entry{Command: command}
+		if got, ok := Original(e); !ok || got.Command != "x.sh" || Binary(e) != "/h" || SparesGuests(e) {
+			t.Errorf("Original(%q) = %q, %t", command, got.Command, ok)
+		}
+	}
 }

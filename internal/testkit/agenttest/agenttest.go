@@ -40,6 +40,12 @@ func ClaudeOld(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_CLAUDE_O
 // Codex returns the Codex CLI.
 func Codex(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_CODEX", responsesAPI{}) }
 
+// CodexOld returns the oldest Codex CLI that is tested.
+func CodexOld(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_CODEX_OLD", responsesAPI{}) }
+
+// Copilot returns GitHub's Copilot CLI, which runs the hooks in Claude Code's settings too.
+func Copilot(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_COPILOT", chatAPI{}) }
+
 func installed(t testing.TB, variable string, api api) Client {
 	t.Helper()
 	path := os.Getenv(variable)

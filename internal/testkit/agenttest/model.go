@@ -101,7 +101,11 @@ func (m *model) serve(ctx context.Context, listener net.Listener) (stop func()) 
 			}
 			w.Header().Set("Content-Type", "text/event-stream")
 			for _, event := range events {
-				_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], encode(event))
+				if kind, named := event["type"]; named {
+					_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
+				} else {
+					_, _ = fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", encode(event))
+				}
 			}
 			_ = http.NewResponseController(w).Flush()
 		case <-ctx.Done():

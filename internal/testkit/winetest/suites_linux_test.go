@@ -15,7 +15,7 @@ import (
 func TestSuites(t *testing.T) {
 	for _, pkg := range []string{
 		"logs", "capture", "internal/proxy", "internal/home", "internal/shell", "internal/settings/wrapped", "internal/settings",
-		"internal/agent/claude", "internal/agent/codex", "internal/swap", "internal/swap/start", "internal/codepage/emulate", "internal/cli",
+		"internal/agent/claude", "internal/agent/codex", "internal/swap", "internal/proc", "internal/codepage/emulate", "internal/cli",
 	} {
 		t.Run(pkg, func(t *testing.T) {
 			m := agenttest.Windows(t, agenttest.Setup{NoGitBash: true, NoPowerShell: true})

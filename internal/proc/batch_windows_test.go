@@ -1,4 +1,4 @@
-package start
+package proc
 
 import (
 	"fmt"
@@ -48,13 +48,19 @@ func TestArgumentsSurviveBatchFiles(t *testing.T) {
 	awkward := append([]string{"%PATH%\nnext", strings.Repeat("x", maxBatchLine), `"x & y"`}, plain...)
 	for program, args := range map[string][]string{exe: awkward, npm: awkward, own: plain} {
 		out := write("args", "")
-		status, err := Program(program, args, []string{argsFileVar + "=" + out})
-		if got, _ := os.ReadFile(out); err != nil || status != agentStatus || string(got) != fmt.Sprintf("%q", args) {
-			t.Errorf("%s: status %d, %v; it got %.300s", filepath.Base(program), status, err, got)
+		exit, err := Launch(append([]string{program}, args...), append(os.Environ(), argsFileVar+"="+out))
+		if got, _ := os.ReadFile(out); err != nil || exit.Code != agentStatus || string(got) != fmt.Sprintf("%q", args) {
+			t.Errorf("%s: status %d, %v; it got %.300s", filepath.Base(program), exit.Code, err, got)
+		}
+	}
+	// An agent starts no batch file for an exec-form hook.
+	for _, name := range []string{own, strings.TrimSuffix(own, ".cmd")} {
+		if _, err := Become([]string{name}, os.Environ()); err == nil {
+			t.Errorf("%s was started without a shell", name)
 		}
 	}
 	for _, arg := range awkward[:3] {
-		if _, err := Program(own, []string{arg}, nil); err == nil {
+		if _, err := Launch([]string{own, arg}, nil); err == nil {
 			t.Errorf("a batch file was given %.20q", arg)
 		}
 	}

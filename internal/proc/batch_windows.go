@@ -1,44 +1,39 @@
-package start
+package proc
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // maxBatchLine is the longest command line that cmd.exe takes.
 const maxBatchLine = 8191
 
-// Program runs a program on this console with more variables, and returns its exit status.
-func Program(program string, args, env []string) (status int, err error) {
-	cmd, err := command(program, args)
+// Launch is like [Become], but starts what a person could start by that name, a batch file included.
+func Launch(args, env []string) (Exit, error) {
+	program, err := exec.LookPath(args[0])
 	if err != nil {
-		return 0, err
+		return Exit{}, err
 	}
-	cmd.Env = append(cmd.Environ(), env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	// The console sends Ctrl-C to the agent too, and what it means is up to the agent.
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		return 0, fmt.Errorf("cannot start %s: %w", program, err)
+	spec, err := command(program, args[1:])
+	if err != nil {
+		return Exit{}, err
 	}
-	return cmd.ProcessState.ExitCode(), nil
+	spec.Env = env
+	return spec.become()
 }
 
 // command keeps arguments away from cmd.exe where it can: npm installs an agent as
 // a batch file, which only starts a script.
-func command(program string, args []string) (*exec.Cmd, error) {
-	if ext := strings.ToLower(filepath.Ext(program)); ext != ".cmd" && ext != ".bat" {
-		return exec.Command(program, args...), nil
+func command(program string, args []string) (Spec, error) {
+	if !isBatch(program) {
+		return Spec{Args: append([]string{program}, args...)}, nil
 	}
 	if direct := npmTarget(program); direct != nil {
-		return exec.Command(direct[0], append(direct[1:], args...)...), nil
+		return Spec{Args: append(direct, args...)}, nil
 	}
 	line, unsafe := `"`+program+`"`, "%\r\n"
 	if strings.Contains(strings.Join(args, ""), `"`) {
@@ -46,16 +41,19 @@ func command(program string, args []string) (*exec.Cmd, error) {
 	}
 	for _, arg := range args {
 		if strings.ContainsAny(arg, unsafe) {
-			return nil, fmt.Errorf("%s is a batch file, which would alter the argument %q; give the path of the agent's .exe", program, arg)
+			return Spec{}, fmt.Errorf("%s is a batch file, which would alter the argument %q; give the path of the agent's .exe", program, arg)
 		}
 		line += " " + batchQuote(arg)
 	}
 	if len(line) > maxBatchLine {
-		return nil, fmt.Errorf("%s is a batch file, and its arguments are too long for one; give the path of the agent's .exe", program)
+		return Spec{}, fmt.Errorf("%s is a batch file, and its arguments are too long for one; give the path of the agent's .exe", program)
 	}
-	cmd := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /v:off /s /c "` + line + `"`}
-	return cmd, nil
+	return Spec{Args: []string{cmp.Or(os.Getenv("ComSpec"), "cmd.exe")}, line: `cmd.exe /d /v:off /s /c "` + line + `"`}, nil
+}
+
+func isBatch(program string) bool {
+	ext := strings.ToLower(filepath.Ext(program))
+	return ext == ".cmd" || ext == ".bat"
 }
 
 // npmTarget returns the command that a batch file of npm's runs, or nil.

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"path/filepath"
+
+	"hookcap/internal/finding"
+	"hookcap/internal/settings"
+)
+
+// otherFolder finds hooks that the agent reads only when it is started in a folder above this one.
+func otherFolder(c *config) (found []finding.Finding) {
+	for _, h := range c.Hooks {
+		if h.Off == settings.Elsewhere {
+			folder := filepath.Dir(filepath.Dir(h.File.Path))
+			f := warning("the hooks in this file do not run when "+c.facts.Title+" is started here", "it reads the file only when it is started in "+folder,
+				"start it, and run hookcap, in that folder")
+			f.File, f.Line = h.File.Path, h.Line
+			found = append(found, f)
+		}
+	}
+	return found
+}

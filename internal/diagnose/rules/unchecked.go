@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+
+	"hookcap/internal/finding"
+	"hookcap/internal/verdict"
+)
+
+// unchecked names what hookcap does not know, so that finding nothing there is not taken for a pass.
+type unchecked struct{}
+
+const upgrade = "look for a later hookcap"
+
+func (unchecked) inCall(r *run) []finding.Finding {
+	basis := r.verdict.Basis
+	switch {
+	case r.verdict.State == verdict.NotJudged:
+		return one(warning("this call was not judged", basis.String(), upgrade))
+	case basis.Newer:
+		return one(note("the verdicts may be wrong", fmt.Sprintf("%s %s is newer than %s, the last release that this hookcap was checked against", basis.Host, basis.Version, r.facts.Version), upgrade))
+	}
+	for _, doubt := range r.verdict.Doubts {
+		if doubt.Assumption == verdict.EventUnknown {
+			return one(note("the verdict may be wrong", "it assumes that "+doubt.String(), upgrade))
+		}
+	}
+	return nil
+}
+
+func (unchecked) inConfig(c *config) (found []finding.Finding) {
+	for _, unread := range c.Unread {
+		f := note("hooks may be added or switched off", "hookcap cannot read "+unread, "see /hooks in "+c.facts.Title)
+		f.Detail = unread
+		found = append(found, f)
+	}
+	return found
+}
+
+func (unchecked) inHook(h *hook) (found []finding.Finding) {
+	for _, field := range h.entry.Unknown {
+		f := note("this field was not checked", fmt.Sprintf("%s %s, the last release that hookcap knows, has no %q", h.facts.Title, h.facts.Version, field),
+			"delete it or correct its spelling, unless a later release has it")
+		f.File, f.Line, f.Detail = h.file, h.entry.LineOf(field), field
+		found = append(found, f)
+	}
+	return found
+}
