@@ -186,7 +186,7 @@ func (c ruleCase) export(t *testing.T, box *sandbox.Box, h agent.Agent, payload 
 	call := &capture.Call{
 		ID: "0123456789abcdef", Time: time.Now(), Host: h.Facts().Name,
 		Command: capture.Command{Text: c.Command, Args: []string{cmp.Or(w.Shell, `C:\Git\bin\bash.exe`), "-c", c.Command}},
-		Context: capture.Context{OS: "windows", CodePage: 932, Dir: `C:\p`, Project: `C:\p`},
+		Context: capture.Context{OS: "windows", CodePage: 932, ConsoleCodePage: 932, Dir: `C:\p`, Project: `C:\p`},
 		Hook:    &capture.Definition{File: `C:\p\settings.json`, Line: 1, Event: c.Event, Timeout: 10 * time.Second},
 		Stdin:   capture.Stream{Data: []byte(payload + strings.Repeat(" ", int(w.Unread))), Size: int64(len(payload)) + w.Unread},
 		Stderr:  capture.Stream{Data: []byte(stderr), Size: int64(len(stderr))},

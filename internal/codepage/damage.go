@@ -36,10 +36,11 @@ const (
 // Damage is what a page does to one stream.
 type Damage struct {
 	Page      Page
+	Runtime   Runtime
 	Direction Direction
 	Kind      Kind
 
-	// Offset is that of the byte to blame, counted from 0: the 0x5C that breaks the
+	// Offset is that of the byte to blame, counted from 0: the 0x5C or quote that breaks the
 	// JSON, or else the first that changes an escape, or else the first non-ASCII byte.
 	Offset int
 	// Path names the string that holds Offset, such as tool_input.edits[0].new_string,
@@ -49,7 +50,7 @@ type Damage struct {
 	// up to where the reader thinks that it ends. A long one is shortened to the part
 	// around Offset, with "..." at the cuts. Print them through phrase.Line.
 	Sent, Seen string
-	// Swallowed counts the 0x5C bytes that are the second byte of a character in Page.
+	// Swallowed counts the 0x5C bytes and quotes that are the second byte of a character in Page.
 	Swallowed int
 
 	// Malformed reports that the stream is not JSON even as its writer meant it, as
@@ -66,11 +67,19 @@ func (d Damage) Like(other Damage) bool {
 
 // Analyze returns what a Python hook gets from json.load(sys.stdin) when stdin is
 // payload and the ANSI code page is page. The Damage refers to payload's bytes.
-func Analyze(page Page, payload []byte) Damage { return analyze(page, Input, payload) }
+func Analyze(page Page, payload []byte) Damage { return Python.Analyze(page, payload) }
 
-func analyze(page Page, direction Direction, data []byte) Damage {
-	d := Damage{Page: page, Direction: direction, data: data}
-	t := page.table()
+// table returns the decoder of whoever reads the stream in the page.
+func (d Damage) table() *table {
+	if d.Direction == Output {
+		return d.Page.table()
+	}
+	return d.Runtime.table(d.Page)
+}
+
+// analyze fills in what the page does to d's data.
+func analyze(d Damage) Damage {
+	t, direction, data := d.table(), d.Direction, d.data
 	first := slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
 	if t == nil || first < 0 {
 		d.Malformed = syntaxError(data) != parses
@@ -134,6 +143,9 @@ const (
 // effectAt returns the effect of the 0x5C at offset. Backslashes after it pair up
 // differently, so it falls on the first byte that is not one.
 func (d Damage) effectAt(offset int) effect {
+	if d.data[offset] == '"' {
+		return runsOn
+	}
 	next := offset + 1
 	for next < len(d.data) && d.data[next] == '\\' {
 		next++

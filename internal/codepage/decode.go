@@ -62,7 +62,7 @@ func (p Page) Swallows(text []byte) bool {
 	return len(text) == 1 && text[0] >= 0x80 && t.pair[text[0]-0x80]['\\'] != 0
 }
 
-// hideTrails returns data with a harmless byte in place of each 0x5C that ends a
+// hideTrails returns data with a harmless byte in place of each 0x5C or quote that ends a
 // character, and how many there are. The result parses as JSON just where the
 // decoded text does, and keeps data's offsets: any other trail byte is either
 // plain text in a string, or follows a byte that is already an error.
@@ -72,7 +72,7 @@ func (t *table) hideTrails(data []byte) (hidden []byte, count int) {
 		if b := data[i]; b < 0x80 || t.pair[b-0x80][data[i+1]] == 0 {
 			continue
 		}
-		if i++; data[i] == '\\' {
+		if i++; data[i] == '\\' || data[i] == '"' {
 			if count++; count == 1 {
 				hidden = bytes.Clone(data)
 			}

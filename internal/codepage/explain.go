@@ -29,6 +29,8 @@ func (d Damage) Consequence() string {
 	cause := "the backslash is swallowed; "
 	if d.Direction == Output {
 		cause = "5C is read as a backslash; "
+	} else if d.data[d.Offset] == '"' {
+		cause = "the quote is swallowed; "
 	}
 	return cause + [...]string{
 		becomesText:   "the escape becomes plain text",
@@ -38,17 +40,6 @@ func (d Damage) Consequence() string {
 		badEscape:     "an invalid escape follows",
 	}[d.effectAt(d.Offset)]
 }
-
-// Fix returns one line of Python that cures a hook in this direction.
-func (d Direction) Fix() string {
-	if d == Output {
-		return `sys.stdout.reconfigure(encoding="utf-8"); sys.stderr.reconfigure(encoding="utf-8")`
-	}
-	return `json.loads(sys.stdin.buffer.read().decode("utf-8"))`
-}
-
-// FixWithoutEditing cures both directions, and open() too, from outside the hook.
-const FixWithoutEditing = "start the hook with python -X utf8, or set PYTHONUTF8=1"
 
 // A cell is one character or JSON escape of one reading.
 type cell struct {
@@ -73,7 +64,7 @@ func (d Damage) Picture(ascii bool) []string {
 		return nil
 	}
 	labels := [2]string{"UTF-8", d.Page.String()}
-	readers := [2]reader{utf8.DecodeRune, d.Page.table().next}
+	readers := [2]reader{utf8.DecodeRune, d.table().next}
 	if d.Direction == Output {
 		labels[0], labels[1], readers[0], readers[1] = labels[1], labels[0], readers[1], readers[0]
 	}

@@ -14,7 +14,7 @@ import (
 // page and not it. ok is false when output is UTF-8, or is not text in any page.
 // The Damage refers to output's bytes.
 func AnalyzeOutput(recorded Page, output []byte) (damage Damage, ok bool) {
-	if isUTF8(output) || bytes.IndexByte(output, 0) >= 0 { // UTF-16 and binary data hold NULs
+	if !legacy(output) {
 		return Damage{}, false
 	}
 	page := recorded
@@ -28,8 +28,31 @@ func AnalyzeOutput(recorded Page, output []byte) (damage Damage, ok bool) {
 	if page.table() == nil {
 		return Damage{}, false
 	}
-	return analyze(page, Output, output), true
+	return analyze(Damage{Page: page, Direction: Output, data: output}), true
 }
+
+// Text returns a stream for a person to read. One that is not UTF-8 is decoded from the
+// page, and then from is the page. A byte that starts no character stays as it is.
+func (p Page) Text(stream []byte) (text string, from Page) {
+	t := p.table()
+	if t == nil || !legacy(stream) {
+		return string(stream), Page{}
+	}
+	decoded := make([]byte, 0, len(stream))
+	for len(stream) > 0 {
+		r, size := t.next(stream)
+		if undecodable(r) {
+			decoded = append(decoded, stream[0])
+		} else {
+			decoded = utf8.AppendRune(decoded, r)
+		}
+		stream = stream[size:]
+	}
+	return string(decoded), p
+}
+
+// legacy reports whether data can be text in a legacy page. UTF-16 and binary data hold NULs.
+func legacy(data []byte) bool { return !isUTF8(data) && bytes.IndexByte(data, 0) < 0 }
 
 // isUTF8 forgives a last character that the recording limit has cut, where whole
 // ones before it show the encoding.

@@ -3,7 +3,8 @@
 // An agent sends UTF-8. Python before 3.15 on Windows reads a pipe in the ANSI
 // code page, with the surrogateescape error handler. In a double-byte page the last
 // byte of a UTF-8 character can pair up with the backslash of a JSON escape, which
-// is then lost. [Analyze] finds that damage and [AnalyzeOutput] its mirror image.
+// is then lost. PowerShell reads a pipe in the console's page, and can lose a quote too.
+// [Runtime.Analyze] finds that damage and [AnalyzeOutput] its mirror image.
 // Neither runs a program, and both take any bytes in linear time.
 //
 // The decoders equal CPython's, which the tests run as the oracle. A page's table

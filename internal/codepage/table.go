@@ -27,6 +27,9 @@ type model struct {
 
 	once  sync.Once
 	table *table
+
+	consoleOnce sync.Once
+	console     *table // as .NET reads the page
 }
 
 // The last model stands for every page that is not modelled.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"hookcap/capture"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/world"
 )
@@ -17,6 +18,9 @@ func ShortID(id string) string {
 	return phrase.Cut(id, 40)
 }
 
+// firstWord finds a command's program, with its quotes, after any call operator of PowerShell's.
+const firstWord lazy.Pattern = `^(?:& +)?((?:"[^"]*"|'[^']*'|[^ ])+)`
+
 // HookName returns a few words for a command: the script that it runs, or else its start.
 func HookName(command capture.Command) string {
 	const width = 32
@@ -28,8 +32,9 @@ func HookName(command capture.Command) string {
 			return phrase.Cut(word, width)
 		}
 	}
-	if program, _, _ := strings.Cut(text, " "); strings.ContainsAny(program, `/\`) && !strings.Contains(program, "=") {
-		text = text[strings.LastIndexAny(program, `/\`)+1:]
+	if program := firstWord.Group(text); strings.ContainsAny(program, `/\`) && !strings.Contains(program, "=") {
+		_, rest, _ := strings.Cut(text, program)
+		text = strings.NewReplacer(`"`, "", "'", "").Replace(phrase.BaseName(program)) + rest
 	}
 	return phrase.Cut(text, width)
 }

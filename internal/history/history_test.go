@@ -79,6 +79,11 @@ func TestHookName(t *testing.T) {
 		`python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py --strict`: "guard.py",
 		`powershell -File "C:\my tools\check.ps1"`:                      "check.ps1",
 		`/usr/local/bin/guard --strict`:                                 "guard --strict",
+		`"$CLAUDE_PROJECT_DIR/g.exe"`:                                   "g.exe",
+		`'C:\bin\x.exe'`:                                                "x.exe",
+		`"C:\Program Files\a b\g.exe" --say "no"`:                       `g.exe --say "no"`,
+		`& 'C:\my tools\x.exe' -v`:                                      "x.exe -v",
+		`"$D"/bin/'g'`:                                                  "g",
 		`prettier --write *.js`:                                         "prettier --write *.js",
 	} {
 		if got := HookName(capture.Command{Text: text}); got != want {

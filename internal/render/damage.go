@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	"hookcap/internal/codepage"
 	"hookcap/internal/phrase"
 )
@@ -12,7 +14,7 @@ func (p *Page) Damage(indent string, d codepage.Damage) {
 		p.Linef("%sThe payload is ASCII, so %s reads it as it was sent.", indent, d.Page)
 		return
 	case d.Direction == codepage.Input:
-		p.Linef("%sThe payload is UTF-8, but Python on %s Windows reads it as %s (%s):", indent, d.Page.Language(), d.Page, d.Where())
+		p.Linef("%sThe payload is UTF-8, but %s on %s Windows reads it as %s (%s):", indent, d.Runtime, d.Page.Language(), d.Page, d.Where())
 	default:
 		p.Linef("%sThe hook writes %s, but the agent reads UTF-8 (%s):", indent, d.Page, d.Where())
 	}
@@ -21,7 +23,11 @@ func (p *Page) Damage(indent string, d codepage.Damage) {
 		p.Linef("%ssent: %s", indent, phrase.Line(d.Sent))
 		p.Linef("%sseen: %s", indent, phrase.Line(d.Seen))
 	}
-	p.Linef("%sfix: %s", indent, d.Direction.Fix())
+	p.pageFix(indent, d.Runtime.Fix(d.Direction))
+}
+
+func (p *Page) pageFix(indent, fix string) {
+	p.Linef("%sfix: %s", indent, strings.ReplaceAll(fix, "\n", "\n"+indent+"     "))
 }
 
 func (p *Page) picture(indent string, d codepage.Damage) {

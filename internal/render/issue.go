@@ -88,7 +88,8 @@ func (d *document) call(c *diagnose.Analysis, page codepage.Page) {
 	}
 	for _, name := range []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr} {
 		if s := c.Stream(name); len(s.Data) > 0 {
-			d.folded(fmt.Sprintf("%s, %s", name, phrase.Size(s.Size)), excerpt(s.Data))
+			shown := decode(c.Call, name)
+			d.folded(joined(", ", string(name), phrase.Size(s.Size), shown.label()), excerpt(shown.text))
 		}
 	}
 	d.paragraph("**To reproduce it**, with your hook in place of `python3 hook.py`:")
@@ -135,8 +136,7 @@ func reproduction(c *diagnose.Analysis, page codepage.Page) string {
 }
 
 // excerpt returns the start and the end of a stream, where a traceback names its error.
-func excerpt(data []byte) string {
-	text := string(data)
+func excerpt(text string) string {
 	if len(text) > maxStream {
 		head, tail := text[:maxStream/2], text[len(text)-maxStream/2:]
 		text = strings.ToValidUTF8(head, "") + "\n[...]\n" + strings.ToValidUTF8(tail, "")

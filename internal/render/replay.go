@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/codepage/emulate"
 	"hookcap/internal/diagnose"
@@ -77,7 +78,7 @@ func (a Replayed) doubt() string {
 		return ""
 	case trial.NotStarted:
 		if a.Got.Result.Error == "" {
-			return "the hook needs a program that this machine lacks: " + lastLine(a.Got.Stderr.Data)
+			return "the hook needs a program that this machine lacks: " + decode(a.Got.Call, capture.Stderr).lastLine()
 		}
 		return "the hook cannot be started: " + a.Got.Result.Error
 	case trial.FailsAnyway:
@@ -116,10 +117,10 @@ func (a Replayed) Text(p *Page) {
 	if a.Differing > 0 {
 		a.difference(p)
 	} else if a.Fails() && len(a.Got.Stderr.Data) > 0 {
-		p.detailf("%s", lastLine(a.Got.Stderr.Data))
+		p.detailf("%s", decode(a.Got.Call, capture.Stderr).lastLine())
 	} else if a.NearMiss() && p.once("decoded "+command.String()) {
 		p.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
-		p.detailf("fix: %s", codepage.Input.Fix())
+		p.pageFix(detailIndent, a.Got.Emulation.Runtime.Fix(codepage.Input))
 	}
 }
 
@@ -129,7 +130,7 @@ func (a Replayed) caveats(p *Page) {
 	if doubt := a.doubt(); doubt != "" && p.once(a.Job.Target.Command.String()+doubt) {
 		p.detailf("%s", doubt)
 		if got != nil && a.Doubt != trial.NotStarted && got.Result.ExitCode != 0 && len(got.Stderr.Data) > 0 {
-			p.detailf("%s", lastLine(got.Stderr.Data))
+			p.detailf("%s", decode(got.Call, capture.Stderr).lastLine())
 		}
 	}
 	loose := [...]string{
@@ -169,19 +170,21 @@ func (a Replayed) difference(p *Page) {
 	}
 	want, got := a.Got.Plain(a.Want.Call), a.Got.Plain(a.Got.Call)
 	if a.Difference.Stdout {
-		p.Diff(detailIndent, "stdout, "+before, "stdout, "+after, want.Stdout.Data, got.Stdout.Data)
+		p.streamDiff(capture.Stdout, before, after, want, got)
 	}
 	if underPage && a.Got.Error.Kind == trial.BadJSON && a.Difference.Result {
 		// The picture below says more than the frames of Python's JSON parser.
-		p.detailf("%s", lastLine(got.Stderr.Data))
+		p.detailf("%s", decode(got, capture.Stderr).lastLine())
 	} else if a.Difference.Stderr {
-		p.Diff(detailIndent, "stderr, "+before, "stderr, "+after, want.Stderr.Data, got.Stderr.Data)
+		p.streamDiff(capture.Stderr, before, after, want, got)
 	}
 	if !underPage {
 		return
 	}
 	if damage, found := a.Blame(); found {
 		p.Damage(detailIndent, damage)
+	} else if damage.Runtime == codepage.PowerShell {
+		p.pageFix(detailIndent, damage.Runtime.Fix(codepage.Output))
 	} else {
 		p.detailf("fix: %s", codepage.FixWithoutEditing)
 	}

@@ -114,21 +114,21 @@ func (v Shown) result(p *Page) {
 }
 
 func (v Shown) stream(p *Page, name capture.StreamName, notes ...string) {
-	s := v.Stream(name)
+	s, shown := v.Stream(name), decode(v.Call, name)
 	size := "empty"
 	if s.Size > 0 {
 		size = phrase.Size(s.Size)
 	}
 	p.Linef("\n%s (%s)", p.Paint(term.Bold, string(name)), joined(", ", size, joined(", ", notes...),
 		when(!s.Whole(), "of which the capture holds "+phrase.Size(int64(len(s.Data)))),
-		when(!utf8.Valid(s.Data), "not UTF-8"), when(s.Held, "held open by a background child")))
-	text := jsontext.Value(bytes.Clone(s.Data[:min(len(s.Data), shownBytes)]))
+		when(!utf8.Valid(s.Data), "not UTF-8"), shown.label(), when(s.Held, "held open by a background child")))
+	text := jsontext.Value(shown.text[:min(len(shown.text), shownBytes)])
 	if name == capture.Stdin && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= indentedParts {
 		// What is not JSON is left as it is. A hook's output always is: its layout can be the fault.
 		_ = text.Indent(jsontext.WithIndent("  "))
 	}
 	p.Indented("  ", string(text))
-	if more := len(s.Data) - shownBytes; more > 0 {
+	if more := len(shown.text) - shownBytes; more > 0 {
 		p.Linef("  (%s more: add --raw %s)", phrase.Size(int64(more)), name)
 	}
 }
@@ -140,12 +140,20 @@ func (v Shown) Rows() []any {
 		Size   int64   `json:"size"`
 		Text   *string `json:"text,omitzero"`
 		Base64 []byte  `json:"base64,omitzero"`
+		// Beside Base64, these give a stream that was written in the call's code page.
+		Decoded  string `json:"decoded,omitzero"`
+		Encoding string `json:"encoding,omitzero"`
 	}
-	encode := func(s capture.Stream) stream {
+	encode := func(name capture.StreamName) stream {
+		s := v.Stream(name)
 		if utf8.Valid(s.Data) {
 			return stream{Size: s.Size, Text: new(string(s.Data))}
 		}
-		return stream{Size: s.Size, Base64: s.Data}
+		row := stream{Size: s.Size, Base64: s.Data}
+		if shown := decode(v.Call, name); !shown.from.IsZero() {
+			row.Decoded, row.Encoding = strings.ToValidUTF8(shown.text, "\uFFFD"), shown.from.String()
+		}
+		return row
 	}
 	return []any{struct {
 		*callRow
@@ -153,5 +161,5 @@ func (v Shown) Rows() []any {
 		Stdout   stream `json:"stdout"`
 		Stderr   stream `json:"stderr"`
 		Findings []any  `json:"findings"`
-	}{newCallRow(v.Analysis), encode(v.Stdin), encode(v.Stdout), encode(v.Stderr), FindingRows(v.Found)}}
+	}{newCallRow(v.Analysis), encode(capture.Stdin), encode(capture.Stdout), encode(capture.Stderr), FindingRows(v.Found)}}
 }

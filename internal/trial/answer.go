@@ -91,7 +91,8 @@ func (a *Answer) explain(ctx context.Context) error {
 // A hook that fails anyway may be one for another tool.
 func (a *Answer) excusable() bool {
 	return a.Doubt == FailsAnyway ||
-		a.Doubt == NotEmulated && a.Got.Emulation.Status == emulate.NotLoaded && !strings.Contains(a.Job.Target.Command.String(), "py")
+		a.Doubt == NotEmulated && a.Got.Emulation.Status == emulate.NotLoaded && a.Got.Emulation.Runtime == codepage.Python &&
+			!strings.Contains(a.Job.Target.Command.String(), "py")
 }
 
 // find runs the job, and fills in the answer.
@@ -164,13 +165,13 @@ func (a *Answer) compare(ctx context.Context, got *Outcome) Difference {
 
 // NearMiss reports a hook that read a badly damaged payload, though this one did not change its answer.
 func (a *Answer) NearMiss() bool {
-	return a.Same() && a.Got.Emulation.Decoded && codepage.Analyze(a.Page, a.Job.Call.Stdin.Data).Kind >= codepage.EscapeLost
+	return a.Same() && a.Got.Emulation.Decoded && a.Got.Emulation.Runtime.Analyze(a.Page, a.Job.Call.Stdin.Data).Kind >= codepage.EscapeLost
 }
 
 // Blame returns the damage that made a run under a code page differ. It finds none where a
 // file or an output stream refused the text, and then the traceback says which.
 func (a *Answer) Blame() (damage codepage.Damage, found bool) {
-	damage = codepage.Analyze(a.Page, a.Job.Call.Stdin.Data)
+	damage = a.Got.Emulation.Runtime.Analyze(a.Page, a.Job.Call.Stdin.Data)
 	// Unless the hook has read a badly damaged payload as text, look for the fault on the way out.
 	if !a.Got.Emulation.Decoded || damage.Kind < codepage.EscapeLost {
 		for _, output := range [][]byte{a.Got.Stderr.Data, a.Got.Stdout.Data} {
@@ -179,5 +180,6 @@ func (a *Answer) Blame() (damage codepage.Damage, found bool) {
 			}
 		}
 	}
+	damage.Runtime = a.Got.Emulation.Runtime
 	return damage, a.Got.Error.Kind != BadEncoding && damage.Kind != codepage.Intact
 }

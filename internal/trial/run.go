@@ -107,13 +107,15 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 		return nil, err
 	}
 	target, page := j.Target, j.page()
+	hook, console := emulate.Run{Args: target.Command.Args, Dir: target.Dir}, j.console(page)
 	var session *emulate.Session
-	if !page.IsZero() {
+	if !page.IsZero() || console != 0 {
 		var err error
 		if session, err = emulate.Start(page, target.Env); err != nil {
 			return nil, err
 		}
 		defer session.Close()
+		session.SetConsole(ctx, console, hook)
 		target.Env = session.Env
 	} else if j.encoding != nil {
 		target.Env = emulate.Baseline(target.Env)
@@ -126,11 +128,12 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 	x.Project = j.Call.Context.Project
 	x.Env, x.EnvNames = environ.Split(j.Target.Env, agents.Variables())
 	if session != nil || j.encoding != nil {
-		x.CodePage = page.Number
+		x.CodePage, x.ConsoleCodePage = page.Number, console
 	}
 	o := Read(diagnose.Analyze(call))
-	if o.Job, o.Page = j, page; session != nil {
-		o.Emulation = session.Report(emulate.Run{Args: target.Command.Args, Dir: target.Dir, InputIgnored: o.ignoredInput()})
+	if o.Job, o.Page = j, page; !page.IsZero() {
+		hook.InputIgnored = o.ignoredInput()
+		o.Emulation = session.Report(hook)
 	}
 	return o, nil
 }
@@ -143,6 +146,17 @@ func (j Job) flaw() error {
 		return fmt.Errorf("the capture holds only %d of stdin's %d bytes", len(stdin.Data), stdin.Size)
 	}
 	return history.FlawOf(j.Recorded.Call).Err()
+}
+
+// console returns the console's code page to go with a page, or 0 if this machine's own will do.
+func (j Job) console(page codepage.Page) int {
+	if j.encoding == nil && !page.IsZero() {
+		return cmp.Or(j.Call.Context.ConsoleCodePage, page.Number)
+	}
+	if local, _ := proc.CodePages(); j.encoding != nil && page.IsZero() && local != 0 {
+		return emulate.UTF8Console
+	}
+	return page.Number
 }
 
 // page returns the code page to emulate, or the zero Page.

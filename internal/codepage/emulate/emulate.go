@@ -1,8 +1,8 @@
-// Package emulate makes an unmodified Python hook treat text as it would on
+// Package emulate makes an unmodified Python or PowerShell hook treat text as it would on
 // Windows with a legacy code page, on any system.
 //
-// It works through a sitecustomize module on PYTHONPATH, so the payload is sent as
-// it is and a correct hook stays correct. Some hooks are out of its reach. A run
+// It works through a sitecustomize module on PYTHONPATH and a .NET startup hook, so
+// the payload is sent as it is and a correct hook stays correct. Some hooks are out of its reach. A run
 // that shows no difference is a pass only if [Report.Conclusive] says so; a
 // difference is real whatever the report.
 package emulate
@@ -29,28 +29,38 @@ type Session struct {
 	// Env is the whole environment to run the hook in.
 	Env []string
 
-	dir string
+	dir        string
+	powerShell bool  // the hook names it
+	noConsole  error // why SetConsole failed
 }
 
-// Start prepares to run a hook, whose environment would be env, under page. The
-// caller must call [Session.Close].
+// Start prepares to run a hook, whose environment would be env, under page. Under the
+// zero Page it uses UTF-8, whatever this machine's own page is. The caller must
+// call [Session.Close].
 func Start(page codepage.Page, env []string) (*Session, error) {
-	if _, err := codepage.Parse(page.String()); err != nil {
+	if _, err := codepage.Parse(page.String()); err != nil && !page.IsZero() {
 		return nil, err
 	}
 	dir, err := install(page)
 	if err != nil {
 		return nil, phrase.Obstacle{Cause: fmt.Sprintf("cannot emulate %s: %v", page, err), Remedy: "point TMPDIR (TMP on Windows) at another folder"}
 	}
-	path := dir
-	if own := environ.Get(env, "PYTHONPATH"); own != "" {
-		path += string(os.PathListSeparator) + own
+	if page.IsZero() {
+		return &Session{Env: Baseline(env), dir: dir}, nil
 	}
 	if environ.Get(env, "PYTHONUTF8") == "0" {
 		// In the C locale this would limit file names to ASCII, as it never does on Windows.
 		env = environ.Set(environ.Set(env, "PYTHONUTF8", ""), "HOOKCAP_CODEPAGE_UTF8", "0")
 	}
-	return &Session{Env: environ.Set(env, "PYTHONPATH", path), dir: dir}, nil
+	return &Session{Env: prepend(env, "PYTHONPATH", dir), dir: dir}, nil
+}
+
+// prepend puts a path first in a variable that lists some.
+func prepend(env []string, name, path string) []string {
+	if own := environ.Get(env, name); own != "" {
+		path += string(os.PathListSeparator) + own
+	}
+	return environ.Set(env, name, path)
 }
 
 // install writes the module into a new folder that only this user can read.
@@ -91,7 +101,11 @@ func (s *Session) Close() { _ = os.RemoveAll(s.dir) }
 func (s *Session) Report(run Run) Report {
 	n := readNotes(s.dir)
 	status, obstacle := s.judge(run, n)
-	return Report{Status: status, Obstacle: obstacle, Decoded: n.decoded}
+	report := Report{Status: status, Obstacle: obstacle, Decoded: n.decoded}
+	if n.consoleRead || s.powerShell && len(n.loaded) == 0 {
+		report.Runtime = codepage.PowerShell
+	}
+	return report
 }
 
 // Baseline returns env for the run to compare an emulated one with: in it Python

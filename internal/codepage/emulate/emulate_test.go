@@ -244,7 +244,7 @@ func TestMatchesWindows(t *testing.T) {
 func TestOutputDirection(t *testing.T) {
 	t.Parallel()
 	box := newBox(t)
-	box.Write("echo_fixed.py", "import sys\n"+codepage.Output.Fix()+"\n"+box.Read("echo.py"))
+	box.Write("echo_fixed.py", "import sys\n"+advised(codepage.Python, codepage.Output)+"\n"+box.Read("echo.py"))
 
 	result, _ := runUnder(t, codepage.CP932, box, "python3 echo.py", reproducer(t, "cp932-emoji"))
 	result.Want(t, 1, "UnicodeEncodeError")

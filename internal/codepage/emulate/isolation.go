@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
 	"hookcap/internal/files"
 	"hookcap/internal/lazy"
@@ -24,12 +25,10 @@ const (
 const (
 	quotedWord   lazy.Pattern = `(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&<>"'])+`
 	commentLine  lazy.Pattern = `(?m)^[ \t]*#(?:[^!\n].*)?$`
-	shellShebang lazy.Pattern = `^#!.*\b(?:ba|da|k|z)?sh\b`
+	shellShebang lazy.Pattern = `^#!.*\b(?:ba|da|k|z|pw)?sh\b`
 	setsPath     lazy.Pattern = `\bPYTHONPATH[ \t]*=.*`
 	unsetsPath   lazy.Pattern = `(?:\bunset(?:[ \t]+[\w-]+)*[ \t]+|[ \t]-u[ \t]*|--unset[= ])["']?PYTHONPATH\b`
 	clearsEnv    lazy.Pattern = `\benv(?:[ \t]+(?:-[uC][ \t]+\S+|-\S+))*[ \t]+(?:-|-i|--ignore-environment)[ \t]`
-	// As in $PYTHON, ${VENV_PY:-python3} and %py%.
-	pythonVariable lazy.Pattern = `(?i)^[$%]\{?(?:\w*python\w*|(?:\w*_)?py\d*(?:_\w*)?)(?:[:}%-].*)?$`
 )
 
 // A starter is text that may start a Python: a command line, or a shell script.
@@ -38,9 +37,8 @@ type starter struct {
 	text   string
 }
 
-// findIsolation says why some Python of the hook cannot have been emulated, or
-// returns nil. It follows the commands into the shell scripts that they name.
-func findIsolation(run Run, env, started []string) error {
+// starters returns the hook's command line, those that it started, and the shell scripts that they name.
+func starters(run Run, env, started []string) []starter {
 	var queue []starter
 	for _, command := range append(started, strings.Join(run.Args, " ")) {
 		queue = append(queue, starter{text: command})
@@ -62,23 +60,19 @@ func findIsolation(run Run, env, started []string) error {
 		}
 	}
 	follow(run.Args...)
-	for len(queue) > 0 {
-		next := queue[0]
-		queue = queue[1:]
-		if err := next.isolation(); err != nil {
-			return err
-		}
-		follow(next.paths(env)...)
+	for i := 0; i < len(queue); i++ {
+		follow(queue[i].paths(env)...)
 	}
-	return nil
+	return queue
 }
 
+// isolation says why some Python that the text starts cannot have been emulated, or returns nil.
 func (s starter) isolation() error {
 	place := ""
 	if s.script != "" {
 		place = " in " + phrase.Line(filepath.Base(s.script))
 	}
-	if flag := isolatingFlag(s.text); flag != "" {
+	if flag := codepage.PythonFlag(s.text, "IES"); flag != "" {
 		return phrase.Obstacle{Cause: "python " + flag + place + " keeps the emulation out, though not Windows' own code page", Remedy: "try the hook without " + flag}
 	}
 	for _, assignment := range setsPath.Regexp().FindAllString(s.text, -1) {
@@ -120,38 +114,4 @@ func readShellScript(path string) (text string, ok bool) {
 		return "", false
 	}
 	return commentLine.Regexp().ReplaceAllString(string(content), ""), true
-}
-
-// isolatingFlag returns the option with which a command line starts a Python that
-// loads no sitecustomize from PYTHONPATH, or "".
-func isolatingFlag(command string) string {
-	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|()", r) })
-	inOptions, isValue := false, false
-	for _, word := range words {
-		switch {
-		case isValue:
-			isValue = false
-		case !inOptions || word[0] != '-':
-			inOptions = isPython(word) || pythonVariable.Regexp().MatchString(word)
-		case !strings.HasPrefix(word, "--"):
-			// Letters run together up to the first that takes a value.
-			i := strings.IndexAny(word, "IEScmWX")
-			switch {
-			case i < 0:
-			case strings.IndexByte("IES", word[i]) >= 0:
-				return "-" + word[i:i+1]
-			case word[i] == 'c' || word[i] == 'm':
-				inOptions = false
-			default:
-				isValue = i == len(word)-1
-			}
-		}
-	}
-	return ""
-}
-
-func isPython(word string) bool {
-	name := strings.ToLower(phrase.BaseName(word))
-	name = strings.TrimRight(strings.TrimSuffix(name, ".exe"), "0123456789.")
-	return slices.Contains([]string{"python", "pythonw", "py", "pypy"}, name)
 }

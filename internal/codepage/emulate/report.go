@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/codepage"
 	"hookcap/internal/phrase"
 )
 
@@ -17,8 +18,8 @@ const (
 	Applied     Status = "applied"      // the hook ran as it would under the page
 	Cured       Status = "cured"        // the hook asks for UTF-8 mode, in which the page has no say
 	DefaultUTF8 Status = "default-utf8" // this Python is 3.15 or later; an older one may differ
-	Partial     Status = "partial"      // some Python was emulated, but part of the hook was not
-	NotLoaded   Status = "not-loaded"   // no Python was emulated
+	Partial     Status = "partial"      // part of the hook was emulated, and part was not
+	NotLoaded   Status = "not-loaded"   // none of it was
 )
 
 // A Report is the outcome of a Session.
@@ -27,8 +28,10 @@ type Report struct {
 	// Obstacle is the [phrase.Obstacle] that kept the emulation from part or all of
 	// the hook. It is safe to print, and nil if the report is conclusive.
 	Obstacle error
-	// Decoded reports that the hook read sys.stdin as text in the page.
+	// Decoded reports that the hook read stdin as text in the page.
 	Decoded bool
+	// Runtime is the one that read the payload, or else the one that the hook seems to be written for.
+	Runtime codepage.Runtime
 }
 
 // Conclusive reports whether a run that showed no difference counts as a pass.
@@ -36,12 +39,14 @@ func (r Report) Conclusive() bool { return r.Status == Applied || r.Status == Cu
 
 // notes are what the emulated processes of one run wrote down.
 type notes struct {
-	loaded  []string // the mode of each
+	loaded  []string // the mode of each Python
 	readers []string // the mode of each that read its stdin
 	started []string // command lines that they started
 	fed     []feed   // those of them that they gave input to
 	decoded bool
 	drained map[string]bool // feeds that an emulated process read
+
+	console, consoleRead bool // a PowerShell was emulated; one read its stdin as text
 }
 
 type feed struct{ id, command string }
@@ -69,6 +74,8 @@ func readNotes(dir string) notes {
 				n.loaded = append(n.loaded, detail)
 			case "read":
 				n.readers, n.drained[subject] = append(n.readers, detail), true
+			case "console":
+				n.console, n.consoleRead = true, n.consoleRead || subject == "read"
 			case "decoded":
 				n.decoded = true
 			case "started":
@@ -82,19 +89,28 @@ func readNotes(dir string) notes {
 }
 
 func (s *Session) judge(run Run, n notes) (status Status, obstacle error) {
+	texts := starters(run, s.Env, n.started)
+	if n.console && anyText(texts, readsBytes) { // which leaves no note
+		n.consoleRead, n.readers = true, append(n.readers, modePage)
+	}
 	unreached := Partial
-	if len(n.loaded) == 0 {
+	if len(n.loaded) == 0 && !n.consoleRead {
 		unreached = NotLoaded
 	}
-	if err := findIsolation(run, s.Env, n.started); err != nil {
+	for _, text := range texts {
+		if err := text.isolation(); err != nil {
+			return unreached, err
+		}
+	}
+	if err := s.consoleObstacle(texts, n); err != nil {
 		return unreached, err
 	}
-	if len(n.loaded) == 0 {
-		return NotLoaded, phrase.Obstacle{Cause: "the hook is not Python 3.7 or later, or runs it with -I, -E, -S or a PYTHONPATH that replaces the inherited one", Remedy: "try it on Windows"}
+	if unreached == NotLoaded {
+		return NotLoaded, phrase.Obstacle{Cause: "the hook is not PowerShell 7 or Python 3.7 or later, or runs Python with -I, -E, -S or a PYTHONPATH that replaces the inherited one", Remedy: "try it on Windows"}
 	}
 	for _, f := range n.fed {
 		if !n.drained[f.id] {
-			return Partial, phrase.Obstacle{Cause: "the hook passes input to " + shown(f.command) + ", which was not emulated", Remedy: "try that program on its own"}
+			return Partial, passesInput(f.command)
 		}
 	}
 
@@ -114,4 +130,6 @@ func (s *Session) judge(run Run, n notes) (status Status, obstacle error) {
 	return Cured, nil
 }
 
-func shown(command string) string { return "`" + phrase.Cut(phrase.Line(command), 60) + "`" }
+func passesInput(command string) error {
+	return phrase.Obstacle{Cause: "the hook passes input to `" + phrase.Cut(phrase.Line(command), 60) + "`, which was not emulated", Remedy: "try that program on its own"}
+}

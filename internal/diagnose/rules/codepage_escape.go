@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"hookcap/internal/codepage"
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
@@ -28,20 +27,17 @@ func (c codepageEscape) inCall(r *run) []finding.Finding {
 		return nil
 	}
 	if line := pythonJSONError.Line(r.stderr); line != "" {
-		return c.crash(r, script.Python, line)
+		return c.crash(r, codepage.Python, line)
 	}
 	if line := powerShellJSONError.Line(r.stderr); line != "" {
-		return c.crash(r, script.PowerShell, line)
+		return c.crash(r, codepage.PowerShell, line)
 	}
 	return c.silent(r)
 }
 
 // crash explains a JSON error on a payload that is valid.
-func (c codepageEscape) crash(r *run, lang script.Language, complaint string) []finding.Finding {
-	page, recorded := r.pythonPage(r.call.Context.CodePage)
-	if lang == script.PowerShell {
-		page, recorded = codepage.ByNumber(r.call.Context.ConsoleCodePage)
-	}
+func (c codepageEscape) crash(r *run, rt codepage.Runtime, complaint string) []finding.Finding {
+	page, recorded := r.pageOf(rt)
 	pages := codepage.All()
 	if recorded {
 		pages = []codepage.Page{page}
@@ -51,9 +47,9 @@ func (c codepageEscape) crash(r *run, lang script.Language, complaint string) []
 		return nil
 	}
 	for _, page := range pages {
-		damage := codepage.Analyze(page, r.call.Stdin.Data)
+		damage := rt.Analyze(page, r.call.Stdin.Data)
 		if damage.Kind == codepage.ParseError && (recorded || err == nil && c.stopsAt(r, damage, at, complaint)) {
-			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), stdinFix(lang), said(complaint))
+			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), r.pageFix(rt, codepage.Input), said(complaint))
 			return one(c.illustrate(f, damage))
 		}
 	}
@@ -74,33 +70,44 @@ func (codepageEscape) stopsAt(r *run, d codepage.Damage, char int, complaint str
 // silent finds damage that the hook gave no sign of. Only its source shows whether
 // it read text, so without that the finding is a note.
 func (c codepageEscape) silent(r *run) []finding.Finding {
-	page, legacy := r.pythonPage(r.call.Context.CodePage)
-	if !legacy || r.verdict.Effect == verdict.Block || !r.exited(0) {
+	if r.verdict.Effect == verdict.Block || !r.exited(0) {
 		return nil
 	}
+	for _, src := range r.sources() {
+		if at := textRead(src); at >= 0 {
+			rt, _ := runtimeOf(src.Language)
+			if f, damaged := c.unnoticed(r, rt, "the hook read its payload"); damaged {
+				return one(inSource(src, at, f))
+			}
+		}
+	}
 	for _, st := range r.Steps {
-		src := r.sourceOf(st)
-		if r.languageOf(st) != script.Python || src != nil && setsStdinUTF8(src) {
+		rt, modelled := runtimeOf(r.languageOf(st))
+		if src := r.sourceOf(st); !modelled || src != nil && (rt == codepage.PowerShell || setsStdinUTF8(src)) {
 			continue
 		}
-		damage := codepage.Analyze(page, r.call.Stdin.Data)
-		what := "text in which an escape was lost, so a pattern that blocks under UTF-8 can miss"
-		if damage.Kind == codepage.ParseError {
-			what = "JSON that does not parse, and hid the error"
-		} else if damage.Kind != codepage.EscapeLost {
-			return nil
-		}
-		f := r.fault(fmt.Sprintf("the hook read its payload as %s and saw %s", page, what), stdinFix(script.Python))
-		if src == nil || textRead(src) < 0 {
-			f = r.fault(fmt.Sprintf("if the hook reads sys.stdin as text, it did so as %s and saw %s", page, what), stdinFix(script.Python))
+		stream := [...]string{codepage.Python: "sys.stdin", codepage.PowerShell: "stdin"}[rt]
+		if f, damaged := c.unnoticed(r, rt, "if the hook reads "+stream+" as text, it did so"); damaged {
 			f.Severity = finding.Note
-		} else {
-			f = inSource(src, textRead(src), f)
+			return one(f)
 		}
-		f.Detail = damage.Kind.String()
-		return one(c.illustrate(f, damage))
 	}
 	return nil
+}
+
+// unnoticed says what the hook saw, if a runtime's page does more to the payload than garble it.
+func (c codepageEscape) unnoticed(r *run, rt codepage.Runtime, reading string) (f finding.Finding, damaged bool) {
+	page, legacy := r.pageOf(rt)
+	damage := rt.Analyze(page, r.call.Stdin.Data)
+	if !legacy || damage.Kind < codepage.EscapeLost {
+		return f, false
+	}
+	what := "text in which an escape was lost, so a pattern that blocks under UTF-8 can miss"
+	if damage.Kind == codepage.ParseError {
+		what = "JSON that does not parse, and hid the error"
+	}
+	f = r.fault(fmt.Sprintf("%s as %s and saw %s", reading, page, what), r.pageFix(rt, codepage.Input), r.python(r.stderr).doubt(rt)...)
+	return c.illustrate(about(damage.Kind.String(), f), damage), true
 }
 
 func (codepageEscape) illustrate(f finding.Finding, d codepage.Damage) finding.Finding {

@@ -3,7 +3,6 @@ package rules
 import (
 	"strings"
 
-	"hookcap/internal/codepage"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 )
@@ -34,6 +33,6 @@ func codepageFile(r *run) []finding.Finding {
 	case strings.Contains(r.stderr, "transcript"):
 		what = "read the transcript, which is UTF-8,"
 	}
-	f := r.fault("the hook "+what+" as "+codec+"; its stdin is not at fault", fix+"\nor "+codepage.FixWithoutEditing, said(line))
+	f := r.fault("the hook "+what+" as "+codec+"; its stdin is not at fault", fix+"\nor "+r.python("").fixWithoutEditing(), said(line))
 	return one(r.underPage(f, codec))
 }

@@ -59,9 +59,9 @@ func (codepageOutput) fix(r *run) string {
 	}
 	switch {
 	case runs(script.Python) || strings.Contains(r.stderr, "Traceback"):
-		return codepage.Output.Fix() + "\nor " + codepage.FixWithoutEditing
+		return r.pageFix(codepage.Python, codepage.Output)
 	case runs(script.PowerShell) || r.Form == script.PowerShellForm:
-		return "[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)  # before printing"
+		return r.pageFix(codepage.PowerShell, codepage.Output)
 	}
-	return "write UTF-8; in Python: " + codepage.Output.Fix()
+	return "write UTF-8; in Python: " + codepage.Python.Fix(codepage.Output)
 }

@@ -1,17 +1,18 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"strings"
 
 	"hookcap/internal/codepage"
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/proc"
 )
 
-// codepageStdin finds a Python hook that decodes its payload in the machine's code page.
+// codepageStdin finds a Python or PowerShell hook that decodes its payload in the machine's code page.
 type codepageStdin struct{}
 
 const (
@@ -25,12 +26,12 @@ func (codepageStdin) inCall(r *run) []finding.Finding {
 	}
 	if line := decodeError.Line(r.stderr); line != "" && r.failedOnStdin() {
 		codec := decodeError.Group(line)
-		return one(r.underPage(r.fault("stdin is UTF-8, but the hook decoded it as "+codec, stdinFix(script.Python), said(line)), codec))
+		return one(r.underPage(r.fault("stdin is UTF-8, but the hook decoded it as "+codec, r.pageFix(codepage.Python, codepage.Input), said(line)), codec))
 	}
-	page, legacy := r.pythonPage(r.call.Context.CodePage)
+	page, legacy := r.pageOf(codepage.Python)
 	if line := loneSurrogates.Line(r.stderr); line != "" && legacy {
 		why := "the hook read stdin as " + page.String() + ", and could not write out the garbled text"
-		return one(r.underPage(r.fault(why, stdinFix(script.Python), said(line)), page.String()))
+		return one(r.underPage(r.fault(why, r.pageFix(codepage.Python, codepage.Input), said(line)), page.String()))
 	}
 	return nil
 }
@@ -45,21 +46,32 @@ func (r *run) failedOnStdin() bool {
 }
 
 func (codepageStdin) inHook(h *hook) []finding.Finding {
-	if _, legacy := h.pythonPage(codepage.CP932.Number); !legacy {
-		return nil
-	}
 	for _, src := range h.sources() {
 		at := textRead(src)
 		if at < 0 {
 			continue
 		}
-		f := note("on Japanese or Chinese Windows this hook will misread some payloads", "before 3.15, Python decodes sys.stdin in the code page",
-			stdinFix(script.Python), halfFixes(src)...)
+		rt, _ := runtimeOf(src.Language)
+		ansi, console := proc.CodePages()
+		here, legacy := codepage.ByNumber(console)
+		stream, cause, py := "stdin", "PowerShell decodes stdin in the console's code page", h.python("")
+		if rt == codepage.Python {
+			if _, exposed := py.page(codepage.CP932.Number); !exposed {
+				continue
+			}
+			stream, cause = "sys.stdin", "before 3.15, Python decodes sys.stdin in the code page"
+			inherited := py
+			if !py.deaf { // the agent may well have this shell's variables
+				inherited.mode = cmp.Or(py.mode, os.Getenv("PYTHONUTF8"))
+			}
+			here, legacy = inherited.page(ansi)
+		}
+		f := note("on Japanese or Chinese Windows this hook will misread some payloads", cause, h.pageFix(rt, codepage.Input), halfFixes(src, py)...)
 		f.Try = finding.Try{Command: "replay", Flags: []string{"--reproducers"}}
-		ansi, _ := proc.CodePages()
-		if page, legacy := h.pythonPage(ansi); legacy && h.disk != nil && os.Getenv("PYTHONUTF8") != "1" {
+		if legacy && h.disk != nil {
 			f.Severity, f.Consequence = finding.Warning, "this hook misreads any payload that is not ASCII"
-			f.Cause = "the agent sends UTF-8, and Python decodes sys.stdin as " + page.String()
+			f.Cause = fmt.Sprintf("the agent sends UTF-8, and %s decodes %s as %s", rt, stream, here)
+			f.Evidence = append(f.Evidence, py.doubt(rt)...)
 		}
 		return one(inSource(src, at, f))
 	}

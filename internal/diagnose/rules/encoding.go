@@ -1,9 +1,10 @@
 package rules
 
 import (
-	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
@@ -17,55 +18,56 @@ const (
 	readsTextStdin lazy.Pattern = `sys\.stdin(?:\.read(?:lines?)?\(|\s*[):,])|fileinput\.input\(|open\(0\)`
 	takesStdinOver lazy.Pattern = `sys\.stdin\s*=[^=]|stdin\.(?:buffer|detach)`
 	reconfigures   lazy.Pattern = `(\w*)\)?\.reconfigure\([^)]*(?i:utf)`
-	// setsOwnVariable comes too late for the interpreter that runs it, unless that starts itself again.
-	setsOwnVariable lazy.Pattern = `environ(?:\[|\.setdefault\()\W*PYTHON(?:UTF8|IOENCODING)`
-	restarts        lazy.Pattern = `os\.exec|sys\.executable`
-	utf8Mode        lazy.Pattern = `PYTHONUTF8\W+1|-X ?utf8(?:=1|[^=]|$)|(?i:PYTHONIOENCODING\W+utf)`
-	ioEncoding      lazy.Pattern = `PYTHONIOENCODING\W+([\w-]+)`
+	utf8Mode       lazy.Pattern = `PYTHONUTF8\W+1|-X ?utf8(?:=1|[^=]|$)|(?i:PYTHONIOENCODING\W+utf)`
+
+	// PowerShell fills $input before the script's first line runs, so no setting reaches it.
+	readsInput      lazy.Pattern = `(?i)\$input\b`
+	readsConsole    lazy.Pattern = `(?i)Console\]::(?:In\b|Read)`
+	setsConsoleUTF8 lazy.Pattern = `(?i)InputEncoding\s*=.*(?:UTF-?8|65001)`
+	takesPipeline   lazy.Pattern = `(?im)^\s*(?:function|filter)\s`
 )
 
-// pythonPage returns the legacy page in which Python reads stdin on a machine whose
-// ANSI page is ansi, if there is one.
-func (s *subject) pythonPage(ansi int) (codepage.Page, bool) {
-	text := s.Text + strings.Join(s.Args, " ")
-	if strings.Contains(text, "environ") && !restarts.In(text) {
-		text = setsOwnVariable.Regexp().ReplaceAllString(text, "")
+// runtimeOf returns the model of how a language handles code pages, if there is one.
+func runtimeOf(lang script.Language) (rt codepage.Runtime, modelled bool) {
+	if lang == script.PowerShell {
+		return codepage.PowerShell, true
 	}
-	name := ioEncoding.Group(text)
-	if name == "" {
-		name, _ = s.vars("PYTHONIOENCODING")
-	}
-	if name, _, _ = strings.Cut(name, ":"); name != "" {
-		page, err := codepage.Parse(name)
-		return page, err == nil
-	}
-	if mode, _ := s.vars("PYTHONUTF8"); mode == "1" && !s.ignoresPythonVariables() || utf8Mode.In(text) {
-		return codepage.Page{}, false
-	}
-	return codepage.ByNumber(ansi)
+	return codepage.Python, lang == script.Python
 }
 
-func (s *subject) ignoresPythonVariables() bool {
-	return slices.ContainsFunc(s.Steps, func(st script.Step) bool {
-		return st.Language == script.Python && (st.HasArg("-I") || st.HasArg("-E"))
-	})
+// pageOf returns the legacy page in which a runtime read the call's stdin, if it read text and the page is known.
+func (r *run) pageOf(rt codepage.Runtime) (codepage.Page, bool) {
+	if rt == codepage.PowerShell {
+		return codepage.ByNumber(r.call.Context.ConsoleCodePage)
+	}
+	return r.python(r.stderr).page(r.call.Context.CodePage)
 }
 
-// textRead returns the offset at which Python source reads stdin in the machine's code page, or -1.
+// textRead returns the offset at which source reads stdin in the machine's code page, or -1.
 func textRead(src *script.Source) int {
-	if src.Language != script.Python || !phrase.ContainsAny(src.Text, "stdin", "fileinput", "open(0") {
+	switch {
+	case src.Language == script.PowerShell:
+		return consoleRead(src.Text)
+	case src.Language != script.Python || !phrase.ContainsAny(src.Text, "stdin", "fileinput", "open(0") || setsStdinUTF8(src):
 		return -1
 	}
-	at := readsTextStdin.Index(src.Text)
-	if at < 0 || setsStdinUTF8(src) {
-		return -1
+	return readsTextStdin.Index(src.Text)
+}
+
+func consoleRead(text string) int {
+	// In a function, $input is that function's own pipeline.
+	if at := readsInput.Index(text); at >= 0 && !takesPipeline.In(text[:at]) {
+		return at
 	}
-	return at
+	if at := readsConsole.Index(text); at >= 0 && !setsConsoleUTF8.In(text[:at]) {
+		return at
+	}
+	return -1
 }
 
 // setsStdinUTF8 reports whether Python source sees to the encoding of its stdin.
 func setsStdinUTF8(src *script.Source) bool {
-	if takesStdinOver.In(src.Text) || utf8Mode.In(src.Head) || utf8Mode.In(src.Text) && restarts.In(src.Text) {
+	if takesStdinOver.In(src.Text) || utf8Mode.In(src.Text) && restarts.In(src.Text) {
 		return true
 	}
 	for _, found := range reconfigures.Regexp().FindAllStringSubmatch(src.Text, 20) {
@@ -81,7 +83,19 @@ func setsStdinUTF8(src *script.Source) bool {
 }
 
 // halfFixes says why what the source already does about encodings is not enough.
-func halfFixes(src *script.Source) (evidence []finding.Evidence) {
+func halfFixes(src *script.Source, p python) (evidence []finding.Evidence) {
+	if src.Language == script.PowerShell {
+		if setsConsoleUTF8.In(src.Text) {
+			evidence = append(evidence, finding.Remark("InputEncoding is set too late: it reaches neither $input nor an earlier read"))
+		}
+		return evidence
+	}
+	if p.deafTo != "" {
+		evidence = append(evidence, finding.Remark("-I and -E make Python ignore "+p.deafTo))
+	}
+	if p.option == "utf8=0" && p.mode == "1" {
+		evidence = append(evidence, finding.Remark("-X utf8=0 overrides PYTHONUTF8"))
+	}
 	if reconfigures.In(src.Text) {
 		evidence = append(evidence, finding.Remark("it reconfigures its output, which leaves stdin as it was"))
 	}
@@ -91,11 +105,27 @@ func halfFixes(src *script.Source) (evidence []finding.Evidence) {
 	return evidence
 }
 
-func stdinFix(lang script.Language) string {
-	if lang == script.PowerShell {
-		return "[Console]::InputEncoding = [Text.UTF8Encoding]::new($false)  # before reading stdin"
+// pageFix returns the cure for a hook whose stream in one direction is in a code page.
+func (s *subject) pageFix(rt codepage.Runtime, faulty codepage.Direction) string {
+	if rt == codepage.PowerShell {
+		return rt.Fix(faulty)
 	}
-	return codepage.Input.Fix() + "\nor " + codepage.FixWithoutEditing
+	return rt.Fix(faulty) + "\nor " + s.python("").fixWithoutEditing()
+}
+
+// labelPage names the page of the hook's output in each quotation of it that had to be decoded.
+func (r *run) labelPage(f finding.Finding) finding.Finding {
+	recorded := codepage.Page{Number: r.call.Context.CodePage}
+	for i, e := range f.Evidence {
+		if e.Label != string(capture.Stdout) && e.Label != string(capture.Stderr) || utf8.RuneCountInString(e.Text) == len(e.Text) && utf8.ValidString(e.Text) {
+			continue
+		}
+		if written, legacy := codepage.AnalyzeOutput(recorded, r.call.Stream(capture.StreamName(e.Label)).Data); legacy {
+			text, _ := written.Page.Text([]byte(e.Text))
+			f.Evidence[i] = finding.Quote(e.Label+" ("+written.Page.String()+")", text)
+		}
+	}
+	return f
 }
 
 // The codecs that Python names when it uses a Windows code page.

@@ -99,7 +99,7 @@ func (c Call) Findings() (found []finding.Finding) {
 				f.File, f.Line = c.Hook.File, c.Hook.Line
 			}
 			r.explained = r.explained || rule.cause && f.Serious()
-			found = append(found, f)
+			found = append(found, r.labelPage(f))
 		}
 	}
 	slices.SortStableFunc(found, finding.GravestFirst)

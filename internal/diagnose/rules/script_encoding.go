@@ -1,18 +1,28 @@
 package rules
 
 import (
+	"bytes"
+	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"hookcap/internal/diagnose/script"
+	"hookcap/internal/files"
 	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/shell"
 )
 
-// scriptEncoding finds a script that is saved as UTF-16, or has a BOM before its #! line.
+// scriptEncoding finds a script that is saved as UTF-16, has a BOM before its #! line,
+// or lacks the one that Windows PowerShell needs.
 type scriptEncoding struct{}
 
 func (s scriptEncoding) inCall(r *run) []finding.Finding {
+	if f, found := s.unmarked(&r.subject, func(why, fix string) finding.Finding { return r.fault(why, fix) }); found && strings.Contains(r.stderr, "ParserError") {
+		return one(f)
+	}
 	if !r.endedBadly() && r.stderr == "" {
 		return nil
 	}
@@ -32,6 +42,12 @@ func (s scriptEncoding) inCall(r *run) []finding.Finding {
 }
 
 func (s scriptEncoding) inHook(h *hook) []finding.Finding {
+	garbled := func(why, fix string) finding.Finding {
+		return warning("the script's text is garbled, so it may not parse, or may miss what it looks for", why, fix)
+	}
+	if f, found := s.unmarked(&h.subject, garbled); found {
+		return one(f)
+	}
 	src, why, fix := s.find(&h.subject)
 	if src == nil {
 		return nil
@@ -55,4 +71,40 @@ func (scriptEncoding) find(s *subject) (src *script.Source, why, fix string) {
 		}
 	}
 	return nil, "", ""
+}
+
+const (
+	nonASCII lazy.Pattern = `[^\x00-\x7f]`
+	// A double-byte page can take the LF too, and then the next line is a part of the comment.
+	nonASCIIBeforeLF lazy.Pattern = `[^\x00-\x7f]\n`
+)
+
+// unmarked finds a script in UTF-8 without a BOM that Windows PowerShell runs. That reads it in the ANSI code page.
+func (scriptEncoding) unmarked(s *subject, report reporter) (f finding.Finding, found bool) {
+	for _, st := range s.Steps {
+		program, src := st.Program.Value, s.scriptOf(st)
+		if program == "&" && len(st.Args) > 0 { // the call operator
+			st.Script, program = &st.Args[0], s.shell
+			src = s.scriptOf(st)
+		} else if st.Direct() {
+			program = s.shell
+		}
+		if src == nil || src.Text == "" || script.ProgramName(program) != "powershell" || !strings.EqualFold(filepath.Ext(src.Path), ".ps1") {
+			continue
+		}
+		content, _ := files.Read(src.Path) // with its comments and line ends
+		at := nonASCII.Index(src.Text)
+		if bytes.HasPrefix(content, []byte(settings.UTF8BOM)) || !utf8.Valid(content) || at < 0 && !nonASCIIBeforeLF.In(string(content)) {
+			continue
+		}
+		fix := "$p = " + shell.QuotePowerShell(src.Path) + "; [IO.File]::WriteAllText($p, [IO.File]::ReadAllText($p), [Text.Encoding]::UTF8)  # in PowerShell; it adds a BOM"
+		f = report(phrase.BaseName(src.Path)+" is UTF-8 without a BOM, which Windows PowerShell 5.1 reads in the code page", fix)
+		if at < 0 {
+			f.File, f.Line, f.Shared = src.Path, 1+bytes.Count(content[:nonASCIIBeforeLF.Index(string(content))], []byte("\n")), true
+			f.Evidence = append(f.Evidence, finding.Remark("the last character of this comment can swallow its line end, and so the next line"))
+			return f, true
+		}
+		return inSource(src, at, f), true
+	}
+	return f, false
 }

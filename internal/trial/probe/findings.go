@@ -119,6 +119,7 @@ func (e *examination) flip(c Cell, traps string) finding.Finding {
 	}
 	if !c.Trap.Page.IsZero() {
 		f.Consequence += " (" + traps + ")"
+		f.Fix = cmp.Or(f.Fix, pageFix(c.after.Emulation.Runtime))
 	}
 	if c.Serious() {
 		f.Severity = finding.Warning
@@ -200,7 +201,7 @@ func (r *run) quote(label string) finding.Evidence {
 // complaint returns the line of stderr in which a failed run most likely says why.
 func (r *run) complaint() string {
 	const tail = 4 << 10
-	stderr := r.Page.Decode(r.Stderr.Data[max(0, len(r.Stderr.Data)-tail):])
+	stderr, _ := r.Page.Text(r.Stderr.Data[max(0, len(r.Stderr.Data)-tail):])
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
 	for _, line := range slices.Backward(lines) {
 		if strings.Contains(strings.ToLower(line), "error") {

@@ -17,7 +17,6 @@ func pageTrap(page codepage.Page) Trap {
 	return Trap{
 		Name: page.String(), rule: "probe-codepage", Page: page, diagnosable: true,
 		Legend: "Windows code page", when: "under a Windows code page",
-		fix: codepage.Input.Fix() + "\nor " + codepage.FixWithoutEditing,
 		void: phrase.Obstacle{
 			Cause:  "the hook decides otherwise once the payload holds non-ASCII text, even under UTF-8",
 			Remedy: "capture such a call and probe that",
@@ -29,6 +28,14 @@ func pageTrap(page codepage.Page) Trap {
 			return attempts, nil
 		},
 	}
+}
+
+// pageFix is the advice for a hook that a page flips, where doctor has none.
+func pageFix(rt codepage.Runtime) string {
+	if rt == codepage.PowerShell {
+		return rt.Fix(codepage.Input)
+	}
+	return rt.Fix(codepage.Input) + "\nor " + codepage.FixWithoutEditing
 }
 
 // bait returns words of the page's language. In a page that can swallow a
