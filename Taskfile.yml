@@ -34,6 +34,10 @@ tasks:
         cmd: GOOS={{.ITEM}} go vet ./... && GOOS={{.ITEM}} golangci-lint run ./...
       - go mod tidy -diff
 
+  drift:
+    desc: Install the newest release of each agent, and print where hookcap disagrees with it
+    cmds: [.ci/drift]
+
   fuzz:
     desc: Run each fuzzer for a while (TIME=30s)
     cmds:

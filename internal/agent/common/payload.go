@@ -23,7 +23,8 @@ var Fields = agent.Fields{
 		"message", "title", "notification_type", "last_assistant_message", "background_tasks", "session_crons",
 		"custom_instructions", "compact_summary", "old_cwd", "new_cwd", "task_id", "task_subject", "task_description",
 		"teammate_name", "team_name", "status", "token_usage", "load_reason", "memory_type", "message_id",
-		"context_window", "attachments", "command_name", "command_source", "invoked_by", "via",
+		"context_window", "attachments", "command_name", "command_source", "invoked_by", "via", "elicitation_id", "globs",
+		"parent_file_path", "trigger_file_path", "prompt_cache_likely_expired", "seconds_since_last_response", "session_title",
 	},
 }
 

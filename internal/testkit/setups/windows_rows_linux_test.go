@@ -22,7 +22,7 @@ func windowsClaudeRows() []row {
 	japanese, noGitBash := agenttest.Setup{Japanese: true}, agenttest.Setup{NoGitBash: true}
 	viaPowerShell := agenttest.Tool("PowerShell", agenttest.Input{"command": `echo "tool-$(1+1)"`})
 	viaServer := agenttest.Tool("mcp__tools__look", agenttest.Input{})
-	viaBash := agenttest.Shell(`a='\\\\'; echo "tool-$((${#a} + ${#PROBE} - 4))"`)
+	viaBash := agenttest.Shell(`a='\\\\'; echo "tool-$((${#a} + ${#PROBE} - 6))"`)
 	prefix, rewritten := []route{on, run}, []route{inPlace}
 	// What hookcap takes for an administrator's prefix closes that route, so shell-form hooks are rewritten too.
 	noPrefix := func(files configs.Tree) configs.Tree {
