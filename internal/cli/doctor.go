@@ -62,6 +62,7 @@ func examine(a *app, cmd *cobra.Command, chosen *selection, host hostFlag, files
 	if err := chosen.open(a, cmd, files); err != nil {
 		return nil, err
 	}
+	chosen.Source.Thorough = true
 	checkup, err := diagnose.CheckCalls(chosen.Selection, chosen.project, host.among())
 	if err == nil && checkup.Calls == 0 && chosen.Filter.IDs != nil {
 		return nil, cmp.Or(chosen.Source.Damaged(), chosen.errNone())

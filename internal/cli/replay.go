@@ -69,6 +69,7 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 	if o.reproducers {
 		o.Source = history.Reproducers(o.page.Page)
 	}
+	o.Source.Thorough = true
 	planner := o.planner(a)
 	planner.Exact = o.exact
 	if o.dryRun {

@@ -80,7 +80,7 @@ func (r *running) stream(cmd *cobra.Command, verb string, counted bool, visit fu
 
 func (r *running) planner(a *app) *trial.Planner {
 	return &trial.Planner{
-		Project: r.project, Own: r.Source.Own, Key: world.KeyOf(r.Source.Path), Program: r.program, Timeout: r.timeout,
+		Project: r.project, Own: r.Source.Own, ProjectLog: r.Source.ProjectLog, Key: world.KeyOf(r.Source.Path), Program: r.program, Timeout: r.timeout,
 		Note: func(message string) { a.out.Notef("%s", message) },
 	}
 }

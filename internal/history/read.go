@@ -37,8 +37,7 @@ func (s *Source) all() pass {
 
 // tail returns a pass over the last bytes of a log, or over all of a source that has no more.
 func (s *Source) tail(size int64) pass {
-	// Damage anywhere in a file from elsewhere must be seen.
-	if s.isLog() && s.rotates() {
+	if s.isLog() && (s.Own || !s.Thorough) {
 		if in, whole := logs.NewTailReader(s.Path, size); !whole {
 			return pass{in: in, partial: true}
 		}

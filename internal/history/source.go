@@ -33,6 +33,8 @@ type Source struct {
 	Own bool
 	// ProjectLog reports that the file is this project's log, which commands read by default.
 	ProjectLog bool
+	// Thorough makes each reading of a file from elsewhere cover all of it, so that [Source.Damaged] can be relied on.
+	Thorough bool
 	// Warn is told of damage that reading has passed over.
 	Warn func(message string)
 

@@ -32,11 +32,13 @@ import (
 // project and, with the user's consent, its command. Both get the settings' variables of today.
 type Planner struct {
 	Project home.Project
-	Own     bool          // the calls come from hookcap's own folder
-	Key     world.Key     // of their log, if it has one
-	Program []string      // runs in place of each call's command
-	Timeout time.Duration // replaces each hook's own
-	Exact   bool          // no job is given a second attempt with rebased paths
+	Own     bool // the calls come from hookcap's own folder
+	// ProjectLog is set for the project's own log. A folder in it that still exists has not moved, though it may be another worktree.
+	ProjectLog bool
+	Key        world.Key     // of their log, if it has one
+	Program    []string      // runs in place of each call's command
+	Timeout    time.Duration // replaces each hook's own
+	Exact      bool          // no job is given a second attempt with rebased paths
 	// Env, if it is set, makes the planner stand for another user. That one has this
 	// environment, and no settings but the project's.
 	Env []string

@@ -41,7 +41,7 @@ func (p *Planner) locate(c *diagnose.Analysis) site {
 	was := world.PlacesOf(c.Call)
 	s := site{project: p.Project.Dir}
 	here := func(dir string) bool { return c.Context.OS == runtime.GOOS && !c.Redacted && isDir(dir) }
-	if here(was.Project) && files.Within(p.Project.Root, files.FollowLinks(was.Project)) {
+	if here(was.Project) && (p.ProjectLog || files.Within(p.Project.Root, files.FollowLinks(was.Project))) {
 		s.project = was.Project
 	} else if p.Own && c.Context.Project == "" && was.Project == c.Context.Dir {
 		was.Project = "" // nothing says which project it was in

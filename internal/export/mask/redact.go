@@ -40,6 +40,12 @@ type Redactor struct {
 	folders []string // the current call's
 	places  []place  // their spellings, the longest first
 
+	lastEnv struct {
+		real   capture.Context
+		masked *capture.Context // nil if there is none
+		bytes  int
+	}
+
 	masked   map[string]int // bytes by field
 	kept     []string
 	keptText [][]byte // what the wishes for fields have spared; nil unless that is wanted
@@ -110,6 +116,20 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 		OS: r.label(x.OS), CodePage: x.CodePage, ConsoleCodePage: x.ConsoleCodePage,
 		HostVersion: r.label(x.HostVersion), HookcapVersion: r.label(x.HookcapVersion),
 	}
+	// Most calls have the variables of the one before, which are much of the work.
+	if last := &r.lastEnv; last.masked == nil || !maps.Equal(x.Env, last.real.Env) || !slices.Equal(x.EnvNames, last.real.EnvNames) {
+		before := r.masked[fieldEnv]
+		last.real, last.masked = x, r.variables(x)
+		last.bytes = r.masked[fieldEnv] - before
+	} else if last.bytes > 0 {
+		r.masked[fieldEnv] += last.bytes
+	}
+	out.Env, out.EnvNames = r.lastEnv.masked.Env, r.lastEnv.masked.EnvNames
+	return out
+}
+
+func (r *Redactor) variables(x capture.Context) *capture.Context {
+	out := new(capture.Context)
 	if len(x.Env) > 0 {
 		out.Env = map[string]string{}
 	}

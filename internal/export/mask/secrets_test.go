@@ -21,7 +21,7 @@ func keptCommand(command string) [2]string {
 
 func TestPasswordsInKeptCommandsAreMaskedWhole(t *testing.T) {
 	places := []string{
-		"curl -u admin:@ h", "curl -sSu admin:@ h", "curl --user=admin:@ h", "mysql -uroot -p@ db", "sshpass -p @ ssh h", "docker login -u me -p @",
+		"curl -u admin:@ h", "curl -sSu admin:@ h", "curl --user=admin:@ h", "http -a me:@ h", "mysql -uroot -p@ db", "sshpass -p @ ssh h", "docker login -u me -p @",
 		"DB_PASS=@ x", "export STRIPE_KEY=@", "PASSWORD=@", "PGPASSWORD=@ psql", "MYSQL_PWD=@ mysql", "$env:API_TOKEN = @", "cd a\nPASS=@ x",
 		"x --password @ -v", "x --password=@", "x --db-pass @", "redis-cli -h h -a @", "zip -P @ a.zip a", "7z a -p@ a.7z", "ldapsearch -x -w @",
 		"openssl enc -k @", "openssl rsa -passin pass:@", "ssh-keygen -N @", "keytool -list -storepass @", "htpasswd -b file me @",
@@ -53,7 +53,7 @@ func TestPasswordsInKeptCommandsAreMaskedWhole(t *testing.T) {
 
 func TestOrdinaryCommandsAreKept(t *testing.T) {
 	for _, command := range []string{
-		"mkdir -p a/b && cp -p a b", "git push -u origin main", "ssh -p 22 host", "docker run -p 80:80 -u root web", "mysql -u root -p db",
+		"mkdir -p a/b && cp -p a b", "git push https://h/r -u main", "ssh -p 22 host", "docker run -p 80:80 -u root web", "mysql -u root -p db",
 		`curl -u "$CREDENTIALS" h`, "TOKEN=$SECRET make", "curl h; sort -u names", "echo pass | tee result", "rm -rf build",
 	} {
 		if got := keptCommand(command); got != [2]string{command, command} {

@@ -97,6 +97,18 @@ func BenchmarkList(b *testing.B) {
 		runner{name: "of 100,000", argv: []string{hookcap, "show", large}})
 }
 
+func BenchmarkExport(b *testing.B) {
+	box, hookcap := sandbox.New(b), sandbox.Binary(b)
+	for _, count := range []int{10_000, 100_000} {
+		log := realisticLog(b, box, count)
+		for _, args := range [][]string{{"export", "-o", "all.log"}, {"export", "-o", "all.md"}, {"replay", "--dry-run"}} {
+			cmd := box.Command(sandbox.Need(b, "time"), slices.Concat([]string{"-f", "%e s, %U s of CPU, %M KiB", hookcap}, args, []string{log})...)
+			lines := strings.Split(strings.TrimSpace(box.Run(cmd).Want(b, 0).Stderr), "\n")
+			fmt.Printf("  %d calls, %s: %s\n", count, strings.Join(args, " "), lines[len(lines)-1])
+		}
+	}
+}
+
 func BenchmarkReplay(b *testing.B) {
 	const count = 200
 	for _, hook := range []string{hookText, "python3 " + sandbox.Repo(b, "testdata", "hooks", "guard_fixed.py")} {
