@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/capture"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
 	"hookcap/internal/render"
@@ -158,19 +157,9 @@ func (o *exportOptions) check(a *app, cmd *cobra.Command, calls, masked []*diagn
 	if err := o.consent(a, jobs...); err != nil {
 		return err
 	}
-	byID := map[string]*capture.Call{}
-	for i, c := range calls {
-		byID[c.ID+c.Time.String()] = masked[i].Call
-	}
 	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
 		progress.Say("copying the project")
-		recipient, err := export.NewRecipient(ctx, planner)
-		defer recipient.Close()
-		for i := 0; i < len(jobs) && err == nil; i++ {
-			progress.Set(i, len(jobs), "verifying")
-			err = o.masking.Verify(ctx, jobs[i], byID[jobs[i].Call.ID+jobs[i].Call.Time.String()], recipient, o.page.Page)
-		}
-		return err
+		return o.masking.Verify(ctx, planner, jobs, calls, masked, o.page.Page, func(done int) { progress.Set(done, len(jobs), "verifying") })
 	}); err != nil {
 		return fmt.Errorf("nothing was written: %w", err)
 	}

@@ -63,8 +63,8 @@ func walk(dir, skip string) iter.Seq[string] { return walkBelow(dir, ".", skip) 
 func walkBelow(dir, start, skip string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		_ = fs.WalkDir(os.DirFS(dir), filepath.ToSlash(filepath.Clean(start)), func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil: // what cannot be read is not shared
+			switch readable := err == nil; {
+			case !readable: // it is not shared either
 			case entry.IsDir() && (entry.Name() == ".git" || files.Same(filepath.Join(dir, name), skip)):
 				return fs.SkipDir
 			case entry.Name() != ".git" && !yield(name):

@@ -1,7 +1,7 @@
 // Package export makes calls fit for a bug report, and keeps the bug in them.
 //
 // [Export.Mask] hides what is private, and checks by reading that a call still says the same.
-// [Export.Verify] checks it by running the hook as a [Recipient] would. [Bug.Shrink] finds the
+// [Export.Verify] checks it by running the hook as a recipient would. [Bug.Shrink] finds the
 // smallest payload that fails the same way. Package mask does the masking and package
 // shrink the search; neither runs a hook.
 package export

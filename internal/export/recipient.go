@@ -22,9 +22,9 @@ import (
 	"hookcap/internal/world"
 )
 
-// A Recipient stands in for whoever gets an export. It has the project at another path, a
+// A recipient stands in for whoever gets an export. It has the project at another path, a
 // home of its own, and this machine's programs, but none of the sender's variables.
-type Recipient struct {
+type recipient struct {
 	dir, home string
 	project   home.Project
 	sender    *trial.Planner
@@ -39,25 +39,18 @@ var systemVariables = []string{
 	"SystemRoot", "SystemDrive", "ComSpec", "ProgramFiles", "ProgramFiles(x86)", "ProgramData",
 }
 
-// NewRecipient copies the sender's project. The caller must call [Recipient.Close], also after an error.
-func NewRecipient(ctx context.Context, sender *trial.Planner) (*Recipient, error) {
-	r := &Recipient{sender: sender}
-	dir, err := os.MkdirTemp("", "hookcap-verify-")
-	if err != nil {
-		return r, err
-	}
+// setUp copies the sender's project into an empty folder.
+func (r *recipient) setUp(ctx context.Context, dir string) error {
+	sender := r.sender
 	r.dir, r.home = dir, filepath.Join(files.FollowLinks(dir), "user")
 	root := filepath.Join(files.FollowLinks(dir), "checkout")
 	r.moves = r.moves.Add(sender.Project.Root, root).Add(os.Getenv(world.HomeVar()), r.home)
 	r.project = home.Project{Root: root, Dir: r.moves.Path(sender.Project.Dir)}
-	return r, errors.Join(os.Mkdir(r.home, 0o700), checkOut(ctx, sender.Project.Root, root))
+	return errors.Join(os.Mkdir(r.home, 0o700), checkOut(ctx, sender.Project.Root, root))
 }
 
-// Close removes the recipient's files, as far as a hook's background child does not hold them.
-func (r *Recipient) Close() { _ = os.RemoveAll(r.dir) }
-
 // furnish gives the recipient its own copy of a hook that lives in a plugin or in the sender's home.
-func (r *Recipient) furnish(job trial.Job) error {
+func (r *recipient) furnish(job trial.Job) error {
 	scene, variables, plugin := job.Scene(), job.Recorded.Agent.Facts().PluginRootVars, ""
 	for _, name := range variables {
 		plugin = cmp.Or(plugin, environ.Get(scene.Env, name))
@@ -102,7 +95,7 @@ func (r *Recipient) furnish(job trial.Job) error {
 
 // attempts returns the runs that hookcap replay would try for a call, and whether it has to be told which hook to run.
 // Only the hook that the sender has agreed to ever runs.
-func (r *Recipient) attempts(bug *Bug, c *capture.Call, page codepage.Page) (attempts []trial.Job, named bool) {
+func (r *recipient) attempts(bug *Bug, c *capture.Call, page codepage.Page) (attempts []trial.Job, named bool) {
 	job := r.planner.Repeat(diagnose.Analyze(c))
 	entry := r.planner.EntryOf(bug.job.Recorded)
 	if named = len(r.sender.Program) > 0 || entry == nil || !sameEntry(entry, r.planner.EntryOf(job.Recorded)); named {
@@ -120,17 +113,17 @@ func sameEntry(a, b *settings.Hook) bool {
 }
 
 // command returns the sender's command with the recipient's paths.
-func (r *Recipient) command(job trial.Job) capture.Command {
+func (r *recipient) command(job trial.Job) capture.Command {
 	command := job.Target.Command
 	moved := capture.Command{Text: r.moves.Shell(command.Text, shell.IsPowerShell(command.Args[0]))}
 	for _, arg := range command.Args {
-		if command.Text != "" && strings.Contains(arg, command.Text) {
-			moved.Args = append(moved.Args, strings.Replace(arg, command.Text, moved.Text, 1))
-		} else if len(moved.Args) == 0 && !files.Exists(r.moves.Path(arg)) {
-			moved.Args = append(moved.Args, arg) // an interpreter that is installed in the sender's home
-		} else {
-			moved.Args = append(moved.Args, r.moves.Path(arg))
+		switch {
+		case command.Text != "" && strings.Contains(arg, command.Text):
+			arg = strings.Replace(arg, command.Text, moved.Text, 1)
+		case len(moved.Args) > 0 || files.Exists(r.moves.Path(arg)): // an interpreter that is installed in the sender's home stays
+			arg = r.moves.Path(arg)
 		}
+		moved.Args = append(moved.Args, arg)
 	}
 	return moved
 }

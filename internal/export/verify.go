@@ -3,10 +3,12 @@ package export
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/trial"
 	"hookcap/internal/world"
@@ -21,15 +23,33 @@ type Verified struct {
 	Plugin bool
 }
 
-// Verify runs a call's job to see its bug. It then replays the masked call as a recipient would.
-func (e *Export) Verify(ctx context.Context, job trial.Job, masked *capture.Call, to *Recipient, page codepage.Page) error {
-	if err := e.verify(ctx, job, masked, to, page); err != nil {
-		return fmt.Errorf("call %s cannot be verified: %w", history.ShortID(job.Call.ID), err)
+// Verify runs each job to see its bug, and then replays the masked call as a recipient would. The
+// planner has made the jobs of calls, whose masked forms are in the same order. Before each job,
+// progress is told how many are done.
+func (e *Export) Verify(ctx context.Context, planner *trial.Planner, jobs []trial.Job, calls, masked []*diagnose.Analysis, page codepage.Page, progress func(done int)) error {
+	dir, err := os.MkdirTemp("", "hookcap-verify-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) // a hook's background child may still hold a file
+	to := &recipient{sender: planner}
+	if err := to.setUp(ctx, dir); err != nil {
+		return err
+	}
+	at := 0
+	for done, job := range jobs {
+		for calls[at].ID != job.Call.ID || !calls[at].Time.Equal(job.Call.Time) {
+			at++ // a bare payload has a job for each hook that gets it, which may be none
+		}
+		progress(done)
+		if err := e.verify(ctx, job, masked[at].Call, to, page); err != nil {
+			return fmt.Errorf("call %s cannot be verified: %w", history.ShortID(job.Call.ID), err)
+		}
 	}
 	return nil
 }
 
-func (e *Export) verify(ctx context.Context, job trial.Job, masked *capture.Call, to *Recipient, page codepage.Page) error {
+func (e *Export) verify(ctx context.Context, job trial.Job, masked *capture.Call, to *recipient, page codepage.Page) error {
 	bug, err := Observe(ctx, job, page)
 	if err != nil {
 		return err

@@ -52,7 +52,7 @@ func (s *Source) isLog() bool { return s.stream == nil && s.payloads == nil }
 func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() error) error {
 	r := capture.NewReader(p.in)
 	calls := func(yield func(*capture.Call, error) bool) {
-		for yield(r.Next()) { //nolint:revive // the condition does the work
+		for yield(r.Next()) { // the condition does the work
 		}
 	}
 	if p.pause != nil {

@@ -68,18 +68,18 @@ func changeName(project string, c world.Change) string {
 
 func changeClause(project string, c world.Change) string {
 	name := "the " + changeName(project, c)
-	switch {
-	case c.What == world.Payload:
+	switch c.What {
+	case world.Payload:
 		return "the payload is masked"
-	case c.What == world.System:
+	case world.System:
 		return "the call was recorded on " + c.Name
-	case c.What == world.Command:
+	case world.Command:
 		return "the command is not the recorded one"
-	case c.What == world.Commit:
+	case world.Commit:
 		return name + " is no longer checked out"
-	case c.What == world.Transcript:
+	case world.Transcript:
 		return "the transcript is gone, or shorter"
-	case c.What == world.Variable:
+	case world.Variable:
 		return name + [...]string{world.Differs: " has another value", world.Gone: " was set, and is not now", world.Added: " was not set, and is now"}[c.How]
 	}
 	return name + cmp.Or([...]string{world.Gone: " is gone", world.Added: " is new"}[c.How], " is not as it was")

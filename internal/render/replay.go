@@ -114,11 +114,12 @@ func (a Replayed) Text(p *Page) {
 	p.Linef("%s  %s", p.Paint(style, fmt.Sprintf("%-9s", label)), phrase.Line(heading))
 	a.caveats(p)
 	p.rebased(a.Job)
-	if a.Differing > 0 {
+	switch {
+	case a.Differing > 0:
 		a.difference(p)
-	} else if a.Fails() && len(a.Got.Stderr.Data) > 0 {
+	case a.Fails() && len(a.Got.Stderr.Data) > 0:
 		p.detailf("%s", decode(a.Got.Call, capture.Stderr).lastLine())
-	} else if a.NearMiss() && p.once("decoded "+command.String()) {
+	case a.NearMiss() && p.once("decoded "+command.String()):
 		p.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
 		p.pageFix(detailIndent, a.Got.Emulation.Runtime.Fix(codepage.Input))
 	}

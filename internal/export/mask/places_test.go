@@ -46,22 +46,22 @@ func TestPathsKeepTheirRelations(t *testing.T) {
 			Stdin: stream(payload), Context: capture.Context{Project: project, Dir: dir}, World: &capture.World{Home: home},
 		})
 		get := func(field string) string { return gjson.GetBytes(c.Stdin.Data, field).Str }
-		real := []string{home, project, dir, dir, file, target}
+		plain := []string{home, project, dir, dir, file, target}
 		masked := []string{c.World.Home, c.Context.Project, c.Context.Dir, get("cwd"), get("tool_input.file_path"), get("tool_input.command")[len("rm "):]}
-		for a := range real {
+		for a := range plain {
 			if strings.Contains(masked[a], "wanda") || strings.Contains(masked[a], "clients") || strings.Contains(masked[a], "shop") {
 				t.Fatalf("--keep %q shows the sender's folders in %s", keep, masked[a])
 			}
-			if !world.CouldBe(masked[a], real[a]) {
-				t.Fatalf("%s is not recognised in %s", real[a], masked[a])
+			if !world.CouldBe(masked[a], plain[a]) {
+				t.Fatalf("%s is not recognised in %s", plain[a], masked[a])
 			}
-			for b := range real {
-				want, got := relations(real[a], real[b], separator), relations(masked[a], masked[b], separator)
+			for b := range plain {
+				want, got := relations(plain[a], plain[b], separator), relations(masked[a], masked[b], separator)
 				if len(keep) == 1 { // an extension that is shown in one path is masked in another
 					got[2] = want[2]
 				}
 				if got != want {
-					t.Fatalf("--keep %q: %s and %s became %s and %s", keep, real[a], real[b], masked[a], masked[b])
+					t.Fatalf("--keep %q: %s and %s became %s and %s", keep, plain[a], plain[b], masked[a], masked[b])
 				}
 			}
 		}

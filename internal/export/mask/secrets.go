@@ -97,7 +97,7 @@ var passwordPlaces = []string{
 	`\bhttps?\s(?:[^\n;&|]*?\s)?(?:-a|--auth)[\s=]+`,
 	`\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar)` + sameCommand + `-p`,
 	`\b(?:sshpass|mongo\w*|login|keytool|sqlcmd|isql|ipmitool)` + sameCommand + `-[pP]\s*`,
-	`\b(?:(?:un)?zip|mosquitto_\w+|bcp)` + sameCommand + `-P\s*`,
+	`\b(?:(?:un)?zip|bcp)` + sameCommand + `-P\s*`,
 	`\bredis-cli` + sameCommand + `-a\s*`,
 	`\b(?:ldap\w+|security)` + sameCommand + `-w\s*`,
 	`\bssh-keygen` + sameCommand + `-[NP]\s*`,

@@ -118,7 +118,7 @@ func unchecked(trap Trap, err error) Cell {
 // try sets a trap for each sound payload, and returns the worst that came of it.
 func (e *examination) try(ctx context.Context, trap Trap) (Cell, error) {
 	if !trap.Page.IsZero() && e.unreached != nil {
-		return unchecked(trap, e.unreached), nil
+		return unchecked(trap, e.unreached), nil //nolint:nilerr // the cell says why
 	}
 	worst := Cell{Trap: trap}
 	for _, base := range e.sound {

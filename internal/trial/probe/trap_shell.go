@@ -25,7 +25,7 @@ func pathTrap() Trap {
 			`make a guard refuse without them, as in: command -v jq >/dev/null || { echo "no jq" >&2; exit 2; }`,
 		// Most hooks need a program from elsewhere, and the agent shows that failure. It cannot show a silent one.
 		harmless: func(c Cell) bool { return c.Mark != Off || c.after.Broken },
-		set: func(s *stage) ([]attempt, error) {
+		set: func(*stage) ([]attempt, error) {
 			path := "/usr/bin:/bin:/usr/sbin:/sbin"
 			if root := os.Getenv("SystemRoot"); runtime.GOOS == "windows" {
 				path = root + `\System32;` + root + ";" + root + `\System32\WindowsPowerShell\v1.0`
