@@ -98,7 +98,9 @@ func (r *recipient) furnish(job trial.Job) error {
 func (r *recipient) attempts(bug *Bug, c *capture.Call, page codepage.Page) (attempts []trial.Job, named bool) {
 	job := r.planner.Repeat(diagnose.Analyze(c))
 	entry := r.planner.EntryOf(bug.job.Recorded)
-	if named = len(r.sender.Program) > 0 || entry == nil || !sameEntry(entry, r.planner.EntryOf(job.Recorded)); named {
+	// Settings that spell out the sender's folders work here, and on no recipient's machine.
+	usable := entry != nil && r.moves.Path(entry.String()) == entry.String()
+	if named = len(r.sender.Program) > 0 || !usable || !sameEntry(entry, r.planner.EntryOf(job.Recorded)); named {
 		job = job.Instead(r.command(bug.job))
 	}
 	for _, attempt := range job.Attempts(page) {

@@ -51,12 +51,18 @@ func (s *Source) readPayloads(r io.Reader, size int64, saved time.Time) error {
 	if size > maxPayloadFile {
 		return tooMuch
 	}
-	data, err := io.ReadAll(io.LimitReader(r, maxPayloadFile+1))
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	} else if len(data) > maxPayloadFile {
-		return tooMuch
+	var pieces [][]byte // they are joined only once it is clear that a pipe does not hold too much
+	for total := 0; ; {
+		piece, err := io.ReadAll(io.LimitReader(r, 1<<20))
+		if pieces, total = append(pieces, piece), total+len(piece); err != nil {
+			return fmt.Errorf("cannot be read: %w", err)
+		} else if total > maxPayloadFile {
+			return tooMuch
+		} else if len(piece) == 0 {
+			break
+		}
 	}
+	data := bytes.Join(pieces, nil)
 	// JSON has no raw line break inside a string, so every CRLF is an editor's.
 	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 	var strays, malformed []string
