@@ -31,12 +31,17 @@ type Facts struct {
 	StatusEvent string
 
 	Folder       string // holds its settings in a project, such as ".claude"
+	SettingsFile string // the usual file for hooks in it
 	PluginFolder string // holds a plugin's manifest
+	// Nested lists the arguments that start the agent without a terminal, and Bare those that keep the project's hooks out of that run.
+	Nested, Bare []string
 	Formats      []settings.Format
 	// RunsTwinsOnce is set when only the last of identical hooks runs.
 	RunsTwinsOnce bool
 	// FailClosed is the field that makes an entry's failure block, or "" if there is none.
 	FailClosed string
+	// ContextLimitField is the field with which an entry may add more context than usual, or "".
+	ContextLimitField string
 	// Ignores lists other agents' fields that have no effect in its entries.
 	Ignores []IgnoredField
 
@@ -50,6 +55,7 @@ type Facts struct {
 	HomeVar        string   // moves the user's settings to another folder
 	VersionVar     string   // tells hooks the agent's release
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
+	StayVar        string   // keeps its shell tool, and so its hooks, in the project's folder
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}

@@ -21,6 +21,7 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/agent/codex"
+	"hookcap/internal/environ"
 	"hookcap/internal/settings"
 	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
@@ -33,17 +34,24 @@ type ruleCase struct {
 	Entry                   string // more fields of the hook's entry
 	Settings                string // the whole file, in place of the fields above
 	Script, As              string // a script that is the hook, and its name
+	After                   string // follows the script in the command
 	Files                   map[string]string
 	Trust                   string // "project", "hook", or the way in which the hook's trust is off
 
-	Below string // the subfolder in which doctor is run
-	Says  string // a part of what doctor prints
+	Below  string // the subfolder in which doctor is run
+	Beside string // the command of a second hook in the same group
+
+	Why  bool   // hookcap why examines it, in place of doctor
+	Says string // a part of what doctor prints
 
 	// Runs is how often the hook is really run, through hookcap wrap.
 	Runs         int
 	Dir          string
 	Env          []string
 	Text, Before string // the tool's command, and what precedes the payload
+	Tool         string // Bash by default
+	Input, More  string // the tool's input in place of Text, and more members of the payload; $P is the project
+	Earlier      string // the command of one call before the others
 	Continuing   bool
 	Padding      int  // lengthens the payload
 	StdinOpen    bool // the agent does not end stdin
@@ -72,7 +80,10 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	box.Write(filepath.Join(c.Dir, ".keep"), "")
 	box.Write(".git/HEAD", "")
 	for name, content := range c.Files {
-		box.Write(name, content)
+		if path := box.Write(name, content); strings.HasPrefix(name, "bin/") {
+			configs.Must(t, os.Chmod(path, 0o755))
+			c.Env = append(c.Env, "PATH="+filepath.Dir(path)+":"+environ.Get(box.Env, "PATH"))
+		}
 	}
 	if c.Script != "" {
 		name := cmp.Or(c.As, "h.sh")
@@ -80,28 +91,52 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 		if err := os.Chmod(box.Write(name, c.Script), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if c.As != "" {
-			c.Command = "python3 " + c.Command
-		}
+		c.Command = map[string]string{".py": "python3 ", ".js": "node ", ".mjs": "node "}[filepath.Ext(name)] + c.Command + c.After
 	}
-	payload := c.Before + fmt.Sprintf(`{"session_id":"s","hook_event_name":%q,"stop_hook_active":%t,"tool_name":"Bash","tool_input":{"command":%q}}`,
-		c.Event, c.Continuing, cmp.Or(c.Text, "ls")+strings.Repeat(" ", c.Padding)) + "\n"
+	payload := c.payload(box, cmp.Or(c.Text, "ls"))
 	if c.Windows != nil {
 		return []string{c.export(t, box, h, payload)}
 	}
 	c.configure(t, box, h)
+	if c.Earlier != "" {
+		c.run(t, box, h, c.payload(box, c.Earlier))
+	}
 	for range c.Runs {
-		c.run(t, box, h, payload)
+		if c.run(t, box, h, payload); c.Beside != "" {
+			other := c
+			other.Command = c.Beside
+			other.run(t, box, h, payload)
+		}
 	}
 	box.Write(filepath.Join(c.Below, ".keep"), "")
 	box.Project = filepath.Join(box.Project, c.Below)
 	return nil
 }
 
+func (c ruleCase) payload(box *sandbox.Box, command string) string {
+	input := cmp.Or(c.Input, fmt.Sprintf(`{"command":%q}`, command+strings.Repeat(" ", c.Padding)))
+	if c.Beside != "" {
+		c.More += `,"tool_use_id":"t"` // which groups the calls, however slow the machine is
+	}
+	return c.Before + strings.ReplaceAll(fmt.Sprintf(`{"session_id":"s","hook_event_name":%q,"stop_hook_active":%t,"tool_name":%q,"tool_input":%s%s}`,
+		c.Event, c.Continuing, cmp.Or(c.Tool, "Bash"), input, c.More), "$P", box.Project) + "\n"
+}
+
+// command returns hookcap's arguments for the case, once it is set up.
+func (c ruleCase) command(t *testing.T, box *sandbox.Box) []string {
+	if c.Why {
+		return append([]string{"why"}, c.build(t, box)...)
+	}
+	return append([]string{"doctor"}, c.build(t, box)...)
+}
+
 func (c ruleCase) configure(t *testing.T, box *sandbox.Box, h agent.Agent) {
 	t.Helper()
 	if c.Settings == "" {
 		entry := strings.TrimSuffix(fmt.Sprintf(`"type": "command", "command": %q, %s`, c.Command, c.Entry), ", ")
+		if c.Beside != "" {
+			entry += fmt.Sprintf(`}, {"type": "command", "command": %q`, c.Beside)
+		}
 		c.Settings = fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [{%s}]}]}}`, c.Event, c.Matcher, entry)
 	}
 	if h == claude.Agent {

@@ -19,6 +19,7 @@ import (
 
 type ruleFixture struct {
 	About     string
+	Threads   []string // the public bug reports that the cases were written from
 	Bad, Good []ruleCase
 }
 
@@ -48,7 +49,10 @@ func TestDoctorRules(t *testing.T) {
 				t.Run(id+"/"+caseName("good", i), func(t *testing.T) {
 					t.Parallel()
 					box := sandbox.New(t)
-					box.Hookcap(append([]string{"doctor"}, c.build(t, box)...)...).Want(t, 0, "Nothing found")
+					if c.Says == "" {
+						c.Says = "Nothing found"
+					}
+					box.Hookcap(c.command(t, box)...).Want(t, 0, c.Says)
 				})
 			}
 		}
@@ -63,10 +67,13 @@ func checkBadCase(t *testing.T, id string, c ruleCase) string {
 	t.Helper()
 	box := sandbox.New(t)
 	root := filepath.Dir(box.Project)
-	args := append([]string{"doctor"}, c.build(t, box)...)
+	args := c.command(t, box)
 	printed := box.Hookcap(args...)
 	found, status := false, 0
 	for _, f := range sandbox.Rows[render.FindingRow](t, box.Hookcap(append(args, "--json")...).Stdout) {
+		if f.Rule == "" { // the way that a traced call went
+			continue
+		}
 		if f.Severity != "note" {
 			status = 1
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -111,18 +109,6 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 		}
 		return err
 	})
-}
-
-// confirm also asks about the user's own hooks where they do more than decide, if there is anyone to ask.
-func (o *replayOptions) confirm(a *app, jobs []trial.Job) error {
-	if slices.ContainsFunc(jobs, func(job trial.Job) bool { return job.Stranger }) {
-		return o.consent(a, jobs...)
-	}
-	if len(o.program) > 0 || !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stderr) {
-		return nil
-	}
-	acting := slices.DeleteFunc(slices.Clone(jobs), func(job trial.Job) bool { return !job.Acts() })
-	return o.ask(a, "these hooks are no guards, and may change files or send messages again; --event and --hook choose others:", acting)
 }
 
 // plan shows what would run, one call at a time.

@@ -91,6 +91,18 @@ func (r *running) consent(a *app, jobs ...trial.Job) error {
 	return r.ask(a, r.Source.Path+" may be someone else's file, and it would run these commands as you:", strangers)
 }
 
+// confirm also asks about the user's own hooks where they do more than decide, if there is anyone to ask.
+func (r *running) confirm(a *app, jobs []trial.Job) error {
+	if slices.ContainsFunc(jobs, func(job trial.Job) bool { return job.Stranger }) {
+		return r.consent(a, jobs...)
+	}
+	if len(r.program) > 0 || !term.IsTerminal(os.Stdin) || !term.IsTerminal(os.Stderr) {
+		return nil
+	}
+	acting := slices.DeleteFunc(slices.Clone(jobs), func(job trial.Job) bool { return !job.Acts() })
+	return r.ask(a, "these hooks are no guards, and may change files or send messages again; --event and --hook choose others:", acting)
+}
+
 // ask shows each different command in full, and returns nil if the user agrees to them.
 func (r *running) ask(a *app, warning string, jobs []trial.Job) error {
 	if r.yes || len(jobs) == 0 {

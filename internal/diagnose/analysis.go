@@ -74,7 +74,13 @@ func (a *Analysis) forRules(disk *script.Disk) rules.Call {
 	if history.FlawOf(a.Call) != history.Sound { // the rules would blame the hook for the damage
 		return rules.Call{Call: &capture.Call{Result: capture.Result{Status: capture.Exited, StdinClosed: true}}, Agent: a.Agent}
 	}
-	return rules.Call{Call: a.Call, Agent: a.Agent, Event: a.Event, Verdict: a.asJudged, Disk: disk}
+	c := rules.Call{Call: a.Call, Agent: a.Agent, Event: a.Event, Verdict: a.asJudged, Disk: disk}
+	for _, peer := range a.Group {
+		if peer != a {
+			c.Peers = append(c.Peers, rules.Call{Call: peer.Call, Verdict: peer.Verdict})
+		}
+	}
+	return c
 }
 
 // Ended reports whether the hook ran to an end, so that its duration means something.

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/finding"
@@ -30,7 +29,7 @@ func (c *Checkup) Serious() bool { return slices.ContainsFunc(c.Found, finding.F
 // CheckCalls examines the chosen calls. It goes on to the settings that agents have for
 // the project, unless the user asked about one call or about another capture.
 func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checkup, error) {
-	var e Exam
+	e := Exam{hookFilter: s.Filter.Hook}
 	err := s.Each(func(a *Analysis) error {
 		if !history.PayloadOnly(a.Call) && history.FlawOf(a.Call) == history.Sound {
 			e.AddCall(a, s.Source.Own)
@@ -55,17 +54,15 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 
 // CheckFile examines one settings file by itself, as an agent would read it.
 func CheckFile(path string, a agent.Agent, filter history.Filter) (*Checkup, error) {
-	var e Exam
+	e := Exam{hookFilter: filter.Hook}
 	config := readLoose(a, path)
 	e.AddLoose(config)
 	return e.checkup([]agent.Config{config}, filter)
 }
 
 func (e *Exam) checkup(configs []agent.Config, filter history.Filter) (c *Checkup, err error) {
-	c = &Checkup{Omitted: e.Omitted, Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
-	c.Found = slices.DeleteFunc(e.Findings(), func(f finding.Finding) bool {
-		return f.Call == "" && f.Hook != "" && !strings.Contains(f.Hook, filter.Hook)
-	})
+	c = &Checkup{Found: e.Findings(), Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
+	c.Omitted = e.Omitted
 	if c.ReadSettings && (filter.Event != "" || filter.Tool != "") {
 		c.Occasion, err = newOccasion(configs, cmp.Or(filter.Event, configs[0].Agent.Facts().Events[0].Name), filter.Tool)
 	}

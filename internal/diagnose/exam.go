@@ -2,20 +2,17 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/rules"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
-	"hookcap/internal/verdict"
 )
 
 // MaxFindings bounds the different findings of an Exam's calls, and those of its settings.
 const MaxFindings = 500
-
-// maxTracked bounds each table that an Exam keeps about calls.
-const maxTracked = 1000
 
 // An Exam gathers the findings of any number of calls, in bounded memory, and then
 // those of the settings. It reports a repeated finding once. Its zero value is ready.
@@ -25,7 +22,9 @@ type Exam struct {
 
 	disk         script.Disk
 	seen         rules.Sightings
-	streaks      map[[2]string]int // by session and command
+	history      rules.History
+	traced       []rules.Call
+	hookFilter   string
 	ofCalls      tally
 	ofSettings   tally
 	configured   map[string]bool // the commands in the settings
@@ -39,9 +38,11 @@ func (e *Exam) AddCall(a *Analysis, own bool) {
 		c.Disk = &e.disk
 		e.seen.Note(a.Call, a.Payload)
 	}
-	c.Streak = e.countStreak(a)
 	e.Calls++
-	for _, f := range c.Findings() {
+	for _, f := range e.history.Examine(c) {
+		if changed := c.ChangedScript(); changed != "" {
+			f = asHistory(f, phrase.BaseName(changed)+" has been edited since; hookcap why runs the call again")
+		}
 		e.add(&e.ofCalls, a.Command.String(), f)
 	}
 }
@@ -67,6 +68,9 @@ func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
 	}
 	e.Hooks += len(c.Hooks)
 	for _, f := range rules.InSettings(c, disk, &e.seen) {
+		if f.Hook != "" && !strings.Contains(f.Hook, e.hookFilter) {
+			continue
+		}
 		// A call that shows the fault says more, and the settings add where it is.
 		shown := e.ofCalls.byKey[findingKey{f.Rule, f.Hook, ""}]
 		if shown == nil || shown.Severity < f.Severity {
@@ -77,14 +81,17 @@ func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
 	}
 }
 
-// Findings returns the findings, the most severe first.
+// Findings returns the findings, the most severe first. It comes last.
 func (e *Exam) Findings() []finding.Finding {
 	var all []finding.Finding
+	for _, f := range e.history.Findings(e.traced...) {
+		e.add(&e.ofCalls, f.Hook, f)
+	}
+	e.history = rules.History{}
 	for _, key := range e.ofCalls.order {
 		f := *e.ofCalls.byKey[key]
 		if e.settingsFile[f.File] && !e.configured[key.about] {
-			f.Severity = finding.Note
-			f.Evidence = append(slices.Clone(f.Evidence), finding.Remark("this is history: the settings no longer hold this command"))
+			f = asHistory(f, "the settings no longer hold this command")
 		}
 		all = append(all, f)
 	}
@@ -92,7 +99,34 @@ func (e *Exam) Findings() []finding.Finding {
 		all = append(all, *e.ofSettings.byKey[key])
 	}
 	slices.SortStableFunc(all, finding.GravestFirst)
-	return all
+	return merged(all)
+}
+
+func asHistory(f finding.Finding, why string) finding.Finding {
+	f.Severity, f.Evidence = finding.Note, append(slices.Clone(f.Evidence), finding.Remark("this is history: "+why))
+	return f
+}
+
+// merged makes one finding of those that say the same about different hooks or files.
+func merged(all []finding.Finding) (kept []finding.Finding) {
+	type words struct {
+		rule, consequence, cause, fix string
+		severity                      finding.Severity
+		ofCall                        bool
+	}
+	first := map[words]int{}
+	for _, f := range all {
+		key := words{f.Rule, f.Consequence, f.Cause, f.Fix, f.Severity, f.Call != ""}
+		i, repeated := first[key]
+		// An edit, a picture or a vague cause belongs to its own place.
+		if !repeated || f.Edit != nil || f.Damage != nil || f.Vague {
+			first[key], kept = len(kept), append(kept, f)
+			continue
+		}
+		kept[i].Count += f.Count
+		kept[i].Also = append(kept[i].Also, finding.Place{File: f.File, Line: f.Line, Hook: f.Hook})
+	}
+	return kept
 }
 
 // A findingKey is shared by the repeats of a finding. It is about a hook's command, or a file.
@@ -130,25 +164,4 @@ func (t *tally) add(key findingKey, f finding.Finding) bool {
 		}
 	}
 	return true
-}
-
-// countStreak returns how many stops in a row the hook has now held back in its session.
-func (e *Exam) countStreak(a *Analysis) int {
-	if a.Verdict.Occasion.Gate != verdict.GateStop {
-		return 0
-	}
-	p := a.Payload
-	key := [2]string{phrase.Clip(p.Get(p.Fields.Session) + p.Get(p.Fields.Subagent)), phrase.Clip(a.Command.String())}
-	if a.Verdict.Effect != verdict.Block {
-		delete(e.streaks, key)
-		return 0
-	}
-	if e.streaks == nil || len(e.streaks) > maxTracked {
-		e.streaks = map[[2]string]int{}
-	}
-	if !a.Payload.Continuing() {
-		e.streaks[key] = 0
-	}
-	e.streaks[key]++
-	return e.streaks[key]
 }

@@ -30,15 +30,25 @@ type Finding struct {
 
 	File         string
 	Line, Column int
-	AlsoLines    []int  // where File repeats the fault
-	Call         string // the id of the latest call that shows it
-	Hook         string // the hook's command
-	Count        int    // of calls when Call is set, and else of places
+	AlsoLines    []int   // where File repeats the fault
+	Also         []Place // the other files and hooks that have it
+	Call         string  // the id of the latest call that shows it
+	Hook         string  // the hook's command
+	Count        int     // of calls when Call is set, and else of places
 
 	// Detail tells apart the findings of one rule that are not repeats of each other.
 	Detail string
 	// Shared is set when the place, a script or a matcher, can belong to several hooks.
 	Shared bool
+	// Vague is set when two findings with this cause may still be different faults.
+	Vague bool
+}
+
+// A Place is a line of a file, and the hook that it is a part of.
+type Place struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitzero"`
+	Hook string `json:"hook,omitempty"`
 }
 
 // Serious reports whether the finding is a warning or worse.
@@ -74,6 +84,7 @@ func Remark(text string) Evidence { return Evidence{Text: text} }
 // A Try is a hookcap command that shows a fault, or its cure. The zero Try is none.
 type Try struct {
 	Command string   // such as "replay"
+	Also    []Place  // the other files and hooks that have it
 	Call    string   // the id of the call that it takes, if any
 	File    string   // the capture that holds that call; "" for the project's log
 	Flags   []string // unquoted

@@ -21,8 +21,21 @@ func (d Doctor) Text(p *Page) {
 	if d.Occasion != nil {
 		p.occasion(d.Occasion)
 	}
+	found := p.findings(d.Found)
+	examined := joined(" and ", when(d.ReadSettings, phrase.Count(d.Hooks, "configured hook")), phrase.Count(d.Calls, "captured call"))
+	p.Linef("%s in %s.", found, examined)
+	if d.Calls > 0 && d.ReadSettings && !d.Serious() {
+		p.Linef("If a hook ends well and still does not do its job, hookcap why runs its calls under a trace.")
+	}
+	if d.NeedsCalls {
+		p.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
+	}
+}
+
+// findings writes each finding, and returns how many there are of each severity.
+func (p *Page) findings(all []finding.Finding) string {
 	counts := map[finding.Severity]int{}
-	for _, f := range d.Found {
+	for _, f := range all {
 		counts[f.Severity]++
 		p.Finding(f)
 		p.Linef("")
@@ -31,11 +44,7 @@ func (d Doctor) Text(p *Page) {
 	for severity := finding.Error; severity >= finding.Note; severity-- {
 		found = append(found, when(counts[severity] > 0, phrase.Count(counts[severity], severity.String())))
 	}
-	examined := joined(" and ", when(d.ReadSettings, phrase.Count(d.Hooks, "configured hook")), phrase.Count(d.Calls, "captured call"))
-	p.Linef("%s in %s.", cmp.Or(joined(", ", found...), "Nothing found"), examined)
-	if d.NeedsCalls {
-		p.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
-	}
+	return cmp.Or(joined(", ", found...), "Nothing found")
 }
 
 func (p *Page) occasion(o *diagnose.Occasion) {

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"hookcap/capture"
 	"hookcap/internal/finding"
+	"hookcap/internal/history"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/shell"
@@ -16,7 +18,9 @@ func (p *Page) Finding(f finding.Finding) {
 	heading := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
 	p.Linef("%s: %s", p.Paint(style, heading), wrapped(phrase.Line(message(f)), len(heading+": "), p.Width))
 	p.labelled("at", place(f))
-	p.labelled("hook", phrase.Clip(f.Hook))
+	hook, more, _ := strings.Cut(phrase.Clip(f.Hook), "\n")
+	p.labelled("hook", hook+when(more != "", " ..."))
+	p.labelled("also", otherPlaces(f.Also))
 	for _, e := range f.Evidence {
 		line := phrase.Line(evidenceLine(e))
 		if e.Label == "" {
@@ -34,21 +38,22 @@ func (p *Page) Finding(f finding.Finding) {
 
 // A FindingRow is a finding in JSON.
 type FindingRow struct {
-	Rule      string   `json:"rule"`
-	Severity  string   `json:"severity"`
-	Message   string   `json:"message"`
-	Fix       string   `json:"fix"`
-	Entry     string   `json:"entry,omitempty"`
-	Try       string   `json:"try,omitempty"`
-	File      string   `json:"file,omitempty"`
-	Line      int      `json:"line,omitzero"`
-	Column    int      `json:"column,omitzero"`
-	AlsoLines []int    `json:"also_lines,omitempty"`
-	Call      string   `json:"call,omitempty"`
-	Hook      string   `json:"hook,omitempty"`
-	Count     int      `json:"count"`
-	Evidence  []string `json:"evidence,omitempty"`
-	Picture   []string `json:"picture,omitempty"`
+	Rule      string          `json:"rule"`
+	Severity  string          `json:"severity"`
+	Message   string          `json:"message"`
+	Fix       string          `json:"fix"`
+	Entry     string          `json:"entry,omitempty"`
+	Try       string          `json:"try,omitempty"`
+	File      string          `json:"file,omitempty"`
+	Line      int             `json:"line,omitzero"`
+	Column    int             `json:"column,omitzero"`
+	AlsoLines []int           `json:"also_lines,omitempty"`
+	Also      []finding.Place `json:"also,omitempty"`
+	Call      string          `json:"call,omitempty"`
+	Hook      string          `json:"hook,omitempty"`
+	Count     int             `json:"count"`
+	Evidence  []string        `json:"evidence,omitempty"`
+	Picture   []string        `json:"picture,omitempty"`
 }
 
 // FindingRows returns the JSON objects of findings.
@@ -56,7 +61,7 @@ func FindingRows(findings []finding.Finding) []any {
 	return rowsOf(findings, func(f finding.Finding) FindingRow {
 		row := FindingRow{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: message(f), Fix: f.Fix, Entry: f.Entry, Try: commandLine(f.Try),
-			File: f.File, Line: f.Line, Column: f.Column, AlsoLines: f.AlsoLines, Call: f.Call, Hook: f.Hook, Count: f.Count,
+			File: f.File, Line: f.Line, Column: f.Column, AlsoLines: f.AlsoLines, Also: f.Also, Call: f.Call, Hook: f.Hook, Count: f.Count,
 		}
 		for _, e := range f.Evidence {
 			row.Evidence = append(row.Evidence, evidenceLine(e))
@@ -149,4 +154,14 @@ func place(f finding.Finding) string {
 		parts = append(parts, "also at line "+strings.Trim(strings.ReplaceAll(fmt.Sprint(f.AlsoLines), " ", ", "), "[]"))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// otherPlaces lists the first few places, one on a line.
+func otherPlaces(places []finding.Place) string {
+	const most = 5
+	var lines []string
+	for _, at := range places[:min(len(places), most)] {
+		lines = append(lines, phrase.Line(joined("; ", place(finding.Finding{File: at.File, Line: at.Line}), when(at.Hook != "", history.HookName(capture.Command{Text: at.Hook})))))
+	}
+	return joined("\n", append(lines, when(len(places) > most, fmt.Sprintf("and %d more", len(places)-most)))...)
 }

@@ -72,6 +72,8 @@ type VerdictRow struct {
 	Failure      verdict.Failure   `json:"failure,omitempty"`
 	Reason       string            `json:"reason,omitempty"`
 	Context      string            `json:"additional_context,omitempty"`
+	ToModel      string            `json:"to_model"`
+	ToUser       string            `json:"to_user"`
 	Problems     []verdict.Problem `json:"problems,omitempty"`
 	Assumes      []string          `json:"assumes,omitempty"`
 	Basis        verdict.Basis     `json:"basis"`
@@ -80,6 +82,6 @@ type VerdictRow struct {
 // NewVerdictRow returns the row of a verdict.
 func NewVerdictRow(v verdict.Verdict) *VerdictRow {
 	return &VerdictRow{
-		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.Problems, doubts(v), v.Basis,
+		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.ToModel, v.ToUser, v.Problems, doubts(v), v.Basis,
 	}
 }

@@ -47,6 +47,9 @@ func (c *Config) First(path string) bool {
 	return first
 }
 
+// Searched reports whether the files were looked for as the agent does, and not given by a user.
+func (c *Config) Searched() bool { return c.seen != nil }
+
 // Add adds a file and its hooks, unless it is nil, and returns it.
 func (c *Config) Add(f *File) *File {
 	if f != nil {

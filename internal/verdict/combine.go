@@ -12,7 +12,7 @@ func Combine(verdicts ...Verdict) Verdict {
 		return verdicts[0]
 	}
 	all := slices.MaxFunc(verdicts, func(a, b Verdict) int { return a.rank() - b.rank() })
-	all.Hooks, all.Problems = len(verdicts), nil
+	all.Hooks, all.Problems, all.Delivery = len(verdicts), nil, Delivery{}
 	if all.rank() == 0 {
 		all.Causes = nil
 	}
@@ -25,6 +25,9 @@ func Combine(verdicts ...Verdict) Verdict {
 			if all.Effect != Block { // nothing that was assumed of another hook can undo a block
 				all.Doubt(doubt)
 			}
+		}
+		if all.TellUser(v.ToUser); all.Effect != Block || all.Occasion.Gate != GatePrompt {
+			all.TellModel(v.ToModel)
 		}
 		if v.Context != "" {
 			contexts = append(contexts, v.Context)

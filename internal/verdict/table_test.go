@@ -102,6 +102,12 @@ func TestTables(t *testing.T) {
 				r.Case != "async_first_line" && reached != strings.Contains(v.Context, "CTX") {
 				t.Errorf("%s\ncontext is %q, but reached the model: %t", where, v.Context, reached)
 			}
+			// In print mode a question is refused, and the model is told its reason.
+			for _, mark := range []string{"REASON", "ERRTXT", "STDERR", "PLAINTXT", "NOISE"} {
+				if reached := slices.Contains(r.ReachedModel, mark); v.Effect != verdict.Ask && !v.Late && v.Failure != verdict.OutputRejected && reached != strings.Contains(v.ToModel, mark) {
+					t.Errorf("%s\nto the model: %q, but %s reached it: %t", where, v.ToModel, mark, reached)
+				}
+			}
 			if r.Exit != 0.0 {
 				continue
 			}

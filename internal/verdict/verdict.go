@@ -12,8 +12,9 @@ type Verdict struct {
 	TurnEnds     bool    // the hook cut the agent's turn short
 	Failure      Failure // how the hook malfunctioned, if it did; a deliberate block is no failure
 
-	Reason   string // what the hook gave for its decision
-	Context  string // what it added to the model's context
+	Reason  string // what the hook gave for its decision
+	Context string // what it added to the model's context
+	Delivery
 	Problems []Problem
 	Basis    Basis
 

@@ -61,6 +61,7 @@ func (a client) Judge(call *capture.Call) verdict.Verdict {
 	j.CanFailClosed = !agent.Older(version, onFailureSince)
 	if stdout, announced := j.cutAsyncLine(); announced || j.IsAsync() {
 		j.InBackground(stdout)
+		j.deliverLate(stdout)
 	} else if !j.Stopped() {
 		j.decide()
 	}
@@ -122,6 +123,7 @@ func (j *judge) decide() {
 		j.Context = ""
 	}
 	j.FailByOutput(out)
+	j.deliver(out)
 }
 
 // decidePath judges a hook whose job is to print a path.

@@ -22,13 +22,15 @@ var facts = agent.Facts{
 	Name: "codex", Title: "Codex", Version: "0.177.3",
 	Events: events, Tools: tools, Output: common.Output, Fields: &common.Fields, Samples: &samples,
 
-	Folder: ".codex", PluginFolder: ".codex-plugin", Formats: []settings.Format{settings.JSON, settings.TOML},
+	Folder: ".codex", SettingsFile: "hooks.json", PluginFolder: ".codex-plugin", Formats: []settings.Format{settings.JSON, settings.TOML},
 	Ignores: []agent.IgnoredField{
 		{Name: "args", Effect: "the program gets no arguments", Instead: `put them in "command"`},
 		{Name: "if", Effect: "the hook runs for every matched call", Instead: "test the payload in the hook"},
 	},
 
-	FailClosed: `"onFailure": "block"`,
+	FailClosed:        `"onFailure": "block"`,
+	ContextLimitField: "additionalContextLimit",
+	Nested:            []string{"exec"}, Bare: []string{"--disable", "hooks=false", "--ignore-user-config"},
 
 	LoginShell: true,
 	HomeVar:    "CODEX_HOME", VersionVar: "AI_AGENT",

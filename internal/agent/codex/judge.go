@@ -55,6 +55,7 @@ func (a client) Judge(call *capture.Call) verdict.Verdict {
 	version := call.Context.HostVersion
 	if j.CanFailClosed = !isEarly(version); j.IsAsync() {
 		j.InBackground(call.Stdout.Data)
+		j.ToModel, j.Late = j.Context, j.Context != ""
 	} else if !j.Stopped() {
 		j.decide()
 	}
@@ -69,9 +70,10 @@ func (a client) Judge(call *capture.Call) verdict.Verdict {
 
 // decide judges a call that ran to its end. Stdout counts only on exit 0.
 func (j *judge) decide() {
+	out := common.Stdout{Form: common.Plain, Text: j.Trim(string(j.Call.Stdout.Data))}
 	switch {
 	case j.Exited(0):
-		j.applyOutput()
+		out = j.applyOutput()
 	case !j.Exited(2):
 		j.FailByStatus()
 	case !j.Event.Exit2Blocks:
@@ -97,6 +99,7 @@ func (j *judge) decide() {
 	if j.Call.Stdout.Held || j.Call.Stderr.Held {
 		j.noteHeld()
 	}
+	j.deliver(out)
 }
 
 // noteHeld warns that the verdict stands only if a background child ended in time,
@@ -111,7 +114,7 @@ func (j *judge) noteHeld() {
 	}
 }
 
-func (j *judge) applyOutput() {
+func (j *judge) applyOutput() common.Stdout {
 	out := j.ReadStdout()
 	switch {
 	case out.Form == common.Plain && j.Event.Plain == agent.PlainContext:
@@ -137,6 +140,7 @@ func (j *judge) applyOutput() {
 		j.ApplyHalt(out.Answer)
 	}
 	j.FailByOutput(out)
+	return out
 }
 
 // refusal finds what makes Codex drop an answer whose shape is sound.

@@ -14,6 +14,8 @@ const (
 	gaveBadInput verdict.Act = "gave an input that %s"
 )
 
+const harmless = "none needed, unless the agent was meant to read it"
+
 // Specific returns a field of hookSpecificOutput, if the event reads it.
 func (j *Judge) Specific(answer Value, name string) Value {
 	if _, read := find(j.Event.Specific, name); !read {
@@ -135,7 +137,7 @@ func (j *Judge) ApplyInput(answer Value) {
 	input.each(func(name string, _ Value) {
 		if !slices.ContainsFunc(tool.Input, func(m agent.Member) bool { return m.Name == name }) {
 			j.Report(verdict.Problem{
-				Kind: verdict.UnknownField, Field: path + "." + clip(name), Fix: "remove it",
+				Kind: verdict.UnknownField, Field: path + "." + clip(name), Fix: harmless,
 				Message: fmt.Sprintf("%s has no input called %s, so it is dropped", tool.Name, Quote(name)),
 			})
 		}

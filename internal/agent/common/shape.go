@@ -158,6 +158,9 @@ func (j *Judge) stray(prefix, name string, v Value) verdict.Problem {
 		}
 	} else {
 		p.Kind, p.Fix = verdict.UnknownField, "remove it"
+		if !j.UnknownVoids {
+			p.Fix = harmless
+		}
 		p.Message = fmt.Sprintf("the unknown field %s (%s) %s", p.Field, v.Brief(), fate)
 	}
 	return p

@@ -60,5 +60,5 @@ func accidentalBlock(r *run) []finding.Finding {
 	if line == "" || r.verdict.Effect != verdict.Block {
 		return nil
 	}
-	return one(r.fault("a program in the hook failed, and its status for that is 2", "correct the error; keep exit 2 for the hook's own refusals", said(line)))
+	return one(withWording(r.fault("a program in the hook failed, and its status for that is 2", "correct the error; keep exit 2 for the hook's own refusals", said(line)), line))
 }

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"slices"
-
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
@@ -15,7 +12,7 @@ const detachedChild lazy.Pattern = `(?:>\s*\S+\s+2>\s*\S+|&>>?\s*\S+)\s*&(?:[^&]
 // backgroundChild finds a child that holds the hook's output open, at the cost of its answer.
 func backgroundChild(r *run) []finding.Finding {
 	p, found := r.problem(verdict.HeldOpen)
-	if !found || slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return detachedChild.In(src.Text) }) {
+	if !found || r.mentions(detachedChild) {
 		return nil
 	}
 	f := r.fromProblem(p)

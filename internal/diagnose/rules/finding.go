@@ -41,10 +41,13 @@ func said(line string) finding.Evidence { return quote("stderr", line) }
 
 // inSource places a finding at an offset of a script. One in the command keeps the entry's place.
 func inSource(src *script.Source, offset int, f finding.Finding) finding.Finding {
+	return onLine(src, src.LineAt(offset), f)
+}
+
+func onLine(src *script.Source, line int, f finding.Finding) finding.Finding {
 	if src.Path != "" {
-		number, code := src.LineAt(offset)
-		f.File, f.Line, f.Shared = src.Path, number, true
-		if code != "" {
+		f.File, f.Line, f.Shared = src.Path, line, true
+		if code := src.Line(line); code != "" {
 			f.Evidence = slices.Insert(f.Evidence, 0, quote("code", code))
 		}
 	}

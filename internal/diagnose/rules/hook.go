@@ -98,10 +98,14 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 // variable returns a value that the hook is sure to find in its environment.
 func (h *hook) variable(name string) (value string, known bool) {
 	switch root := h.entry.File.PluginRoot; {
+	case name == "":
+		return "", false
 	case name == h.facts.ProjectDirVar:
 		return h.project, h.project != ""
 	case root != "" && slices.Contains(h.facts.PluginRootVars, name):
 		return root, true
+	case name == script.RepositoryRoot:
+		return h.config.Project.Root, h.project != ""
 	case name == "HOME":
 		home, err := os.UserHomeDir()
 		return home, err == nil && h.disk != nil

@@ -29,10 +29,12 @@ func hookCrash(r *run) []finding.Finding {
 		return nil
 	}
 	f := r.fault(why, "correct the error")
-	if line := cmp.Or(errorLine.Line(r.stderr), phrase.LastLine(r.complaints())); line != "" {
+	if line := cmp.Or(errorLine.Line(r.stderr), powerShellError(r.stderr), phrase.LastLine(r.complaints())); line != "" {
 		f.Evidence = append(f.Evidence, said(line))
 	}
-	switch {
+	switch f = withWording(f, r.complaints()); {
+	case r.event.Gate == verdict.GateFeedback && r.verdict.Effect != verdict.Block && r.stderr != "" && !crashTrace.In(r.stderr):
+		f.Severity, f.Fix = finding.Warning, f.Fix+"; the model does not read this stderr, unless the hook exits 2"
 	case r.verdict.Effect == verdict.Block || !r.guards():
 		f.Severity = finding.Warning
 	case r.facts.FailClosed != "":
@@ -41,4 +43,10 @@ func hookCrash(r *run) []finding.Finding {
 		f.Fix += "; to refuse, exit 2 with a reason on stderr, or print a JSON decision"
 	}
 	return one(f)
+}
+
+// powerShellError returns the message of PowerShell's error record, which ends in lines that only place and class it.
+func powerShellError(stderr string) string {
+	const message lazy.Pattern = `(?m)^\s+\|\s+([^~\s].*)$|\A\s*(.+)\n(?s:.*)\+ CategoryInfo`
+	return message.Group(stderr)
 }

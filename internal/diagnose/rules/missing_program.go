@@ -38,7 +38,10 @@ func (m missingProgram) inCall(r *run) []finding.Finding {
 				if r.path != "" {
 					f.Evidence = append(f.Evidence, quote("PATH", r.path))
 				}
-				return one(f)
+				if phrase.Listed(shellBuiltins, name) {
+					f = r.fault("this shell has no "+name+", so that step of the hook never ran", f.Fix, said(c.line))
+				}
+				return one(withMistake(f, c.line))
 			}
 		}
 	}

@@ -97,7 +97,7 @@ func (s *subject) installedRelease() string {
 	}
 	program := s.Steps[i].Program
 	if strings.ContainsAny(program.Value, `/\`) {
-		return releaseAt(s.locate(s.Steps[i], &program))
+		return releaseAt(s.setting().Locate(s.Steps[i], &program))
 	}
 	return releaseAt(s.disk.Program(s.path, program.Value))
 }

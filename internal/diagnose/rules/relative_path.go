@@ -65,7 +65,7 @@ func (p relativePath) inInnerCall(r *run) []finding.Finding {
 
 // inInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
 func (p relativePath) inInnerHook(h *hook) []finding.Finding {
-	if h.explained || h.facts.ProjectDirVar == "" || h.event.AtStart {
+	if h.explained || h.facts.ProjectDirVar == "" || h.event.AtStart || h.staysPut() {
 		return nil
 	}
 	for _, outer := range h.Steps {
@@ -104,7 +104,7 @@ func (p relativePath) anchorInner(s *subject, f finding.Finding, src *script.Sou
 }
 
 func (relativePath) risk(h *hook, st script.Step, when string) finding.Finding {
-	return about(h.name(), warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", ""))
+	return about(when, warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", ""))
 }
 
 func (p relativePath) inHook(h *hook) []finding.Finding {
@@ -121,11 +121,13 @@ func (p relativePath) inHook(h *hook) []finding.Finding {
 	case root != "" && files.Exists(filepath.Join(root, st.Script.Value)):
 		f, variable, h.explained = p.risk(h, st, ""), h.facts.PluginRootVars[0], true
 		f.Severity, f.Cause = finding.Error, f.Cause+", and hooks do not run in the plugin's folder"
+	case h.staysPut():
+		return nil
 	case variable == "":
 		f = p.risk(h, st, "when the agent is started in a subfolder, ")
 		f.Severity = finding.Note
 	case h.event.AtStart || st.Optional && testsFirst.In(h.Text) && h.event.Gate != verdict.GateTool:
-		f.Severity = finding.Note // it mostly runs before any cd, or is meant for whichever folder has the script
+		f.Severity, f.Detail = finding.Note, "unlikely" // it mostly runs before any cd, or is meant for whichever folder has the script
 	}
 	return one(p.anchor(&h.subject, f, variable))
 }
@@ -155,11 +157,9 @@ func (p relativePath) anchor(s *subject, f finding.Finding, variable string) fin
 	return s.corrected(f, changes...)
 }
 
-const repositoryRoot = "$(git rev-parse --show-toplevel)"
-
 func (relativePath) under(form script.Form, variable, path string, isProgram bool) string {
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./")
-	root := repositoryRoot
+	root := script.RepositoryRoot
 	switch {
 	case form == script.ExecForm && variable == "":
 		return "/path/to/project/" + path
@@ -184,4 +184,10 @@ func (relativePath) under(form script.Form, variable, path string, isProgram boo
 func samePlace(a, b string) bool {
 	clean := func(path string) string { return strings.TrimRight(strings.ReplaceAll(path, `\`, "/"), "/") }
 	return a != "" && strings.EqualFold(clean(a), clean(b))
+}
+
+// staysPut reports whether the agent is set to go back to the project's folder after each command.
+func (h *hook) staysPut() bool {
+	value, inSettings := h.vars(h.facts.StayVar)
+	return phrase.Listed("1 true", value) || !inSettings && h.isSet(h.facts.StayVar)
 }

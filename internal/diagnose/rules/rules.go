@@ -1,5 +1,6 @@
 // Package rules names the faults of hooks, from their recorded calls, their settings
-// entries and the scripts that they start. It runs nothing.
+// entries and the scripts that they start. It runs nothing: the rules of hookcap why
+// are given a trace, and a function that runs the hook again.
 //
 // A rule is one file, named like its id, one line in [all], and fixtures in testdata/rules,
 // from which docs/rules.md is made. It stays quiet about whatever is only known at run time.
@@ -20,8 +21,11 @@ type rule struct {
 	id string // a promise to scripts
 	// cause is set when the rule explains a failure. Only the first that applies to a call is reported.
 	cause bool
+	vague bool // its causes name only a kind of fault
 
 	call   func(*run) []finding.Finding    // judges a recorded call
+	trace  func(*run) []finding.Finding    // judges a call that has been traced
+	calls  func(*run) []finding.Finding    // judges all the calls of a hook, at its latest
 	hook   func(*hook) []finding.Finding   // judges a settings entry, and the scripts that it names
 	config func(*config) []finding.Finding // judges settings files, or entries in relation to each other
 }
@@ -33,6 +37,7 @@ func all() []rule {
 		{id: "settings-syntax", config: settingsSyntax},
 		{id: "settings-bom", config: settingsBOM},
 		{id: "settings-shape", config: settingsShape},
+		{id: "unread-settings", config: unreadSettings},
 		{id: "unknown-event", config: unknownEvent},
 		{id: "other-folder", config: otherFolder},
 		{id: "hooks-disabled", config: hooksDisabled},
@@ -50,7 +55,7 @@ func all() []rule {
 		{id: "stdin-bom", cause: true, call: stdinBOM},
 		{id: "script-crlf", cause: true, call: scriptCRLF{}.inCall, hook: scriptCRLF{}.inHook},
 		{id: "script-encoding", cause: true, call: scriptEncoding{}.inCall, hook: scriptEncoding{}.inHook},
-		{id: "wrong-shell", cause: true, call: wrongShell{}.inCall, hook: wrongShell{}.inHook},
+		{id: "wrong-shell", cause: true, vague: true, call: wrongShell{}.inCall, hook: wrongShell{}.inHook},
 		{id: "backslash-path", cause: true, call: backslashPath{}.inCall, hook: backslashPath{}.inHook},
 		{id: "path-spaces", cause: true, call: pathSpaces{}.inCall, hook: pathSpaces{}.inHook},
 		{id: "unset-variable", cause: true, call: unsetVariable{}.inCall, hook: unsetVariable{}.inHook},
@@ -64,46 +69,93 @@ func all() []rule {
 		{id: "invented-variable", cause: true, call: inventedVariable{}.inCall, hook: inventedVariable{}.inHook},
 		{id: "invented-field", cause: true, call: inventedField{}.inCall, hook: inventedField{}.inHook},
 		{id: "codepage-output", cause: true, call: codepageOutput{}.inCall},
-		{id: "accidental-block", cause: true, call: accidentalBlock},
+		{id: "ended-early", cause: true, vague: true, trace: endedEarly},
+		{id: "lost-refusal", cause: true, trace: lostRefusal},
+		{id: "accidental-block", cause: true, vague: true, call: accidentalBlock},
 		{id: "powershell-exit", cause: true, call: powerShellExit{}.inCall, hook: powerShellExit{}.inHook},
 		{id: "exit-1-refusal", cause: true, call: exit1Refusal{}.inCall, hook: exit1Refusal{}.inHook},
 		{id: "exit-2-ignored", cause: true, call: exit2Ignored},
 		{id: "stdin-open", cause: true, call: stdinOpen},
 		{id: "timed-out", cause: true, call: timedOut},
+		{id: "unfinished-work", cause: true, trace: unfinishedWork},
 
 		{id: "stdout-noise", call: stdoutNoise},
 		{id: "output-shape", call: outputShape{}.inCall},
-		{id: "hook-crash", cause: true, call: hookCrash},
+		{id: "hidden-error", cause: true, vague: true, trace: hiddenError{}.inTrace},
+		{id: "hook-crash", cause: true, vague: true, call: hookCrash},
+		{id: "known-error", cause: true, call: knownError},
+		{id: "damaged-value", cause: true, trace: damagedValue},
+		{id: "absent-key", cause: true, trace: absentKey{}.inTrace},
+		{id: "never-matches", cause: true, trace: neverMatches{}.inTrace},
+		{id: "unheard-text", cause: true, call: unheardText{}.inCall},
+
+		{id: "context-cut", call: contextCut},
+		{id: "context-late", call: contextLate},
+		{id: "approves-all", trace: approvesAll},
+		{id: "rewrite-race", call: rewriteRace},
+		{id: "shared-file", trace: sharedFile},
+		{id: "two-verdicts", call: twoVerdicts},
+		{id: "hook-recursion", call: hookRecursion{}.inCall, hook: hookRecursion{}.inHook},
+		{id: "slow-hook", calls: slowHook},
 		{id: "stop-loop", call: stopLoop},
 		{id: "stdin-unread", call: stdinUnread},
 		{id: "background-child", call: backgroundChild},
 		{id: "near-timeout", call: nearTimeout},
 		{id: "timeout-units", hook: timeoutUnits},
 		{id: "unchecked", call: unchecked{}.inCall, hook: unchecked{}.inHook, config: unchecked{}.inConfig},
+		{id: "script-unread", hook: scriptUnread},
 	}
 }
 
-// Findings returns the faults that a call shows, the gravest first.
-func (c Call) Findings() (found []finding.Finding) {
-	if c.Result.Status == "" || history.PayloadOnly(c.Call) {
+// Findings returns the faults that a call shows by itself, the gravest first.
+func (c Call) Findings() []finding.Finding {
+	if !c.examinable() {
 		return nil
 	}
-	r := newRun(c)
+	return newRun(c).findings()
+}
+
+func (c Call) examinable() bool { return c.Result.Status != "" && !history.PayloadOnly(c.Call) }
+
+func (r *run) findings() (found []finding.Finding) {
 	for _, rule := range all() {
-		if rule.call == nil || r.explained && rule.cause {
+		check := rule.call
+		if r.trace != nil && rule.trace != nil {
+			check = rule.trace
+		}
+		if check == nil || r.explained && rule.cause {
 			continue
 		}
-		for _, f := range rule.call(r) {
-			f.Rule, f.Call, f.Hook, f.Count = rule.id, c.ID, c.Command.String(), 1
-			if f.File == "" && c.Hook != nil {
-				f.File, f.Line = c.Hook.File, c.Hook.Line
-			}
+		for _, f := range r.label(rule, check(r)) {
 			r.explained = r.explained || rule.cause && f.Serious()
 			found = append(found, r.labelPage(f))
 		}
 	}
 	slices.SortStableFunc(found, finding.GravestFirst)
 	return found
+}
+
+// label says whose the findings are.
+func (r *run) label(rule rule, found []finding.Finding) []finding.Finding {
+	for i := range found {
+		f := &found[i]
+		f.Rule, f.Call, f.Hook, f.Count = rule.id, r.call.ID, r.call.Command.String(), max(f.Count, 1)
+		f.Vague = rule.vague
+		if f.File == "" && r.call.Hook != nil {
+			f.File, f.Line = r.call.Hook.File, r.call.Hook.Line
+		}
+	}
+	return found
+}
+
+// ChangedScript returns one of the hook's scripts that has been edited since the call, or "".
+func (c Call) ChangedScript() string {
+	for _, src := range newRun(c).sources() {
+		if src.Info != nil && src.Info.ModTime().After(c.Time.Add(c.Result.Duration)) {
+			return src.Path
+		}
+	}
+	return ""
 }
 
 // Accident reports whether the call's exit 2 is a shell's, an interpreter's or a

@@ -17,3 +17,22 @@ func TestEachRuleHasItsFileAndFixtures(t *testing.T) {
 		}
 	}
 }
+
+// The examples are one a line, in the order of the table, with ⏎ for a line break.
+func TestEachWordingIsTheFirstToFitItsExample(t *testing.T) {
+	text, err := os.ReadFile("testdata/wordings.txt")
+	examples := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
+	if err != nil || len(examples) != len(wordings) {
+		t.Fatalf("%d examples for %d wordings: %v", len(examples), len(wordings), err)
+	}
+	for i, example := range examples {
+		w, _ := wordingOf("some output\n" + strings.ReplaceAll(example, "⏎", "\n") + "\nmore output\n")
+		if w.pattern != wordings[i].pattern || !strings.Contains(example, w.line) {
+			t.Errorf("%q fits %q on the line %q, not %q", example, w.pattern, w.line, wordings[i].pattern)
+		}
+		// A dollar sign that is not doubled leaves a gap.
+		if filled := w.cause + "|" + w.fix; strings.Contains(" "+filled, "  ") || strings.Contains(filled, `""`) {
+			t.Errorf("%q gives %q", example, filled)
+		}
+	}
+}

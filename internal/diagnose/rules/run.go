@@ -14,6 +14,7 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
@@ -28,8 +29,22 @@ type Call struct {
 	Verdict verdict.Verdict // as the agent's judge gave it, before any accident is counted
 	// Disk has this machine's scripts. It is nil for a call from elsewhere.
 	Disk *script.Disk
-	// Streak counts the hook's blocks of a stop in a row, this one included; 0 if earlier calls are not known.
-	Streak int
+	// Peers are the other hooks' answers to the same occurrence of the event.
+	Peers []Call
+
+	// The rest is known only of a call that has been run again.
+	Trace *trace.Trace
+	// Again runs the hook once more, with one thing changed.
+	Again func(Change) verdict.Verdict
+	// Idle is set when the hook did nothing in any of its calls.
+	Idle bool
+}
+
+// A Change is another way to give a hook the same call. What is not set stays as it was.
+type Change struct {
+	Stdin []byte
+	Dir   string
+	Pipe  bool // stdin is a pipe, whatever it was
 }
 
 // A run is a recorded call under examination.
@@ -40,7 +55,12 @@ type run struct {
 	verdict verdict.Verdict
 	stderr  string      // as text, whatever its encoding
 	lines   []complaint // of stderr, or of the reason that the hook did not start
-	streak  int
+	peers   []Call
+	past    past // of its hook, before this call
+
+	trace *trace.Trace
+	again func(Change) verdict.Verdict
+	idle  bool
 }
 
 func newRun(c Call) *run {
@@ -48,7 +68,8 @@ func newRun(c Call) *run {
 	if x.OS != runtime.GOOS {
 		c.Disk = nil
 	}
-	r := &run{call: c.Call, payload: c.Agent.Payload(c.Stdin.Data), verdict: c.Verdict, stderr: errorText(c.Call), streak: c.Streak}
+	r := &run{call: c.Call, payload: c.Agent.Payload(c.Stdin.Data), verdict: c.Verdict, stderr: errorText(c.Call), peers: c.Peers}
+	r.trace, r.again, r.idle = c.Trace, c.Again, c.Idle
 	r.lines = splitComplaints(r.complaints())
 	r.subject = subject{host: c.Agent, facts: c.Agent.Facts(), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: c.Disk, field: "command"}
 	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
@@ -60,6 +81,9 @@ func newRun(c Call) *run {
 	r.vars = func(name string) (string, bool) {
 		if name == "HOME" && r.disk != nil {
 			return os.LookupEnv(name)
+		}
+		if name == script.RepositoryRoot {
+			return x.Project, x.Project != "" && r.disk != nil
 		}
 		value, known := x.Env[name]
 		return value, known

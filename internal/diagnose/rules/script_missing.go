@@ -68,7 +68,7 @@ func (scriptMissing) absent(h *hook, st script.Step, src *script.Source) bool {
 
 // fix offers the file that was probably meant.
 func (scriptMissing) fix(s *subject, st script.Step) string {
-	path := s.locate(st, st.Script)
+	path := s.setting().Locate(st, st.Script)
 	if path != "" {
 		entries, _ := os.ReadDir(filepath.Dir(path))
 		var names []string

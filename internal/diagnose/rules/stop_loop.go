@@ -18,8 +18,8 @@ func stopLoop(r *run) []finding.Finding {
 	flag := r.payload.Fields.Continuing
 	f := note("the agent may be kept in a loop", "the hook blocked a stop while "+flag+" was true",
 		fmt.Sprintf(`exit 0 when %s is true; in a shell: input=$(cat); [ "$(printf %%s "$input" | jq .%[1]s)" = true ] && exit 0`, flag))
-	if r.streak >= loopLength {
-		f = warning("the agent was kept in a loop", fmt.Sprintf("the hook blocked its stop %d times in a row, though %s was true", r.streak, flag), f.Fix)
+	if s := r.past.session; s != nil && s.streaks[r.name()] >= loopLength {
+		f = warning("the agent was kept in a loop", fmt.Sprintf("the hook blocked its stop %d times in a row, though %s was true", s.streaks[r.name()], flag), f.Fix)
 	}
 	if r.verdict.Reason != "" {
 		f.Evidence = append(f.Evidence, quote("reason", r.verdict.Reason))

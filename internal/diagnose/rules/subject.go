@@ -1,11 +1,12 @@
 package rules
 
 import (
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/script"
+	"hookcap/internal/lazy"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 	"hookcap/internal/verdict"
@@ -60,43 +61,24 @@ func (s *subject) read(text string, args []string) {
 	}
 }
 
-// locate returns where a word of a step leads on this machine, or "" if that is not known.
-func (s *subject) locate(st script.Step, w *script.Word) string {
-	switch {
-	case s.disk == nil || w == nil || !w.Known || w.Value == "":
-		return ""
-	case filepath.IsAbs(w.Value):
-		return filepath.Clean(w.Value)
-	case script.IsAbsolute(w.Value) || s.dir == "" || st.Moved: // such as Git Bash's /c/tools
-		return ""
-	}
-	return filepath.Join(s.dir, w.Value)
+func (s *subject) setting() script.Setting {
+	return script.Setting{Disk: s.disk, Dir: s.dir, Vars: s.vars}
 }
 
 // scriptOf returns the script that a step runs, present or not; nil if it cannot be looked at.
-func (s *subject) scriptOf(st script.Step) *script.Source {
-	path := s.locate(st, st.Script)
-	if path == "" {
-		return nil
-	}
-	return s.disk.Script(path, st.Language)
+func (s *subject) scriptOf(st script.Step) *script.Source { return s.setting().ScriptOf(st) }
+
+func (s *subject) program() script.Program {
+	root, _ := s.vars(append(s.facts.PluginRootVars, "")[0])
+	return s.setting().Followed(strings.Join(append([]string{s.Text, s.shell, s.dir, s.project, root}, s.Args...), "\x00"), s.Command)
 }
 
 // sources returns all the program text that is known: the command, source inside it, and scripts.
-func (s *subject) sources() []*script.Source {
-	var all []*script.Source
-	switch s.Form {
-	case script.POSIXForm:
-		all = append(all, &script.Source{Language: script.Shell, Text: s.Text})
-	case script.PowerShellForm:
-		all = append(all, &script.Source{Language: script.PowerShell, Text: s.Text})
-	}
-	for _, st := range s.Steps {
-		if src := s.sourceOf(st); src != nil && !slices.Contains(all, src) {
-			all = append(all, src)
-		}
-	}
-	return all
+func (s *subject) sources() []*script.Source { return s.program().Sources }
+
+// mentions reports whether a pattern is found in any of the sources.
+func (s *subject) mentions(p lazy.Pattern) bool {
+	return slices.ContainsFunc(s.sources(), func(src *script.Source) bool { return src.Has(p) })
 }
 
 // sourceOf returns the text that a step interprets, or nil.

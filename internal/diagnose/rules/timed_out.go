@@ -11,7 +11,9 @@ import (
 
 // timedOut finds a hook that was stopped at its time limit.
 func timedOut(r *run) []finding.Finding {
-	if r.verdict.Failure != verdict.TimedOut {
+	// The agent signals the whole group, so the hook may be dead before its recorder hears of that.
+	killedAtLimit := r.call.Result.Signal == "SIGTERM" && r.limit() > 0 && r.call.Result.Duration > r.limit()*3/4
+	if r.verdict.Failure != verdict.TimedOut && !killedAtLimit {
 		return nil
 	}
 	f := r.fault("the hook was stopped before it answered, as at a timeout", `make the hook faster, or raise its "timeout", which is in seconds`)
@@ -26,7 +28,7 @@ func timedOut(r *run) []finding.Finding {
 	default:
 		f.Evidence = append(f.Evidence, finding.Remark("a hook that times out does not block"))
 	}
-	return one(f)
+	return one(r.slowest(f))
 }
 
 // limit returns how long the hook was allowed, or 0 if its entry is not known.

@@ -65,7 +65,7 @@ func (u unsetVariable) find(s *subject, outsidePlugin bool, report reporter) []f
 			switch name := script.PlainVariable(use); {
 			case s.isSet(name) || assigns(s.Text, name):
 			case namesProject(name) && s.facts.ProjectDirVar == "":
-				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), splice(int(use.Pos().Offset()), int(use.End().Offset()), repositoryRoot)))
+				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), splice(int(use.Pos().Offset()), int(use.End().Offset()), script.RepositoryRoot)))
 			case outsidePlugin && slices.Index(s.facts.PluginRootVars, name) == 0:
 				return one(report(name+" is set only for a plugin's own hooks", "install the plugin, or write the script's real path"))
 			}

@@ -3,6 +3,7 @@
 package script
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +46,7 @@ type Step struct {
 	Optional bool
 	// Moved and NewPath are set when the folder, or PATH, may have been changed for it.
 	Moved, NewPath bool
+	Dir            string // with Moved, the folder if that is certain
 }
 
 // Words returns the program and its arguments.
@@ -86,12 +88,39 @@ func ReadPOSIX(text string, vars Lookup) Command {
 	return c
 }
 
+// Statements returns the first few commands that a line of shell runs one after another, if there are several.
+func Statements(text string) (parts []string) {
+	tree, err := parseShell(text)
+	if err != nil || tree == nil {
+		return nil
+	}
+	var add func(*syntax.Stmt)
+	add = func(s *syntax.Stmt) {
+		if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
+			add(list.X)
+			add(list.Y)
+		} else if end := int(s.End().Offset()); end <= len(text) && !RedirectsInput(s) {
+			parts = append(parts, strings.TrimSuffix(text[min(int(s.Pos().Offset()), end):end], ";"))
+		}
+	}
+	for _, s := range tree.Stmts {
+		add(s)
+	}
+	if len(parts) < 2 {
+		return nil
+	}
+	return parts[:min(len(parts), 4)]
+}
+
 // A walker lists the steps of shell source.
 type walker struct {
-	text           string
-	vars           Lookup
-	own            []string // the variables and functions that the source defines
+	text      string
+	vars      Lookup
+	functions []string
+	// assigned holds the variables that the source sets. One is not Known once it may have several values.
+	assigned       map[string]Word
 	moved, newPath bool
+	dir            string
 	wary           bool // an earlier statement may have ended the shell
 	steps          []Step
 }
@@ -111,16 +140,18 @@ func (w *walker) visit(n syntax.Node, optional bool) bool {
 		return false
 	case *syntax.FuncDecl:
 		if n.Name != nil {
-			w.own = append(w.own, n.Name.Value)
+			w.functions = append(w.functions, n.Name.Value)
 		}
 		return w.visitOptional(n, optional)
 	case *syntax.IfClause, *syntax.CaseClause, *syntax.WhileClause, *syntax.ForClause:
 		return w.visitOptional(n, optional)
 	case *syntax.Assign:
 		if n.Name != nil {
-			w.own = append(w.own, n.Name.Value)
+			w.assign(n, optional)
 			w.newPath = w.newPath || n.Name.Value == "PATH"
 		}
+	case *syntax.WordIter:
+		w.forget(n.Name.Value)
 	case *syntax.CallExpr:
 		w.call(n, optional)
 	}
@@ -152,74 +183,28 @@ func (w *walker) call(n *syntax.CallExpr, optional bool) {
 			s.Env = append(s.Env, assign.Name.Value+"="+w.word(assign.Value).Value)
 		}
 	}
-	s.Optional = optional || slices.Contains(w.own, s.Program.Value)
-	s.Moved = s.Moved || w.moved
+	s.Optional = optional || slices.Contains(w.functions, s.Program.Value)
+	if !s.Moved && w.moved {
+		s.Moved, s.Dir = true, w.dir
+	}
 	s.NewPath = w.newPath || slices.ContainsFunc(s.Env, func(e string) bool { return strings.HasPrefix(e, "PATH=") })
 	w.steps = append(w.steps, s)
 	switch s.Program.Value {
 	case "cd", "pushd":
-		w.moved = true
+		if w.moved, w.dir = true, ""; !optional && len(s.Args) == 1 && s.Args[0].Known && filepath.IsAbs(s.Args[0].Value) {
+			w.dir = s.Args[0].Value
+		}
 	case ".", "source", "eval":
 		w.moved, w.newPath = true, true
+	case "shift":
+		w.forget("1", "2", "3")
+	case "read":
+		for _, name := range s.Args {
+			w.forget(name.Value)
+		}
 	case "exit", "return":
 		w.wary = true
 	}
-}
-
-func (w *walker) word(n *syntax.Word) Word {
-	start, end := min(int(n.Pos().Offset()), len(w.text)), min(int(n.End().Offset()), len(w.text))
-	end = max(start, end)
-	result := Word{Raw: w.text[start:end], Start: start, End: end, Node: n}
-	result.Value, result.Known = w.expand(n.Parts, false)
-	if rest, found := strings.CutPrefix(result.Raw, "~"); found && result.Known {
-		home, known := w.vars("HOME")
-		result.Value, result.Known = home+strings.TrimPrefix(result.Value, "~"), known && strings.HasPrefix(rest, "/")
-	}
-	return result
-}
-
-// expand returns what the shell makes of a word, short of splitting it.
-func (w *walker) expand(parts []syntax.WordPart, quoted bool) (value string, known bool) {
-	var out strings.Builder
-	known = true
-	for _, part := range parts {
-		text, ok := "", false
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text, ok = Unescape(part.Value, quoted), quoted || part.Value == "[" || !strings.ContainsAny(part.Value, "*?[{")
-		case *syntax.SglQuoted:
-			text, ok = part.Value, !part.Dollar
-		case *syntax.DblQuoted:
-			text, ok = w.expand(part.Parts, true)
-		case *syntax.ParamExp:
-			if name := PlainVariable(part); name != "" && !slices.Contains(w.own, name) {
-				text, ok = w.vars(name)
-			}
-		}
-		out.WriteString(text)
-		known = known && ok
-	}
-	return out.String(), known
-}
-
-// PlainVariable returns the name in $NAME or ${NAME}, and "" for any other expansion.
-func PlainVariable(p *syntax.ParamExp) string {
-	if p.Param == nil || !p.Short && int(p.End().Offset()-p.Pos().Offset()) != len("${}")+len(p.Param.Value) {
-		return ""
-	}
-	return p.Param.Value
-}
-
-// Unescape drops the backslashes that a POSIX shell drops, inside double quotes or outside them.
-func Unescape(text string, quoted bool) string {
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
 }
 
 const (

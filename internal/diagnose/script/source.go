@@ -36,6 +36,8 @@ type Source struct {
 
 	// A script is looked at for each of its calls, so what is made of its text is kept.
 	tree      memo[*syntax.File]
+	found     map[string]bool // by pattern
+	lines     memo[[]string]
 	steps     memo[[]Step]
 	reads     memo[[]Read]
 	variables memo[[]Read]
@@ -144,51 +146,88 @@ func (s *Source) ShellSteps() []Step {
 	})
 }
 
-// LineAt returns the number and the text of the line that holds an offset.
-func (s *Source) LineAt(offset int) (number int, text string) {
-	before := s.Text[:min(offset, len(s.Text))]
-	text, _, _ = strings.Cut(s.Text[strings.LastIndexByte(before, '\n')+1:], "\n")
-	return 1 + strings.Count(before, "\n"), strings.TrimSpace(text)
+// Has reports whether a pattern is found in the text.
+func (s *Source) Has(p lazy.Pattern) bool {
+	return remember(&s.found, string(p), func() bool { return p.In(s.Text) })
+}
+
+// Line returns the text of a line, counted from 1, without the space around it.
+func (s *Source) Line(number int) string {
+	if lines := s.lines.get(func() []string { return strings.Split(s.Text, "\n") }); 0 < number && number <= len(lines) {
+		return strings.TrimSpace(lines[number-1])
+	}
+	return ""
+}
+
+// LineAt returns the number of the line that holds an offset.
+func (s *Source) LineAt(offset int) int {
+	return 1 + strings.Count(s.Text[:min(offset, len(s.Text))], "\n")
 }
 
 // A Disk gives access to this machine's scripts. A nil disk has none, which is how
 // the paths in a stranger's capture stay unopened.
 type Disk struct {
 	scripts  map[string]*Source
-	programs map[[2]string]string // by PATH and name
+	programs map[string]string // by PATH and name
+	followed map[string]Program
 }
 
-// maxScripts bounds the memory that a disk holds.
-const maxScripts = 128
+// remember returns what a table has under a key, and computes it if need be. A table is bounded.
+func remember[T any](table *map[string]T, key string, compute func() T) T {
+	value, done := (*table)[key]
+	if !done {
+		if value = compute(); *table == nil || len(*table) == 256 {
+			*table = map[string]T{}
+		}
+		(*table)[key] = value
+	}
+	return value
+}
 
 // Script returns the script at a path, present or not. Without a language, its #! line tells.
 func (d *Disk) Script(path string, lang Language) *Source {
-	key := string(lang) + ":" + path
-	if d.scripts[key] == nil {
-		if d.scripts == nil || len(d.scripts) == maxScripts {
-			d.scripts = map[string]*Source{}
-		}
-		d.scripts[key] = readScript(path, lang)
-	}
-	return d.scripts[key]
+	return remember(&d.scripts, string(lang)+":"+path, func() *Source { return readScript(path, lang) })
 }
 
 // Program returns the first file in the folders of a PATH that name would start, or "".
 func (d *Disk) Program(path, name string) string {
-	key := [2]string{path, name}
-	found, done := d.programs[key]
-	if done {
-		return found
-	}
-	for _, dir := range filepath.SplitList(path) {
-		// Given a path, LookPath applies this system's idea of a program, PATHEXT included.
-		if found, _ = exec.LookPath(filepath.Join(dir, name)); found != "" {
-			break
+	return remember(&d.programs, path+"\x00"+name, func() string {
+		for _, dir := range filepath.SplitList(path) {
+			// Given a path, LookPath applies this system's idea of a program, PATHEXT included.
+			if found, _ := exec.LookPath(filepath.Join(dir, name)); found != "" {
+				return found
+			}
 		}
+		return ""
+	})
+}
+
+// A Redirection is a file that a shell opens for a command.
+type Redirection struct {
+	Path   string
+	Append bool
+	Write  bool
+}
+
+// Redirections returns the files that the statements around a line are given, as far as their names are known.
+func (s *Source) Redirections(line int, vars Lookup) (all []Redirection) {
+	if s.ShellTree() == nil {
+		return nil
 	}
-	if d.programs == nil || len(d.programs) == maxScripts {
-		d.programs = map[[2]string]string{}
-	}
-	d.programs[key] = found
-	return found
+	w := walker{text: s.Text, vars: vars}
+	syntax.Walk(s.ShellTree(), func(n syntax.Node) bool {
+		if n == nil || int(n.Pos().Line()) > line || int(n.End().Line()) < line {
+			return false
+		}
+		if stmt, ok := n.(*syntax.Stmt); ok {
+			for _, r := range stmt.Redirs {
+				op, name := r.Op.String(), w.word(r.Word)
+				if name.Known && phrase.Listed("< > >> >| &> &>>", op) && !strings.HasPrefix(name.Value, "/dev/") {
+					all = append(all, Redirection{name.Value, strings.HasSuffix(op, ">>"), op != "<"})
+				}
+			}
+		}
+		return true
+	})
+	return all
 }

@@ -91,6 +91,15 @@ func languageOfFile(name string) Language {
 	return ""
 }
 
+// StepOf returns the step that a program and its arguments make.
+func StepOf(args []string) (s Step, ok bool) {
+	words := make([]Word, len(args))
+	for i, arg := range args {
+		words[i] = Word{Raw: arg, Value: arg, Known: true, Start: i}
+	}
+	return newStep(words)
+}
+
 // newStep sees through programs such as env to the one that does the work.
 func newStep(words []Word) (s Step, ok bool) {
 	for len(words) > 1 && phrase.Listed("env exec nohup timeout", phrase.BaseName(words[0].Value)) {

@@ -1,0 +1,28 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"hookcap/internal/finding"
+)
+
+// contextCut finds context that is too long for the agent to pass on.
+func contextCut(r *run) []finding.Finding {
+	v := r.verdict
+	if v.Limit == 0 {
+		return nil
+	}
+	length := func(text string) int { return utf8.RuneCountInString(text) }
+	f := warning(fmt.Sprintf("the model got only a preview of the hook's context, about %d of its %d characters", length(v.ToModel), length(v.Context)),
+		fmt.Sprintf("%s saves context that is longer than %d characters to a file, and passes on the file's name", r.facts.Title, v.Limit),
+		"print less, or split the text among several hooks, as each has its own limit")
+	if field := r.facts.ContextLimitField; field != "" {
+		if r.disk != nil && r.file != "" && strings.Contains(r.disk.Script(r.file, "").Text, field) {
+			f.Severity, f.Evidence = finding.Note, append(f.Evidence, finding.Remark("this holds unless the "+field+" in the settings is this hook's, and is high enough"))
+		}
+		f.Fix += fmt.Sprintf("; or raise the entry's %q", field)
+	}
+	return one(f)
+}

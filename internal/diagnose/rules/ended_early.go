@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/finding"
+	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
+)
+
+// endedEarly finds a shell script that ended at a command's failure, and not at an exit of its own.
+func endedEarly(r *run) []finding.Finding {
+	if r.answered(r.verdict) && (r.verdict.Reason != "" || !r.exited(2)) {
+		return nil
+	}
+	for i, end := range r.trace.Of(trace.End, trace.Exit) {
+		last, found := lastStep(r.trace.Events[:i], end)
+		switch {
+		case !found:
+		case end.Kind == trace.Exit && end.Args != nil && !end.Subshell && !strings.Contains(end.Code, "exit") && last.Status != 0:
+			// Bash gives the commands of an ERR trap the line that failed.
+			return one(at(last, r.missed("the script's ERR trap ended it, as "+failedAt(r, last, last.Status), allowFailure)))
+		case end.Kind == trace.Exit || end.Status == 0 || last.Args[0] == "exit" || startsOwnCode(r, last):
+		case last.Errexit && (r.verdict.Failed() || !r.acted()):
+			return one(at(last, withMistake(r.missed("set -e ended the script at this line, as "+failedAt(r, last, end.Status), allowFailure), r.stderr)))
+		case r.verdict.Failure == verdict.Crashed && r.stderr == "" && phrase.Listed("[ [[ test grep ((", last.Args[0]):
+			f := r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0")
+			f.Severity = finding.Warning
+			return one(at(last, f))
+		}
+	}
+	return nil
+}
+
+const allowFailure = "if that command may fail, end it with || true, or test it with if"
+
+// lastStep returns the step that a shell took before the line at which it ended.
+func lastStep(events []trace.Event, end trace.Event) (trace.Event, bool) {
+	for _, e := range slices.Backward(events) {
+		if e.Kind == trace.Step && e.Process == end.Process && e.Args != nil && (end.Kind == trace.End || e.Args[0] != "exit") {
+			return e, true
+		}
+	}
+	return trace.Event{}, false
+}
+
+// startsOwnCode reports whether a step runs a script or an interpreter, whose status is its own answer.
+func startsOwnCode(r *run, e trace.Event) bool {
+	st, _ := script.StepOf(e.Args)
+	return st.Script != nil && !strings.Contains(e.Args[0], "=") || st.Language != "" || e.File == "" && !e.Errexit && len(r.Steps) == 1
+}
+
+// failedAt says which command of a line failed.
+func failedAt(r *run, line trace.Event, status int) string {
+	for _, e := range r.trace.Of(trace.Program) {
+		if !e.SameLine(line) || e.Status == 0 {
+			continue
+		}
+		if strings.HasSuffix(e.Name, "grep") && e.Status == 1 {
+			return e.Name + " found no match and returned 1"
+		}
+		return strings.TrimSuffix(fmt.Sprintf("%s returned %d (%s)", e.Name, e.Status, phrase.Clip(phrase.LastLine(e.Text))), " ()")
+	}
+	if line.Args[0] == "((" || line.Args[0] == "let" {
+		return "arithmetic whose value is 0, such as the first ((count++)), returns 1"
+	}
+	return fmt.Sprintf("%s returned %d", phrase.Clip(strings.Join(line.Args, " ")), status)
+}

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
+)
+
+// hiddenError finds an exception that was caught, or a program that failed unnoticed, at the cost of the hook's job.
+type hiddenError struct{}
+
+const (
+	// bugs are the exceptions that no script expects.
+	bugs = `AttributeError TypeError NameError UnboundLocalError ReferenceError RangeError IndexError error PatternError ` +
+		`UnicodeDecodeError UnicodeEncodeError ZeroDivisionError RecursionError`
+	absentFile lazy.Pattern = `(?:No such file or directory: '|ENOENT: no such file or directory, \w+ ')([^']+)'|([^\s:'"]+)'?: No such file`
+	// fallsBack is shell source that has another way to do what failed.
+	fallsBack lazy.Pattern = `\|\|\s*(?:\w+=)?(?:\$\(|[a-df-su-z]\w+ )`
+	// probes is shell source that asks whether a program is there. Its group is the program.
+	probes lazy.Pattern = `(?:command -v|which|type|hash) +"?([\w.-]+)`
+)
+
+func (h hiddenError) inTrace(r *run) []finding.Finding {
+	if r.verdict.Failed() && (r.verdict.Failure != verdict.Crashed || r.stderr != "") || r.verdict.Objects() {
+		return nil
+	}
+	var found []finding.Finding
+	for i, e := range r.trace.Of(trace.Error, trace.Program, trace.Step) {
+		if f, ok := h.judge(r, i, e); ok && (found == nil || f.Severity > found[0].Severity) {
+			found = one(at(e, f))
+		}
+	}
+	return found
+}
+
+// judge says what an event cost. An error that is a mistake anywhere counts if this call did nothing.
+// One that a healthy hook may expect counts only if the hook gave up at it, and has never done anything.
+func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+	text := strings.TrimSpace(e.Text)
+	switch {
+	case e.Kind == trace.Step:
+		return h.failedProbe(r, i, e)
+	case e.Kind == trace.Program && (text == "" || h.recovered(r, i, e)):
+		return f, false
+	case e.Kind == trace.Program:
+		f = r.missed(fmt.Sprintf("%s failed with status %d, and the hook went on", e.Name, e.Status), "correct the command, and let its errors show", said(phrase.LastLine(text)))
+	case e.Name == "" || e.Args != nil:
+		f = r.missed("a command failed, and the hook went on", "correct the command, and let its errors show", said(phrase.LastLine(text)))
+	default:
+		text = e.Name + ": " + text
+		f = r.missed("an exception was caught and hidden: "+phrase.Clip(text), "correct the error, and catch only those that you expect")
+	}
+	w, known := wordingOf(text)
+	sure := known && w.sure || phrase.Listed(bugs, e.Name) || e.Name == "SyntaxError" && !strings.Contains(text, "JSON")
+	told := e.Text != "" && strings.Contains(r.verdict.ToUser+r.verdict.ToModel, e.Text) && r.guards()
+	switch f = withWording(f, text); {
+	case e.Kind == trace.Program && e.Status == 0 && !sure, r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i)), e.Name == "" && fallsBack.In(e.Code):
+		return f, false
+	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
+	case !r.gaveUp(i) || !r.idle || h.optional(r, e, text):
+		return f, false
+	default:
+		f.Severity = finding.Warning
+	}
+	return f, true
+}
+
+// recovered reports whether the script had another way: a command after ||, or the same program with other options.
+func (hiddenError) recovered(r *run, at int, failed trace.Event) bool {
+	return fallsBack.In(failed.Code) || slices.ContainsFunc(r.trace.Events[at+1:], func(e trace.Event) bool {
+		return e.Kind == trace.Program && e.Name == failed.Name && e.Text == "" && e.File == failed.File && e.Line-failed.Line < 6 && !slices.Equal(e.Args, failed.Args) && e.Name != "jq"
+	})
+}
+
+// optional reports whether an error only says that the hook does not apply: a file to read is not there, or a checker has found something.
+func (hiddenError) optional(r *run, e trace.Event, text string) bool {
+	path := absentFile.Group(text)
+	if _, known := wordingOf(text); path == "" {
+		return e.Kind == trace.Program && !known || phrase.ContainsAny(text, "not a git repository", "onnect", "resolve host", "fetch failed", "urlopen") || e.Name == "KeyError" && !r.meansToAnswer()
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.dir, path)
+	}
+	// A file of that name nearby shows that the path is wrong.
+	places := []string{r.project, filepath.Join(r.project, r.facts.Folder), filepath.Dir(e.File)}
+	return !slices.Contains(r.trace.Files(trace.Write, trace.Append), path) && !slices.ContainsFunc(places, func(dir string) bool { return files.IsFile(filepath.Join(dir, filepath.Base(path))) })
+}
+
+// failedProbe finds a hook that ends as soon as it has found that a program is not installed.
+func (hiddenError) failedProbe(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+	if e.Args == nil || e.Status == 0 || r.trace.LinesAfter(i) > 3 || r.acted() {
+		return f, false
+	}
+	name := probes.Group(strings.Join(e.Args, " "))
+	if name == "" || !phrase.Listed("command which type hash", e.Args[0]) {
+		return f, false
+	}
+	f = r.missed("it ends at once when "+name+" is not on its PATH", missingProgram{}.fix(name), quote("PATH", r.path))
+	if !r.idle || !(r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name))) {
+		f.Severity = finding.Note
+	}
+	return f, true
+}

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/finding"
+	"hookcap/internal/history"
+	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
+)
+
+// lostRefusal finds an exit 2, or a decision to block, that did not get out of the hook.
+func lostRefusal(r *run) []finding.Finding {
+	if r.answered(r.verdict) && r.verdict.Effect != verdict.Allow || r.exited(2) || !r.event.Exit2Blocks || r.verdict.State != "" {
+		return nil
+	}
+	for i, e := range r.trace.Of(trace.Exit, trace.Value) {
+		var why, fix string
+		switch later := r.trace.Events[i+1:]; {
+		case e.Kind == trace.Value:
+			if e.Args == nil || len(r.call.Stdout.Data) > 0 || !jsonRefusal.In(e.Text) || !strings.Contains(e.Code, "$(") || strings.Contains(e.Code, "ecision") || strings.Contains(e.Code, "<<") {
+				continue
+			}
+			why, fix = "its decision went into the variable "+e.Name+", and was never printed", `print it: printf '%s\n' "$`+e.Name+`"`
+		case e.Status != 2 || e.Args == nil && !strings.Contains(e.Code, "2") && !strings.Contains(e.Code, "exit"):
+			continue
+		case e.Name == "return":
+			if slices.ContainsFunc(later, func(x trace.Event) bool { return x.Kind == trace.Exit && x.Status == 2 }) {
+				continue
+			}
+			why, fix = "main returned 2, and nothing made that the exit status", "sys.exit(main())"
+		case e.Subshell:
+			why = "this exit 2 ran in a subshell, as in a pipeline or $(...), and ended only that"
+			fix = "keep the exit in the script's own shell: while read ...; done < <(command), or follow the subshell with || exit 2"
+		case e.Args == nil && caughtExit(e, later):
+			why, fix = "sys.exit(2) raises SystemExit, which a bare except or a finally clause then caught or replaced", "catch Exception, not everything: except Exception:"
+		default:
+			why = "the script exited 2, but what started it replaced that status with " + history.Ending(r.call)
+			fix = "pass the status on: no || true, no pipe after the script and no ; with another command; in a launcher, use exec or exit with the child's status"
+		}
+		f := r.fault(why, fix)
+		f.Consequence += ", though the hook refused it"
+		if after, found := stepAfter(r.trace.Events[i:], e); found && !e.Subshell && e.Kind == trace.Exit {
+			f.Evidence = append(f.Evidence, quote("then", after.Code))
+		}
+		return one(at(e, f))
+	}
+	return nil
+}
+
+func caughtExit(exit trace.Event, later []trace.Event) bool {
+	return slices.ContainsFunc(later, func(e trace.Event) bool {
+		return e.Process == exit.Process && (e.Kind == trace.Exit && e.Status != 2 || phrase.ContainsAny(e.Code, "except:", "BaseException", "except SystemExit"))
+	})
+}
+
+// stepAfter returns the first step at another line than an event's.
+func stepAfter(events []trace.Event, e trace.Event) (trace.Event, bool) {
+	if i := slices.IndexFunc(events, func(x trace.Event) bool { return x.Kind == trace.Step && !x.SameLine(e) }); i >= 0 {
+		return events[i], true
+	}
+	return e, false
+}

@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+// asyncFunction has the name of an async function as a group.
+const asyncFunction lazy.Pattern = `async function\s+(\w+)|(\w+)\s*=\s*async\b`
+
+// unfinishedWork finds a Node hook that did not wait for its own work.
+func unfinishedWork(r *run) []finding.Finding {
+	for _, e := range r.trace.Of(trace.Pending) {
+		if e.Name == "stdout" {
+			return one(at(e, r.fault(fmt.Sprintf("process.exit() ended Node before stdout was flushed, after %s", phrase.Size(r.call.Stdout.Size)),
+				"set process.exitCode and let the script end, or exit in the callback of process.stdout.write")))
+		}
+	}
+	if r.answered(r.verdict) && r.trace.Worked() {
+		return nil
+	}
+	for _, src := range r.sources() {
+		for _, found := range asyncFunction.Regexp().FindAllStringSubmatch(src.Text, 100) {
+			name := found[1] + found[2]
+			tested := regexp.MustCompile(`(?:if \(|!|&& |\|\| )` + name + `\([^()]*\)\s*(?:\)|&&|\|\||\?)`)
+			for _, e := range r.trace.Of(trace.Step) {
+				if e.File == src.Path && tested.MatchString(e.Code) {
+					return one(at(e, r.missed(name+" is async and is called without await, so the test sees a promise, which is always true", "await "+name+"(...)")))
+				}
+			}
+		}
+	}
+	for _, e := range r.trace.Of(trace.Pending, trace.Value) {
+		if e.Kind == trace.Pending && !r.answered(r.verdict) {
+			return one(at(e, r.missed("process.exit() ended Node while the work that this line started was still pending", "await it before the exit, or use its Sync form")))
+		}
+		if e.Text == "[object Promise]" && e.Status == 1 && r.idle && !r.acted() && !r.awaits(e.Name) {
+			return one(at(e, r.missed(e.Name+" holds a promise that nothing awaits", "put await before the call")))
+		}
+	}
+	return nil
+}
+
+func (r *run) awaits(variable string) bool {
+	use := regexp.MustCompile(`(?:await|return|Promise\.\w+\()[^;\n]*\b` + regexp.QuoteMeta(variable) + `\b|\b` + regexp.QuoteMeta(variable) + `\s*\.(?:then|catch|finally)`)
+	return slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return use.MatchString(src.Text) })
+}

@@ -1,0 +1,206 @@
+package trace
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/files"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+// A shellState is what is known of one shell, with its subshells.
+type shellState struct {
+	values   map[string]string
+	last     map[string]int // the position of the latest step, by subshell
+	pipefail bool
+	ownTrap  bool // the script has an EXIT trap of its own
+	ended    bool
+}
+
+// shellStep takes in a line of set -x. Its Name holds the shell's own pid, its options and the statuses
+// of the last pipeline. Its Status is that of the command before it.
+func (p *reader) shellStep(e Event) {
+	about := strings.Fields(e.Name)
+	if len(about) < 2 {
+		return
+	}
+	subshell := e.Process
+	e.Process, e.Subshell, e.Errexit, e.Args = about[0], subshell != about[0], strings.Contains(about[1], "e"), words(e.Text)
+	s := p.shells[e.Process]
+	if s == nil {
+		s = &shellState{values: map[string]string{}, last: map[string]int{}}
+		p.shells[e.Process] = s
+	}
+	if len(e.Args) == 0 {
+		return
+	}
+	if i, ran := s.last[subshell]; ran && !strings.Contains(p.Events[i].Args[0], "=") {
+		p.Events[i].Status = e.Status
+	}
+	if i, ran := s.last[""]; ran && s.pipefail && len(about) > 3 && slices.Contains(about[2:], "141") {
+		p.add(p.Events[i], Error, "SIGPIPE", "a pipeline failed under pipefail")
+	}
+	// Bash numbers the lines of an EXIT trap from 1.
+	if ours := slices.Equal(e.Args, []string{":", "hookcap"}); ours || s.ownTrap && e.Line == 1 && !e.Subshell && !s.ended {
+		if s.ended = true; !e.Subshell {
+			p.add(e, End, "", "")
+		}
+		return
+	}
+	src := p.source(e)
+	if e.File == "" {
+		e.Code = cmp.Or(src.Line(e.Line), strings.Join(e.Args, " "))
+	}
+	s.last[subshell], s.last[""] = len(p.Events), len(p.Events)
+	p.add(e, Step, "", "")
+	p.shellEffects(s, e)
+	for _, r := range src.Redirections(e.Line, p.lookup(s)) {
+		kind := Read
+		if r.Append {
+			kind = Append
+		} else if r.Write {
+			kind = Write
+		}
+		p.add(e, kind, p.absolute(r.Path), "")
+	}
+}
+
+func (p *reader) lookup(s *shellState) script.Lookup {
+	return func(name string) (string, bool) {
+		if value, set := s.values[name]; set {
+			return value, true
+		}
+		return p.Setting.Vars(name)
+	}
+}
+
+const assignment lazy.Pattern = `^[A-Za-z_]\w*=`
+
+// shellEffects adds the events that can be told from a command's words.
+func (p *reader) shellEffects(s *shellState, e Event) {
+	switch name, args := e.Args[0], e.Args[1:]; {
+	case assignment.In(name) || phrase.Listed("local export declare readonly", name):
+		for _, arg := range e.Args {
+			if name, value, _ := strings.Cut(arg, "="); assignment.In(arg) {
+				s.values[name] = value
+				p.add(e, Value, name, value)
+			}
+		}
+	case name == "exit":
+		if len(args) > 0 {
+			e.Status, _ = strconv.Atoi(args[0])
+		}
+		p.add(e, Exit, "", "")
+	case name == "set" && slices.Contains(args, "pipefail"):
+		s.pipefail = !slices.Contains(args, "+o")
+	case name == "trap":
+		s.ownTrap = s.ownTrap || slices.Contains(args, "EXIT")
+	case name == "jq":
+		p.jq(s, e)
+	case !phrase.Listed("[ [[ test echo printf cd dirname basename . source exec case for", name) && !phrase.Listed("sh bash", phrase.BaseName(name)):
+		p.operands(e)
+	}
+}
+
+// operands notes the files that a program is given.
+func (p *reader) operands(e Event) {
+	kind := Read
+	if phrase.Listed("tee touch black isort rustfmt", e.Args[0]) || slices.ContainsFunc(e.Args, func(arg string) bool {
+		return phrase.Listed("--write --fix format", arg) || arg == "-i" && phrase.Listed("sed perl clang-format", e.Args[0]) || arg == "-w" && strings.Contains(e.Args[0], "fmt")
+	}) {
+		kind = Write
+	}
+	if e.Args[0] == "tee" && slices.Contains(e.Args, "-a") || e.Args[0] == "touch" {
+		kind = Append
+	}
+	for i, arg := range e.Args[1:] {
+		if path := p.absolute(arg); len(arg) < 4096 && files.IsFile(path) && !strings.HasPrefix(path, "/dev/") {
+			if phrase.Listed("mv cp", e.Args[0]) && i == len(e.Args)-2 {
+				kind = Write
+			}
+			p.add(e, kind, path, "")
+		}
+	}
+}
+
+const (
+	// jqChoice is a path from the top of jq's input, with those that stand in for it.
+	jqChoice     lazy.Pattern = `(?:^|[\s(,\[])((?:\.[A-Za-z_]\w*\??)+(?:\s*//\s*(?:\.[A-Za-z_]\w*\??)+)*)`
+	variableName lazy.Pattern = `\$\{?(\w+)`
+	otherInput   lazy.Pattern = `\|\s*jq\b|<`
+	fromCat      lazy.Pattern = `\bcat\s*(?:-\s*)?\|`
+)
+
+// jq notes the paths that a filter reads from the payload in vain.
+func (p *reader) jq(s *shellState, e Event) {
+	operands := slices.DeleteFunc(slices.Clone(e.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if len(operands) != 1 || slices.Contains(e.Args, "-n") {
+		return
+	}
+	getsPayload := !otherInput.In(e.Code) || fromCat.In(e.Code)
+	for _, use := range variableName.Regexp().FindAllStringSubmatch(e.Code, -1) {
+		getsPayload = getsPayload || s.values[use[1]] == string(bytes.TrimSpace(p.Payload))
+	}
+	filter, _, _ := strings.Cut(operands[0], "|")
+	for _, choice := range jqChoice.Regexp().FindAllStringSubmatch(filter, -1) {
+		paths := strings.Fields(strings.NewReplacer("//", " ", "?", "").Replace(choice[1]))
+		if getsPayload && !slices.ContainsFunc(paths, func(path string) bool { return gjson.GetBytes(p.Payload, path[1:]).Exists() }) {
+			p.add(e, Missing, paths[0][1:], "")
+		}
+	}
+}
+
+// words splits a line of set -x, which quotes as bash does. Another process may have written after the line's end.
+func words(text string) (all []string) {
+	var word []byte
+	started := false
+	for i := 0; i < len(text) && text[i] != '\n'; i++ {
+		switch c := text[i]; {
+		case c == ' ':
+			if started {
+				all = append(all, string(word))
+			}
+			word, started = word[:0], false
+			continue
+		case c == '\\' && i+1 < len(text):
+			i++
+			word = append(word, text[i])
+		case c == '\'':
+			quoted, _, _ := strings.Cut(text[i+1:], "'")
+			word, i = append(word, quoted...), i+len(quoted)+1
+		case strings.HasPrefix(text[i:], "$'"):
+			var rest string
+			word, rest = appendEscaped(word, text[i+2:])
+			i = len(text) - len(rest)
+		default:
+			word = append(word, c)
+		}
+		started = true
+	}
+	if started {
+		all = append(all, string(word))
+	}
+	return all
+}
+
+// appendEscaped reads the inside of $'...', and returns what is left from its closing quote on.
+func appendEscaped(word []byte, text string) (_ []byte, rest string) {
+	for text != "" && text[0] != '\'' {
+		switch r, _, tail, err := strconv.UnquoteChar(text, '\''); {
+		case strings.HasPrefix(text, `\E`):
+			word, text = append(word, 0x1b), text[2:]
+		case text[0] == '\\' && err == nil:
+			word, text = append(word, byte(r)), tail
+		default:
+			word, text = append(word, text[0]), text[1:]
+		}
+	}
+	return word, text
+}

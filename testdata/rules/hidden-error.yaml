@@ -1,0 +1,139 @@
+about: An exception was caught, or a program failed unseen, and the hook did nothing. From `why`.
+threads: [fcakyon/claude-codex-settings#46, anthropics/claude-code#13568]
+bad:
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    more: ',"tool_response":{"stdout":"password=x","stderr":""}'
+    says: AttributeError
+    script: |
+      import json, sys
+      try:
+          call = json.loads(sys.stdin.buffer.read())
+          if "password=" in call["tool_response"].lower():
+              print("A credential.", file=sys.stderr)
+              sys.exit(2)
+      except Exception:
+          pass
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    event: PostToolUse
+    more: ',"tool_response":{"stdout":"password=x","stderr":""}'
+    says: is not a function
+    script: |
+      const fs = require("fs");
+      try {
+        const call = JSON.parse(fs.readFileSync(0, "utf8"));
+        if (call.tool_response.includes("password=")) process.exit(2);
+      } catch {}
+  - why: true
+    runs: 1
+    says: not valid for this grep
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if grep -qE 'deploy (prod' <<<"$cmd" 2>/dev/null; then exit 2; fi
+  - why: true
+    runs: 1
+    after: ' 2>/dev/null'
+    says: no-such-checker
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if [ -n "$cmd" ]; then no-such-checker "$cmd" || exit 0; fi
+      exit 2
+  - why: true
+    runs: 1
+    as: h.py
+    says: cannot import rulebook
+    script: |
+      import json, sys
+      try:
+          import rulebook
+      except ImportError:
+          sys.exit(0)
+      call = json.loads(sys.stdin.buffer.read())
+      if "deploy prod" in call["tool_input"]["command"]:
+          print("CI only.", file=sys.stderr)
+          sys.exit(2)
+  - why: true
+    runs: 1
+    says: no-such-parser is not on its PATH
+    script: |
+      #!/bin/bash
+      command -v no-such-parser >/dev/null || exit 0
+      cmd=$(jq -r .tool_input.command)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    text: |
+      ./deploy prod
+    padding: 400000
+    says: SIGPIPE
+    script: |
+      #!/bin/bash
+      set -o pipefail
+      cmd=$(jq -r .tool_input.command)
+      if echo "$cmd" | grep -q prod; then echo no >&2; exit 2; fi
+good:
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    more: ',"tool_response":{"stdout":"password=x","stderr":""}'
+    script: |
+      import json, sys
+      try:
+          call = json.loads(sys.stdin.buffer.read())
+          if "password=" in call["tool_response"]["stdout"].lower():
+              print("A credential.", file=sys.stderr)
+              sys.exit(2)
+      except Exception:
+          pass
+  - why: true
+    runs: 1
+    as: h.py
+    earlier: './deploy prod'
+    says: in 2 traced calls
+    script: |
+      import json, sys
+      try:
+          import no_such_yaml
+      except ImportError:
+          pass
+      try:
+          open("overrides.txt")
+      except FileNotFoundError:
+          pass
+      call = json.loads(sys.stdin.buffer.read())
+      if "deploy prod" in call["tool_input"]["command"]:
+          print("CI only.", file=sys.stderr)
+          sys.exit(2)
+  - why: true
+    runs: 1
+    says: stat returned 1
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      age=$(stat --no-such . 2>/dev/null || stat -c %Y .)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: './deploy prod'
+    says: ENOENT
+    script: |
+      const fs = require("fs");
+      let more = [];
+      try {
+        more = JSON.parse(fs.readFileSync("extra.json"));
+      } catch {}
+      const call = JSON.parse(fs.readFileSync(0, "utf8"));
+      if (call.tool_input.command.includes("prod")) {
+        console.error("CI only.");
+        process.exit(2);
+      }

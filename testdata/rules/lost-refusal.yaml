@@ -1,0 +1,65 @@
+about: The hook decided to refuse, and that never reached the agent. From `why`.
+bad:
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: subshell
+    script: |
+      #!/bin/bash
+      jq -r .tool_input.command | while read -r cmd; do
+        case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+      done
+      exit 0
+  - why: true
+    runs: 1
+    as: h.py
+    text: './deploy prod'
+    says: SystemExit
+    script: |
+      import json, sys
+      try:
+          call = json.loads(sys.stdin.buffer.read())
+          if "deploy prod" in call["tool_input"]["command"]:
+              print("CI only.", file=sys.stderr)
+              sys.exit(2)
+      except:
+          pass
+  - why: true
+    runs: 1
+    as: h.py
+    says: 'sys.exit(main())'
+    script: |
+      import json, sys
+      def main():
+          print("CI only.", file=sys.stderr)
+          return 2
+      main()
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    after: ' 2>&1 | tee log'
+    says: replaced that status
+    script: |
+      const fs = require("fs");
+      const call = JSON.parse(fs.readFileSync(0, "utf8"));
+      console.error("CI only.");
+      process.exit(2);
+good:
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    after: ' 2>/dev/null || echo ''{"decision":"block","reason":"no"}'''
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    as: h.py
+    script: |
+      import json, sys
+      def main():
+          print("CI only.", file=sys.stderr)
+          return 2
+      sys.exit(main())

@@ -1,0 +1,104 @@
+about: A test misses what it is for, because the value comes in another form, or its entry never gives it that tool or event. From `why`.
+threads: [duct-tape-and-markdown/temper#39, pcvelz/superpowers#27]
+bad:
+  - why: true
+    runs: 1
+    tool: Write
+    input: '{"file_path":"$P/migrations/002.sql"}'
+    says: absolute path
+    script: |
+      #!/bin/bash
+      file=$(jq -r .tool_input.file_path)
+      case $file in migrations/*) echo "Migrations are generated." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    as: h.py
+    tool: Write
+    input: '{"file_path":"$P/migrations/002.sql"}'
+    says: 'given migrations/002.sql: blocked'
+    script: |
+      import json, sys
+      import re
+      call = json.loads(sys.stdin.buffer.read())
+      if re.match("migrations/", call["tool_input"]["file_path"]):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    says: carriage return
+    script: |
+      #!/bin/bash
+      tool=$(jq -r .tool_name | sed 's/$/\r/')
+      [ "$tool" = Bash ] || exit 0
+      exit 2
+  - why: true
+    runs: 1
+    says: jq -r
+    script: |
+      #!/bin/bash
+      tool=$(jq .tool_name)
+      [[ $tool == Bash ]] || exit 0
+      exit 2
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    tool: Agent
+    says: other name
+    script: |
+      const fs = require("fs");
+      const call = JSON.parse(fs.readFileSync(0, "utf8"));
+      if (call.tool_name === "Task") process.exit(2);
+  - why: true
+    runs: 1
+    as: h.py
+    matcher: Bash
+    says: never gives it
+    script: |
+      import json, sys
+      call = json.loads(sys.stdin.buffer.read())
+      if call["tool_name"] in ("Write", "Edit"):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    text: 'ls && ./deploy prod'
+    says: 'alone: blocked'
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if [[ $cmd =~ ^./deploy ]]; then echo "CI only." >&2; exit 2; fi
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    dir: src
+    files: {".claude/refused.txt": "prod\n"}
+    says: 'in the project''s folder: blocked'
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      [ -f .claude/refused.txt ] || exit 0
+      grep -qFf .claude/refused.txt <<<"$cmd" || exit 0
+      echo no >&2; exit 2
+good:
+  - why: true
+    runs: 1
+    tool: Write
+    input: '{"file_path":"$P/migrations/002.sql"}'
+    script: |
+      #!/bin/bash
+      file=$(jq -r .tool_input.file_path)
+      case ${file#"$CLAUDE_PROJECT_DIR"/} in migrations/*) echo "Migrations are generated." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    tool: Write
+    input: '{"file_path":"$P/migrations/002.sql"}'
+    script: |
+      #!/bin/bash
+      file=$(jq -r .tool_input.file_path)
+      case $file in "$CLAUDE_PROJECT_DIR"/*) ;; *) echo "Stay in the project." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    text: 'ls && echo hi'
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac

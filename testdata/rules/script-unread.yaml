@@ -1,0 +1,13 @@
+about: A script or a package that the hook runs was not read, so no rule says anything about it.
+bad:
+  - script: |
+      #!/bin/sh
+      exec python3 "$(cat which-guard)"
+good:
+  - script: |
+      #!/bin/bash
+      here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+      . "$here/lib.sh"
+      exec bash "${CLAUDE_PROJECT_DIR:-.}/$1"
+    after: ' real.sh'
+    files: {"lib.sh": "true\n", "real.sh": "true\n"}
