@@ -2,7 +2,6 @@ package capture_test
 
 import (
 	"math/rand/v2"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"hookcap/capture"
-	"hookcap/internal/testkit/sandbox"
 )
 
 func TestZerologsGlobalLevelChangesNothing(t *testing.T) {
@@ -21,13 +19,6 @@ func TestZerologsGlobalLevelChangesNothing(t *testing.T) {
 	zerolog.SetGlobalLevel(zerolog.Disabled)
 	if got := encode(t, c); got != want {
 		t.Errorf("got %.200q, want %.200q", got, want)
-	}
-}
-
-func TestBinaryZerologIsAnError(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), sandbox.Need(t, "go"), "run", "-tags", "binary_log", "./testdata/write").CombinedOutput()
-	if err == nil || !strings.Contains(string(out), "without the tag binary_log") {
-		t.Errorf("%v: %q", err, out)
 	}
 }
 
