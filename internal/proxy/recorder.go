@@ -230,7 +230,7 @@ func (r *recorder) end(set func(*capture.Result)) {
 	case <-r.defined:
 	case <-time.After(max(definitionWait-time.Since(r.call.Time), definitionWait/4)):
 	}
-	r.awaitWorld()
+	<-r.observed
 	r.close(func() {
 		set(&r.call.Result)
 		r.w.End(r.call)

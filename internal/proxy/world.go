@@ -1,13 +1,14 @@
 package proxy
 
 import (
+	"context"
 	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/world"
 )
 
-// worldWait counts from the start of the call. Looking takes well under a millisecond,
+// worldWait counts from the start of the looking. Looking takes well under a millisecond,
 // so only a disk that hangs makes a quick hook wait, and then its world goes unrecorded.
 const worldWait = 250 * time.Millisecond
 
@@ -24,11 +25,11 @@ func lookAround(job Job, x capture.Context, log string) func(stdin []byte) *capt
 	}
 }
 
-// observeWorld works beside the hook. The channel closes when it is done.
+// observeWorld works beside the hook. The channel closes when it is done, or has had its time.
 func (r *recorder) observeWorld(stdin []byte) <-chan struct{} {
-	done := make(chan struct{})
+	ctx, done := context.WithTimeout(context.Background(), worldWait)
 	go func() {
-		defer close(done)
+		defer done()
 		defer func() { _ = recover() }()
 		if r.look != nil {
 			w := r.look(stdin)
@@ -38,12 +39,5 @@ func (r *recorder) observeWorld(stdin []byte) <-chan struct{} {
 			})
 		}
 	}()
-	return done
-}
-
-func (r *recorder) awaitWorld() {
-	select {
-	case <-r.observed:
-	case <-time.After(worldWait - time.Since(r.call.Time)):
-	}
+	return ctx.Done()
 }
