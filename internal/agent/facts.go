@@ -57,6 +57,7 @@ type Facts struct {
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
 	StayVar        string   // keeps its shell tool, and so its hooks, in the project's folder
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
+	PluginCache    string   // holds the installed plugins, as MARKETPLACE/NAME/RELEASE
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret

@@ -15,6 +15,7 @@ type Fields struct {
 	Dir        string // the agent's working folder
 	Transcript string
 	Prompt     string
+	Time       string // when the payload was made, which can differ between the hooks of one occurrence
 	Continuing string // true while the agent works on because a hook held its stop back
 
 	Tool        string
@@ -34,7 +35,7 @@ type Fields struct {
 
 // Top returns the top-level names that some event has.
 func (f *Fields) Top() []string {
-	named := []string{f.Event, f.Session, f.Subagent, f.Dir, f.Transcript, f.Prompt, f.Continuing, f.Tool, f.CallID, f.Input, f.Response}
+	named := []string{f.Event, f.Session, f.Subagent, f.Dir, f.Transcript, f.Prompt, f.Time, f.Continuing, f.Tool, f.CallID, f.Input, f.Response}
 	return append(slices.DeleteFunc(named, func(name string) bool { return name == "" }), f.Others...)
 }
 
@@ -58,6 +59,25 @@ func (p Payload) Event() string { return p.Get(p.Fields.Event) }
 
 // Tool returns the name of the tool, or "" on an event that is not about one.
 func (p Payload) Tool() string { return p.Get(p.Fields.Tool) }
+
+// Session returns the id of the conversation.
+func (p Payload) Session() string { return p.Get(p.Fields.Session) }
+
+// Subject returns what the event is about: the command, the file or the prompt, or else
+// the first text in the tool's input.
+func (p Payload) Subject() string {
+	for _, path := range slices.Concat([]string{p.Fields.Command}, p.Fields.Files, []string{p.Fields.Prompt}) {
+		if text := p.Get(path); text != "" {
+			return text
+		}
+	}
+	for _, value := range gjson.Parse(p.Get(p.Fields.Input)).ForEach {
+		if value.Str != "" {
+			return value.Str
+		}
+	}
+	return ""
+}
 
 // Has reports whether there is a value at a dotted path.
 func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.Raw, path).Exists() }

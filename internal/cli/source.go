@@ -27,10 +27,13 @@ func (s *selection) bind(cmd *cobra.Command) {
 	flags.StringArrayVar(&s.Filter.IDs, "id", nil, "only the call whose id starts with `ID`; may be repeated")
 	flags.StringVar(&s.Filter.Event, "event", "", "only calls for this `EVENT`, such as PreToolUse")
 	flags.StringVar(&s.Filter.Tool, "tool", "", "only calls about this `TOOL`, such as Bash")
-	flags.StringVar(&s.Filter.Hook, "hook", "", "only calls whose command contains `TEXT`")
+	flags.StringVar(&s.Filter.Hook, "hook", "", "only calls whose command or plugin contains `TEXT`")
+	flags.StringVar(&s.Filter.Session, "session", "", "only calls of the session whose id starts with `ID`")
+	flags.StringVar(&s.Filter.Grep, "grep", "", "only calls with `TEXT` in the payload, the output or the command")
 	flags.StringVar(&s.since, "since", "", "only calls since `WHEN`: 10m, 2h, 3d, 14:30 or 2026-01-31")
 	flags.IntVar(&s.Filter.Last, "last", 0, "only the last `N` of the chosen calls")
 	flags.BoolVar(&s.Failed, "failed", false, "only calls in which the hook malfunctioned")
+	flags.BoolVar(&s.Blocked, "blocked", false, "only calls in which the hook blocked something")
 	completeFilters(cmd)
 }
 
@@ -44,6 +47,11 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 	}
 	if slices.Contains(s.Filter.IDs, "") {
 		return errors.New("--id is empty; hookcap list shows the ids")
+	}
+	for _, name := range []string{"grep", "session"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty, and would choose every call; give it a text, or leave it out", name)
+		}
 	}
 	var err error
 	if s.since != "" {

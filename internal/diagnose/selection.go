@@ -2,17 +2,20 @@ package diagnose
 
 import (
 	"context"
+	"sync"
 
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
+	"hookcap/internal/verdict"
 )
 
 // A Selection is the calls of a source that pass a filter. Each is analyzed once,
 // however often the filter, its group and the caller look at it.
 type Selection struct {
-	Source *history.Source
-	Filter history.Filter
-	Failed bool // keeps only the calls in which the hook malfunctioned
+	Source  *history.Source
+	Filter  history.Filter
+	Failed  bool // keeps only the calls in which the hook malfunctioned
+	Blocked bool // keeps only those whose objection the agent acted on
 }
 
 // Each visits the calls, oldest first. It is an error if the filter's ID fits none or several.
@@ -34,12 +37,21 @@ func (s Selection) Follow(ctx context.Context, visit func(*Analysis) error, idle
 }
 
 // Filtered reports whether any call of the source may be left out.
-func (s Selection) Filtered() bool { return s.Failed || !s.Filter.IsZero() }
+func (s Selection) Filtered() bool { return s.Failed || s.Blocked || !s.Filter.IsZero() }
 
 func (s Selection) query() history.Query[Analysis] {
 	q := history.Query[Analysis]{Source: s.Source, Filter: s.Filter, Examine: Analyze}
-	if s.Failed {
-		q.Keep = func(a *Analysis) bool { return a.Verdict.Failed() }
+	if !s.Failed && !s.Blocked {
+		return q
+	}
+	warn := sync.OnceFunc(func() {
+		s.Source.Warn("--blocked leaves out the calls whose verdict is not known; hookcap list shows them")
+	})
+	q.Keep = func(a *Analysis) bool {
+		if s.Blocked && a.Verdict.Effect == verdict.Unknown {
+			warn()
+		}
+		return (!s.Failed || a.Verdict.Failed()) && (!s.Blocked || a.Verdict.Effect == verdict.Block)
 	}
 	return q
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/history"
 	"hookcap/internal/verdict"
 )
 
@@ -12,6 +13,7 @@ import (
 type HookSummary struct {
 	Event                  string
 	Command                capture.Command
+	Plugin, Label          string // as in package history
 	Calls, Blocked, Failed int
 
 	durations []time.Duration // of the calls that ended, the shortest first
@@ -19,12 +21,12 @@ type HookSummary struct {
 
 // Summarize sums up the calls by hook, in the order of each hook's first call.
 func (s Selection) Summarize() (hooks []*HookSummary, err error) {
-	type key struct{ event, command string }
+	type key struct{ event, command, plugin string }
 	byKey := map[key]*HookSummary{}
 	err = s.Each(func(a *Analysis) error {
-		k := key{a.Event, a.Command.String()}
+		k := key{a.Event, a.Command.String(), history.Plugin(a.Call)}
 		if byKey[k] == nil {
-			byKey[k] = &HookSummary{Event: k.event, Command: a.Command}
+			byKey[k] = &HookSummary{Event: k.event, Command: a.Command, Plugin: k.plugin, Label: history.Label(a.Call)}
 			hooks = append(hooks, byKey[k])
 		}
 		byKey[k].add(a)

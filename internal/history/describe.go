@@ -2,9 +2,11 @@ package history
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/world"
@@ -37,6 +39,29 @@ func HookName(command capture.Command) string {
 		text = strings.NewReplacer(`"`, "", "'", "").Replace(phrase.BaseName(program)) + rest
 	}
 	return phrase.Cut(text, width)
+}
+
+// Plugin returns the name of the plugin that a call's hook belongs to, or "". It goes by the plugin's folder.
+func Plugin(c *capture.Call) string {
+	facts := agents.Of(c).Facts()
+	for _, variable := range facts.PluginRootVars {
+		if root := c.Context.Env[variable]; root != "" {
+			root = path.Clean(strings.ReplaceAll(root, `\`, "/"))
+			if named := path.Dir(root); facts.PluginCache != "" && strings.HasSuffix(path.Dir(path.Dir(named)), facts.PluginCache) {
+				root = named
+			}
+			return path.Base(root)
+		}
+	}
+	return ""
+}
+
+// Label is like [HookName], with the name of the call's plugin in front.
+func Label(c *capture.Call) string {
+	if plugin := Plugin(c); plugin != "" {
+		return phrase.Cut(plugin, 24) + ":" + HookName(c.Command)
+	}
+	return HookName(c.Command)
 }
 
 // Ending says in a few words how a call ended, such as "exit 2".

@@ -7,41 +7,36 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"hookcap/capture"
-	"hookcap/internal/agent"
-	"hookcap/internal/agent/agents"
 )
 
 // A Filter chooses calls. Its zero value chooses all.
 type Filter struct {
-	IDs   []string // prefixes that each fit one call
-	Event string
-	Tool  string
-	Hook  string // part of the command
-	Since time.Time
-	Last  int // of those that pass the rest
+	IDs     []string // prefixes that each fit one call
+	Event   string
+	Tool    string
+	Hook    string // part of the command, or of its plugin's name
+	Session string // the start of its id
+	Grep    string // text in the command or in a stream
+	Since   time.Time
+	Last    int // of those that pass the rest
 }
 
 // IsZero reports whether the filter chooses all calls.
 func (f Filter) IsZero() bool { return reflect.ValueOf(f).IsZero() }
 
 // match reports whether c passes every part of the filter but Last.
-func (f Filter) match(c *capture.Call) bool {
+func (f Filter) match(c *question) bool {
 	named := slices.ContainsFunc(f.IDs, func(id string) bool { return strings.HasPrefix(c.ID, id) })
 	if f.IDs != nil && !named || c.Time.Before(f.Since) {
 		return false
 	}
-	if f.Hook != "" && !strings.Contains(c.Command.String(), f.Hook) {
+	if f.Hook != "" && !strings.Contains(c.Command.String(), f.Hook) && !strings.Contains(Plugin(c.Call), f.Hook) {
 		return false
 	}
-	if f.Event != "" || f.Tool != "" {
-		a := agents.Of(c)
-		if f.Event != "" && !strings.EqualFold(f.Event, agent.EventOf(a, c)) || f.Tool != "" && !strings.EqualFold(f.Tool, a.Payload(c.Stdin.Data).Tool()) {
-			return false
-		}
+	if f.Event != "" && !strings.EqualFold(f.Event, c.event) || f.Tool != "" && !strings.EqualFold(f.Tool, c.tool) {
+		return false
 	}
-	return true
+	return strings.HasPrefix(c.session, f.Session) && (f.Grep == "" || mentions(c.Call, f.Grep))
 }
 
 // ParseSince reads a length of time before now, or a date or time in the local zone.

@@ -3,45 +3,111 @@ package history
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 )
 
 const (
-	// The hooks of one event start together, so their calls are near each other.
+	// The calls of one occurrence of an event are near each other in a log. A group takes no
+	// more once this many other calls have followed it, or once so much is being held back.
 	groupWindow = 16
-	bulkyCall   = 256 << 10 // is passed on as soon as another event's call follows
+	maxHeld     = 512
+	maxHeldSize = 4 << 20
 
-	// These bound how far apart an agent starts the hooks of one occurrence. A payload
+	// These bound the pause between one hook's run and the next one's, for one occurrence. A payload
 	// that names its tool call cannot come from another occurrence, so it is given longer.
-	startSpread     = 2 * time.Second
-	toolStartSpread = 5 * time.Second
+	hookPause     = 2 * time.Second
+	toolHookPause = 5 * time.Second
 )
 
-// Together reports whether two calls are different hooks' answers to one occurrence
-// of an event. A payload that was fed to a hook by hand, again or later, is not.
+// Together reports whether two calls are different hooks' answers to one occurrence of an event,
+// side by side or one after the other. A payload that was fed to a hook by hand, again or later, is not.
 func Together(a, b *capture.Call) bool {
-	if len(a.Stdin.Data) == 0 || a.Host != b.Host || !bytes.Equal(a.Stdin.Data, b.Stdin.Data) {
+	x, y := newQuestion(a), newQuestion(b)
+	return x.joins(y) && !x.repeats(y)
+}
+
+// A question is a call, with what tells one occurrence of an event from another.
+type question struct {
+	*capture.Call
+	payload                      agent.Payload
+	event, tool, callID, session string
+	stamp                        [2]int // where the payload says when it was made
+}
+
+func newQuestion(c *capture.Call) *question {
+	a := agents.Of(c)
+	p := a.Payload(c.Stdin.Data)
+	q := &question{Call: c, payload: p, event: agent.EventOf(a, c), tool: p.Tool(), session: p.Session()}
+	if q.tool != "" {
+		q.callID = p.Get(p.Fields.CallID)
+	}
+	if p.Fields.Time != "" {
+		stamp := gjson.GetBytes(p.Raw, p.Fields.Time)
+		q.stamp = [2]int{stamp.Index, stamp.Index + len(stamp.Raw)}
+	}
+	return q
+}
+
+// joins reports whether two calls were asked the same thing, at about the same time.
+func (q *question) joins(later *question) bool {
+	if later.Time.Before(q.Time) {
+		q, later = later, q
+	}
+	pause, limit := later.Time.Sub(q.Time)-q.Result.Duration, hookPause
+	if q.callID != "" {
+		limit = toolHookPause
+	}
+	a, b := q.payload, later.payload
+	switch {
+	case len(a.Raw) == 0 || q.Host != later.Host || q.session != later.session || pause > limit:
 		return false
-	}
-	sameEntry := a.Hook == b.Hook || a.Hook != nil && b.Hook != nil && *a.Hook == *b.Hook
-	if sameEntry && slices.Equal(a.Command.Args, b.Command.Args) {
+	case a.Fields.Session != b.Fields.Session:
+		// An agent that reads another's settings words the payload for those hooks as that other one does.
+		return q.sameEvent(later) && a.Subject() == b.Subject()
+	case q.event != later.event || q.tool != later.tool || q.callID != later.callID:
 		return false
+	case bytes.Equal(a.Raw[:q.stamp[0]], b.Raw[:later.stamp[0]]) && bytes.Equal(a.Raw[q.stamp[1]:], b.Raw[later.stamp[1]:]):
+		return true
 	}
-	apart := a.Time.Sub(b.Time).Abs()
-	if payload := agents.Of(a).Payload(a.Stdin.Data); payload.Get(payload.Fields.CallID) != "" {
-		return apart <= toolStartSpread
-	}
-	return apart < startSpread && a.Command.String() != b.Command.String()
+	// Hooks that take turns get the input as the one before has changed it.
+	return pause >= 0 && q.Stdout.Size > 0 && agents.Of(q.Call).Judge(q.Call).InputUpdated
+}
+
+// sameEvent compares events that go by different names.
+func (q *question) sameEvent(other *question) bool {
+	facts := agents.Of(q.Call).Facts()
+	this, _ := facts.Event(q.event)
+	that, _ := facts.Event(other.event)
+	return strings.EqualFold(q.event, other.event) || this.Gate != 0 && this.Gate == that.Gate
+}
+
+// repeats reports whether two calls are of one hook, which answers an occurrence only once.
+func (q *question) repeats(other *question) bool {
+	sameEntry := q.Hook == other.Hook || q.Hook != nil && other.Hook != nil && *q.Hook == *other.Hook
+	sameCommand := sameEntry && slices.Equal(q.Command.Args, other.Command.Args) || q.callID == "" && q.Command.String() == other.Command.String()
+	return sameCommand && Plugin(q.Call) == Plugin(other.Call)
 }
 
 // An entry is a call on its way through a query.
 type entry[T any] struct {
-	*capture.Call
-	group    *[]*entry[T] // the calls that answered the same occurrence, this one included
-	examined *T           // nil until it is needed
+	*question
+	group    *group[T]
+	examined *T // nil until it is needed
+}
+
+// A group is the calls that answered one occurrence of an event.
+type group[T any] struct {
+	entries []*entry[T]
+	latest  int  // the number of calls that had been read when the last one joined
+	closed  bool // it takes no more
+	taken   int  // how many entries it had when a query last chose it
 }
 
 // A grouper passes calls on in order, once it has seen their neighbours.
@@ -50,36 +116,54 @@ type grouper[T any] struct {
 	// skipFirst drops the first group, which may have members before the start of the input.
 	skipFirst bool
 
-	window []*entry[T]
-	first  *[]*entry[T]
+	window     []*entry[T]
+	emitted    int // of the window
+	read, size int
+	first      *group[T]
 }
 
 func (g *grouper[T]) add(c *capture.Call) error {
-	e := &entry[T]{Call: c}
-	apart := func(mate *entry[T]) bool { return !Together(mate.Call, c) }
-	for _, other := range slices.Backward(g.window) {
-		if !slices.ContainsFunc(*other.group, apart) {
-			e.group = other.group
-			break
-		}
-	}
-	if e.group == nil {
-		e.group = new([]*entry[T])
-	}
-	if *e.group = append(*e.group, e); g.skipFirst && g.first == nil {
+	e := &entry[T]{question: newQuestion(c)}
+	e.group = g.groupOf(e.question)
+	g.read++
+	if e.group.entries, e.group.latest = append(e.group.entries, e), g.read; g.skipFirst && g.first == nil {
 		g.first = e.group
 	}
-	g.window = append(g.window, e)
-	bulkyStranger := func(other *entry[T]) bool { return size(other.Call) > bulkyCall && other.group != e.group }
-	return g.emitWhile(func() bool { return len(g.window) > groupWindow || slices.ContainsFunc(g.window, bulkyStranger) })
+	g.window, g.size = append(g.window, e), g.size+size(c)
+	for {
+		oldest := g.window[0]
+		crowded := len(g.window) > maxHeld || g.size > maxHeldSize && oldest.group != e.group
+		if !crowded && g.read-oldest.group.latest < groupWindow {
+			return nil
+		}
+		oldest.group.closed = true
+		if err := g.emitUpTo(1); err != nil {
+			return err
+		}
+		g.window, g.emitted, g.size = slices.Delete(g.window, 0, 1), g.emitted-1, g.size-size(oldest.Call)
+	}
 }
 
-func (g *grouper[T]) flush() error { return g.emitWhile(func() bool { return len(g.window) > 0 }) }
+func (g *grouper[T]) groupOf(q *question) *group[T] {
+	var refused *group[T]
+	for _, other := range slices.Backward(g.window) {
+		if other.group == refused || other.group.closed || !other.joins(q) {
+			continue
+		}
+		if !slices.ContainsFunc(other.group.entries, func(mate *entry[T]) bool { return mate.repeats(q) }) {
+			return other.group
+		}
+		refused = other.group
+	}
+	return new(group[T])
+}
 
-func (g *grouper[T]) emitWhile(full func() bool) (err error) {
-	for err == nil && full() {
-		e := g.window[0]
-		if g.window = slices.Delete(g.window, 0, 1); e.group != g.first {
+// flush passes on all calls so far. In a log that grows, later ones can still join their groups.
+func (g *grouper[T]) flush() error { return g.emitUpTo(len(g.window)) }
+
+func (g *grouper[T]) emitUpTo(n int) (err error) {
+	for ; err == nil && g.emitted < n; g.emitted++ {
+		if e := g.window[g.emitted]; e.group != g.first {
 			err = g.emit(e)
 		}
 	}

@@ -24,6 +24,8 @@ type Query[T any] struct {
 	Examine func(*capture.Call) *T
 	// Keep, if it is set, narrows the calls that pass the filter, before Last counts them.
 	Keep func(*T) bool
+	// ByGroup makes one visit to each group that has a chosen call, and another whenever it grows. Last counts groups.
+	ByGroup bool
 }
 
 // A Visitor is given a call in its company. The group holds all the calls that answered
@@ -83,8 +85,8 @@ func (q Query[T]) examined(e *entry[T]) *T {
 func (q Query[T]) deliver(visit Visitor[T], entries ...*entry[T]) error {
 	for _, e := range entries {
 		var group []*T
-		if e.group != nil && len(*e.group) > 1 {
-			for _, mate := range *e.group {
+		if len(e.group.entries) > 1 {
+			for _, mate := range e.group.entries {
 				group = append(group, q.examined(mate))
 			}
 		}
@@ -103,7 +105,12 @@ func (q Query[T]) scan(p pass, take func(*entry[T]) error) error {
 	}
 	q.Source.notes = nil
 	groups := grouper[T]{skipFirst: p.partial, emit: func(e *entry[T]) error {
-		if q.Filter.match(e.Call) && (q.Keep == nil || q.Keep(q.examined(e))) {
+		known := q.ByGroup && e.group.taken > 0 && q.Filter.IDs == nil
+		if known && e.group.taken == len(e.group.entries) {
+			return nil
+		}
+		if known || q.Filter.match(e.question) && (q.Keep == nil || q.Keep(q.examined(e))) {
+			e.group.taken = len(e.group.entries)
 			return take(e)
 		}
 		return nil
@@ -112,7 +119,7 @@ func (q Query[T]) scan(p pass, take func(*entry[T]) error) error {
 		return q.Source.scan(p, groups.add, groups.flush)
 	}
 	for _, c := range q.Source.payloads {
-		if err := groups.emit(&entry[T]{Call: c}); err != nil {
+		if err := groups.emit(&entry[T]{question: newQuestion(c), group: new(group[T])}); err != nil {
 			return err
 		}
 	}
@@ -167,7 +174,14 @@ func (q Query[T]) withIDs() (chosen []*entry[T], err error) {
 			whole[ids[0]] = true
 		}
 	}
-	return slices.DeleteFunc(chosen, func(e *entry[T]) bool { return !whole[e.ID] }), nil
+	seen := map[*group[T]]bool{}
+	return slices.DeleteFunc(chosen, func(e *entry[T]) bool {
+		if !whole[e.ID] || q.ByGroup && seen[e.group] {
+			return true
+		}
+		seen[e.group] = true
+		return false
+	}), nil
 }
 
 // keepLast adds e to the latest n entries. A call that never ended can come long after its time.

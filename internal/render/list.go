@@ -11,6 +11,7 @@ import (
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 	"hookcap/internal/verdict"
+	"hookcap/internal/world"
 )
 
 // A Listed call is one row of hookcap list.
@@ -19,22 +20,42 @@ type Listed struct{ *diagnose.Analysis }
 // Text implements [Report].
 func (l Listed) Text(p *Page) {
 	if p.table == nil {
-		p.table = p.Table("ID", "TIME", "EVENT", "TOOL", "HOOK", "EXIT", "TOOK", "OUTCOME")
+		p.table = p.Table("ID", "TIME", "EVENT", "TOOL", "SUBJECT", "HOOK", "EXIT", "TOOK", "OUTCOME")
+		p.table.HideBelow(110, "EXIT")
+		p.table.HideBelow(100, "TIME")
 	}
-	exit, took, outcome := dash(l.Result.Signal), "-", l.Verdict.Outcome()
+	exit := dash(l.Result.Signal)
 	if l.Result.Status == capture.Exited {
 		exit = history.ExitCode(l.Result.ExitCode)
 	}
-	if l.Ended() {
-		took = phrase.Duration(l.Result.Duration)
-	}
-	if l.Group != nil {
-		if combined := diagnose.Combine(l.Group); combined.Effect != l.Verdict.Effect {
-			outcome = overruled(l.Verdict, combined)
+	p.table.Row(VerdictStyle(l.Verdict), history.ShortID(l.ID), clock(l.Time), dash(l.Event), dash(l.Payload.Tool()),
+		dash(subject(l.Analysis, 40)), dash(history.Label(l.Call)), exit, took(l.Analysis), outcome(l.Analysis))
+}
+
+// subject returns what a call is about, in some columns. A file in the project goes by its path there.
+func subject(a *diagnose.Analysis, width int) string {
+	text := a.Payload.Subject()
+	if world.IsAbs(text) {
+		project := world.PlacesOf(a.Call).Project
+		if names, _ := world.Below(project, text); len(names) > 0 {
+			text = text[len(project)+1:] // each spelling of a folder has the same length
 		}
 	}
-	p.table.Row(VerdictStyle(l.Verdict), history.ShortID(l.ID), clock(l.Time), dash(l.Event), dash(l.Payload.Tool()),
-		dash(history.HookName(l.Command)), exit, took, outcome)
+	return phrase.Cut(phrase.Line(phrase.ClipTo(strings.TrimSpace(text), width)), width)
+}
+
+func took(a *diagnose.Analysis) string {
+	return dash(when(a.Ended(), phrase.Duration(a.Result.Duration)))
+}
+
+// outcome names a call's verdict, and says so if another hook's prevailed.
+func outcome(a *diagnose.Analysis) string {
+	if a.Group != nil {
+		if combined := diagnose.Combine(a.Group); combined.Effect != a.Verdict.Effect {
+			return overruled(a.Verdict, combined)
+		}
+	}
+	return a.Verdict.Outcome()
 }
 
 // Rows implements [Report].
@@ -43,6 +64,7 @@ func (l Listed) Rows() []any { return []any{newCallRow(l.Analysis)} }
 func newCallRow(a *diagnose.Analysis) *callRow {
 	row := &callRow{
 		ID: a.ID, Time: a.Time, Host: a.Host, Event: a.Event, Tool: a.Payload.Tool(),
+		Subject: a.Payload.Subject(), Session: a.Payload.Session(), Plugin: history.Plugin(a.Call),
 		Command: a.Command.String(), Cwd: a.Context.Dir, Status: a.Result.Status, ExitCode: ExitCodeOf(a.Call),
 		Signal: a.Result.Signal, Duration: milliseconds(a.Result.Duration), Verdict: NewVerdictRow(a.Verdict),
 	}
@@ -59,6 +81,9 @@ type callRow struct {
 	Host     string         `json:"host"`
 	Event    string         `json:"event"`
 	Tool     string         `json:"tool"`
+	Subject  string         `json:"subject"`
+	Session  string         `json:"session"`
+	Plugin   string         `json:"plugin,omitempty"`
 	Command  string         `json:"command"`
 	Cwd      string         `json:"cwd"`
 	Status   capture.Status `json:"status"`

@@ -108,7 +108,7 @@ func (v Shown) result(p *Page) {
 	p.fact("context", phrase.Cut(own.Context, 200))
 	for _, mate := range v.Group {
 		if mate != v.Analysis {
-			p.fact("beside", history.ShortID(mate.ID)+" "+history.HookName(mate.Command), OutcomeOf(mate))
+			p.fact("beside", history.ShortID(mate.ID)+" "+history.Label(mate.Call), OutcomeOf(mate))
 		}
 	}
 }

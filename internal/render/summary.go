@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"hookcap/internal/diagnose"
-	"hookcap/internal/history"
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
 )
@@ -22,7 +21,7 @@ func (s Summary) Text(p *Page) {
 	p.table = p.Table("EVENT", "HOOK", "CALLS", "BLOCKED", "FAILED", "P50", "P95", "LATENCY (P95)")
 	for _, h := range s {
 		p50, p95 := h.Percentile(50), h.Percentile(95)
-		p.table.Row(term.Plain, dash(h.Event), dash(history.HookName(h.Command)), strconv.Itoa(h.Calls), strconv.Itoa(h.Blocked), strconv.Itoa(h.Failed),
+		p.table.Row(term.Plain, dash(h.Event), dash(h.Label), strconv.Itoa(h.Calls), strconv.Itoa(h.Blocked), strconv.Itoa(h.Failed),
 			phrase.Duration(p50), phrase.Duration(p95), p.Bar(milliseconds(p95), milliseconds(slowest), 16))
 	}
 }
@@ -32,6 +31,7 @@ func (s Summary) Rows() []any {
 	type row struct {
 		Event   string  `json:"event"`
 		Command string  `json:"command"`
+		Plugin  string  `json:"plugin,omitempty"`
 		Calls   int     `json:"calls"`
 		Blocked int     `json:"blocked"`
 		Failed  int     `json:"failed"`
@@ -39,6 +39,6 @@ func (s Summary) Rows() []any {
 		P95     float64 `json:"p95_ms"`
 	}
 	return rowsOf(s, func(h *diagnose.HookSummary) row {
-		return row{h.Event, h.Command.String(), h.Calls, h.Blocked, h.Failed, milliseconds(h.Percentile(50)), milliseconds(h.Percentile(95))}
+		return row{h.Event, h.Command.String(), h.Plugin, h.Calls, h.Blocked, h.Failed, milliseconds(h.Percentile(50)), milliseconds(h.Percentile(95))}
 	})
 }

@@ -46,6 +46,7 @@ var facts = agent.Facts{
 	Sockets: true, GitBash: true,
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
+	PluginCache:    "plugins/cache",
 	Placeholders:   []string{projectDirVar, pluginRootVar, pluginDataVar},
 	Variables: []string{
 		"AI_AGENT", "CLAUDECODE", projectDirVar, pluginRootVar, pluginDataVar,

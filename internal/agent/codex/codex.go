@@ -35,6 +35,7 @@ var facts = agent.Facts{
 	LoginShell: true,
 	HomeVar:    "CODEX_HOME", VersionVar: "AI_AGENT",
 	PluginRootVars: []string{"CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"},
+	PluginCache:    "plugins/cache",
 	Placeholders:   pluginVariables, Variables: pluginVariables,
 }
 

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"slices"
 	"strings"
 
 	"hookcap/internal/phrase"
@@ -13,6 +14,7 @@ type Table struct {
 	header  []string
 	widths  []int
 	pending []row
+	hidden  []int // columns, from the right
 	started bool
 }
 
@@ -32,14 +34,25 @@ func (p *Printer) Table(header ...string) *Table {
 	return &Table{out: p, header: header, widths: make([]int, len(header))}
 }
 
+// HideBelow leaves out a column on a terminal that is narrower than width, so that the others can be read.
+// It comes before the first row, and names columns from the right.
+func (t *Table) HideBelow(width int, column string) {
+	if t.out.Width > 0 && t.out.Width < width {
+		t.hidden, t.widths = append(t.hidden, slices.Index(t.header, column)), t.widths[1:]
+	}
+}
+
 // Row adds a row with one cell a column. The style applies to the last cell.
 func (t *Table) Row(style Style, cells ...string) {
 	if !t.started {
 		t.started = true
 		t.Row(Plain, t.header...)
 	}
-	escaped := make([]string, len(cells))
-	for i, cell := range cells {
+	escaped := slices.Clone(cells)
+	for _, i := range t.hidden {
+		escaped = slices.Delete(escaped, i, i+1)
+	}
+	for i, cell := range escaped {
 		escaped[i] = phrase.Line(cell)
 		t.widths[i] = max(t.widths[i], phrase.Width(escaped[i]))
 	}
