@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"hookcap/internal/environ"
 	"hookcap/internal/settings"
 	"hookcap/internal/verdict"
 )
@@ -51,6 +53,8 @@ type Facts struct {
 	Sockets    bool // hooks get sockets on Unix, not pipes
 	LoginShell bool // command lines run under the account's shell on Unix, not under /bin/sh
 	GitBash    bool // they run under Git Bash on Windows where it is installed, not always under PowerShell
+	// LastToLoseExit2 is the last release known to let PowerShell turn a program's exit 2 into 1, if any did.
+	LastToLoseExit2 string
 
 	HomeVar        string   // moves the user's settings to another folder
 	VersionVar     string   // tells hooks the agent's release
@@ -114,8 +118,9 @@ func (f *Facts) Tool(name string) (Tool, bool) {
 }
 
 // RunningVersion returns the release of the agent that started this process, or "".
-func (f *Facts) RunningVersion() string {
-	value := os.Getenv(f.VersionVar)
+// Variables in env override this process's.
+func (f *Facts) RunningVersion(env ...string) string {
+	value := cmp.Or(environ.Get(env, f.VersionVar), os.Getenv(f.VersionVar))
 	// The variable may be shared with other agents, and then reads name_1-2-3_role.
 	if parts := strings.Split(value, "_"); len(parts) == 3 && strings.HasPrefix(parts[0], f.Name) {
 		value = strings.ReplaceAll(parts[1], "-", ".")

@@ -23,6 +23,7 @@ import (
 	"hookcap/internal/agent/codex"
 	"hookcap/internal/environ"
 	"hookcap/internal/settings"
+	"hookcap/internal/shell"
 	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -60,6 +61,7 @@ type ruleCase struct {
 	// Windows describes a call on Japanese Windows, written as an export.
 	Windows *struct {
 		Shell, Stderr          string
+		Release                string // of the agent, which then builds the shell's arguments
 		Exit                   int
 		Interrupted, StdinOpen bool
 		Unread                 int64
@@ -226,6 +228,9 @@ func (c ruleCase) export(t *testing.T, box *sandbox.Box, h agent.Agent, payload 
 		Stdin:   capture.Stream{Data: []byte(payload + strings.Repeat(" ", int(w.Unread))), Size: int64(len(payload)) + w.Unread},
 		Stderr:  capture.Stream{Data: []byte(stderr), Size: int64(len(stderr))},
 		Result:  capture.Result{Status: capture.Exited, ExitCode: w.Exit, Duration: w.Took, StdinClosed: !w.StdinOpen, StdinUnread: w.Unread},
+	}
+	if call.Context.HostVersion = w.Release; w.Release != "" {
+		call.Command.Args = append([]string{w.Shell}, h.Argv(shell.PowerShell, c.Command, h.Facts().As(w.Release)...)[1:]...)
 	}
 	if w.Interrupted {
 		call.Result.Interrupted, call.Result.Duration = "SIGTERM", call.Hook.Timeout

@@ -136,7 +136,7 @@ func (p *Planner) command(c *diagnose.Analysis, site site, dir string, moves wor
 		recordedShell = c.Command.Args[0]
 	}
 	if c.Context.OS == "windows" && runtime.GOOS != "windows" {
-		return p.fromWindows(c.Agent, command, recordedShell, moves)
+		return p.fromWindows(c.Agent, c.Context.HostVersion, command, recordedShell, moves)
 	}
 	if command.Text == "" {
 		return capture.Command{Args: mapped(command.Args, moves.Path)}
@@ -147,7 +147,7 @@ func (p *Planner) command(c *diagnose.Analysis, site site, dir string, moves wor
 		field = shell.PowerShell
 	}
 	text := moves.Shell(command.Text, field != "")
-	return capture.Command{Text: text, Args: c.Agent.Argv(field, text)}
+	return capture.Command{Text: text, Args: c.Agent.Argv(field, text, c.Agent.Facts().As(c.Context.HostVersion)...)}
 }
 
 func mapped(words []string, change func(string) string) (changed []string) {

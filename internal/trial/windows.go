@@ -21,7 +21,7 @@ const (
 
 // fromWindows returns a command from Windows as it runs on this system: with its shell,
 // its interpreter and its paths turned into those that are found here.
-func (p *Planner) fromWindows(a agent.Agent, command capture.Command, recordedShell string, moves world.Moves) capture.Command {
+func (p *Planner) fromWindows(a agent.Agent, version string, command capture.Command, recordedShell string, moves world.Moves) capture.Command {
 	turn := func(word string) string {
 		if world.IsScript(word) {
 			return strings.ReplaceAll(word, `\`, "/")
@@ -50,7 +50,7 @@ func (p *Planner) fromWindows(a agent.Agent, command capture.Command, recordedSh
 		})
 	}
 	if powerShell {
-		return capture.Command{Text: text, Args: a.Argv(shell.PowerShell, text)}
+		return capture.Command{Text: text, Args: a.Argv(shell.PowerShell, text, a.Facts().As(version)...)}
 	}
 	if programName(recordedShell) == "bash" && p.onPath("bash") {
 		return capture.Command{Text: text, Args: []string{"bash", "-c", text}}

@@ -44,6 +44,8 @@ var facts = agent.Facts{
 	},
 
 	Sockets: true, GitBash: true,
+	LastToLoseExit2: "2.1.308",
+
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
 	PluginCache:    "plugins/cache",

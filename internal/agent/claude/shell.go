@@ -8,16 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/agent"
 	"hookcap/internal/environ"
 	"hookcap/internal/files"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
 )
-
-// exit2PassedSince is the first release that keeps PowerShell from turning 2 into 1.
-const exit2PassedSince = "2.1.309"
 
 func (client) Argv(name, text string, env ...string) []string {
 	env = append(os.Environ(), env...)
@@ -34,17 +30,17 @@ func (client) Argv(name, text string, env ...string) []string {
 	if !phrase.Listed("1 true yes on", strings.ToLower(environ.Get(env, "CLAUDE_CODE_POWERSHELL_RESPECT_EXECUTION_POLICY"))) {
 		argv = append(argv, "-ExecutionPolicy", "Bypass")
 	}
-	return append(argv, "-Command", forPowerShell(text, name != shell.PowerShell))
+	return append(argv, "-Command", forPowerShell(text, facts.RunningVersion(env...), name != shell.PowerShell))
 }
 
 // forPowerShell makes a hook behave like a POSIX one: its placeholders read the environment, and
 // exit 2 is passed on. One that was meant for bash and is only a quoted path must not pass.
-func forPowerShell(text string, meantForBash bool) string {
+func forPowerShell(text, version string, meantForBash bool) string {
 	onlyQuoted := meantForBash && quotedText.In(text)
 	for _, name := range facts.Placeholders {
 		text = strings.ReplaceAll(text, "${"+name+"}", "${env:"+name+"}")
 	}
-	if !agent.Older(facts.RunningVersion(), exit2PassedSince) {
+	if !facts.LosesExit2(version) {
 		text += "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }"
 	}
 	if meantForBash {

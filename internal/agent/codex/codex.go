@@ -32,8 +32,8 @@ var facts = agent.Facts{
 	ContextLimitField: "additionalContextLimit",
 	Nested:            []string{"exec"}, Bare: []string{"--disable", "hooks=false", "--ignore-user-config"},
 
-	LoginShell: true,
-	HomeVar:    "CODEX_HOME", VersionVar: "AI_AGENT",
+	LoginShell: true, LastToLoseExit2: lastEarly,
+	HomeVar: "CODEX_HOME", VersionVar: "AI_AGENT",
 	PluginRootVars: []string{"CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"},
 	PluginCache:    "plugins/cache",
 	Placeholders:   pluginVariables, Variables: pluginVariables,

@@ -12,11 +12,12 @@ import (
 )
 
 // An entry cannot choose its shell, but wrap can be told to.
-func (client) Argv(name, text string, _ ...string) []string {
+func (client) Argv(name, text string, env ...string) []string {
 	if name == shell.PowerShell || runtime.GOOS == "windows" {
-		// Releases after lastEarly keep a program's exit status in this way.
-		const keepStatus = "\nif ($?) { exit 0 }\nif ($LASTEXITCODE) { exit $LASTEXITCODE }\nexit 1"
-		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text + keepStatus}
+		if !facts.LosesExit2(facts.RunningVersion(env...)) {
+			text += "\nif ($?) { exit 0 }\nif ($LASTEXITCODE) { exit $LASTEXITCODE }\nexit 1"
+		}
+		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
 	}
 	for _, path := range []string{accountShell(), "/bin/bash"} {
 		if name := filepath.Base(path); (name == "bash" || name == "zsh" || name == "sh") && files.IsFile(path) {

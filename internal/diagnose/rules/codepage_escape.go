@@ -50,7 +50,7 @@ func (c codepageEscape) crash(r *run, rt codepage.Runtime, complaint string) []f
 		damage := rt.Analyze(page, r.call.Stdin.Data)
 		if damage.Kind == codepage.ParseError && (recorded || err == nil && c.stopsAt(r, damage, at, complaint)) {
 			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), r.pageFix(rt, codepage.Input), said(complaint))
-			return one(c.illustrate(f, damage))
+			return one(c.illustrate(r, f, damage))
 		}
 	}
 	return nil
@@ -107,10 +107,13 @@ func (c codepageEscape) unnoticed(r *run, rt codepage.Runtime, reading string) (
 		what = "JSON that does not parse, and hid the error"
 	}
 	f = r.fault(fmt.Sprintf("%s as %s and saw %s", reading, page, what), r.pageFix(rt, codepage.Input), r.python(r.stderr).doubt(rt)...)
-	return c.illustrate(about(damage.Kind.String(), f), damage), true
+	return c.illustrate(r, about(damage.Kind.String(), f), damage), true
 }
 
-func (codepageEscape) illustrate(f finding.Finding, d codepage.Damage) finding.Finding {
+func (codepageEscape) illustrate(r *run, f finding.Finding, d codepage.Damage) finding.Finding {
+	if fields := r.payload.Fields; d.Path != "" && (d.Path == fields.Transcript || d.Path == fields.Dir) {
+		f.Evidence = append(f.Evidence, finding.Remark("the name of a folder does this, so it happens on every call, whatever the agent was doing"))
+	}
 	f.Evidence = append(f.Evidence, finding.Quote("sent", d.Sent), finding.Quote("seen", d.Seen),
 		finding.Remark(fmt.Sprintf("the agent sent valid UTF-8; %s breaks it at %s:", d.Page, d.Where())))
 	f.Try.Flags, f.Damage = []string{"--codepage", d.Page.String()}, &d

@@ -27,7 +27,16 @@ func (p powerShellExit) inCall(r *run) []finding.Finding {
 	if r.refusal() == "" {
 		f.Severity, f.Cause = finding.Warning, why+"this 1 may be a guard's 2"
 	}
-	return p.cure(&r.subject, f)
+	return p.cure(&r.subject, f, p.lostBy(r))
+}
+
+// lostBy reports whether the agent gave PowerShell the hook's text with nothing to pass its status on.
+func (powerShellExit) lostBy(r *run) bool {
+	args, release := r.call.Command.Args, r.call.Context.HostVersion
+	if r.call.Redacted && release != "" || len(args) < 2 { // masking leaves no word of the text
+		return r.facts.LosesExit2(release)
+	}
+	return !passesStatus.In(args[len(args)-1])
 }
 
 func (p powerShellExit) inHook(h *hook) []finding.Finding {
@@ -50,36 +59,47 @@ func (p powerShellExit) inHook(h *hook) []finding.Finding {
 			f.Severity = finding.Warning
 		}
 	}
-	return p.cure(&s, h.at(s.field, f))
+	// Settings do not say which release reads them. An agent that has Git Bash seldom uses PowerShell at all.
+	release := h.facts.RunningVersion()
+	if release == "" && !h.facts.GitBash && h.facts.LastToLoseExit2 != "" && s.Form == script.PowerShellForm && p.nested(&s) == nil {
+		f.Severity, f.Consequence = finding.Note, "under an older release, this hook cannot block by its status on Windows"
+		release = h.facts.LastToLoseExit2
+	}
+	return p.cure(&s, h.at(s.field, f), h.facts.LosesExit2(release))
 }
 
-// cure returns f with both cures, if PowerShell stands between a program and the agent.
-func (powerShellExit) cure(s *subject, f finding.Finding) []finding.Finding {
-	keep := func(text string) string { return "$LASTEXITCODE = 127; " + text + "; exit $LASTEXITCODE" }
+// nested returns the step in which the command itself has PowerShell run a program and drop its status, or nil.
+func (powerShellExit) nested(s *subject) *script.Step {
+	if len(s.Steps) != 1 || s.Steps[0].Language != script.PowerShell || !startsProgram.In(s.Steps[0].Inline) || passesStatus.In(s.Text+strings.Join(s.Args, " ")) {
+		return nil
+	}
+	return &s.Steps[0]
+}
+
+// cure returns f with both cures, if a PowerShell that loses the status stands between a program and the agent.
+func (p powerShellExit) cure(s *subject, f finding.Finding, agentLoses bool) []finding.Finding {
 	f.Evidence = append(f.Evidence, finding.Remark(`there are two cures: the one below, or exit 0 with {"decision":"block","reason":"..."}, which blocks under any shell`))
-	if s.Form == script.PowerShellForm {
-		// A host that offers Git Bash too passes exit 2 on by itself.
-		if s.facts.GitBash || passesStatus.In(s.Text) {
+	st, outer := p.nested(s), agentLoses && s.Form == script.PowerShellForm
+	if st == nil {
+		if !outer || passesStatus.In(s.Text) {
 			return nil
 		}
-		return one(s.corrected(f, splice(0, len(s.Text), keep(s.Text))))
+		f.Evidence = append(f.Evidence, finding.Remark(s.facts.Exit2Releases()))
+		return one(s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text))))
 	}
-	if len(s.Steps) != 1 {
-		return nil
-	}
-	st := s.Steps[0]
-	if st.Language != script.PowerShell || st.Inline == "" || passesStatus.In(s.Text+strings.Join(s.Args, " ")) || !startsProgram.In(st.Inline) {
-		return nil
-	}
-	last := st.Args[len(st.Args)-1]
-	if last.Value != st.Inline || !last.Known {
-		f.Fix = "end the text of -Command with: ; exit $LASTEXITCODE"
+	last, kept := st.Args[len(st.Args)-1], shell.KeepStatus(st.Inline)
+	switch {
+	case last.Value != st.Inline || !last.Known:
+		f.Fix = "end the text of each -Command with: ; exit $LASTEXITCODE"
 		return one(f)
+	case outer:
+		return one(s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text[:last.Start]+shell.QuotePowerShell(kept)))))
+	case s.Form == script.PowerShellForm:
+		kept = shell.QuotePowerShell(kept)
+	case s.Form == script.POSIXForm:
+		kept = shell.Quote(kept)
 	}
-	if s.Form == script.ExecForm {
-		return one(s.corrected(f, replace(last, keep(st.Inline))))
-	}
-	return one(s.corrected(f, replace(last, shell.Quote(keep(st.Inline)))))
+	return one(s.corrected(f, replace(last, kept)))
 }
 
 // startsProgram is PowerShell text that starts with a program or a script, not with a cmdlet or an expression.

@@ -1,6 +1,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -28,7 +29,8 @@ type Machine struct {
 
 // A Setup says how a Machine differs from the usual one.
 type Setup struct {
-	Japanese bool // the home's and the project's paths have spaces and Japanese
+	Japanese bool   // the home's and the project's paths have spaces and Japanese
+	User     string // replaces the Japanese user's name
 
 	// Linux ignores the rest.
 	NoGitBash, NoPowerShell bool
@@ -42,7 +44,7 @@ func (s Setup) folders() (user, project string) {
 	if s.Japanese {
 		// Under code page 932, the second byte of 表 is a backslash. Neither name breaks
 		// a payload that is read in that code page; a home that ends in 郎 would break every one.
-		return "太郎 山田", "表示 プロジェクト"
+		return cmp.Or(s.User, "太郎 山田"), "表示 プロジェクト"
 	}
 	return "user", "project"
 }

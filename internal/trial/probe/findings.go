@@ -62,10 +62,10 @@ func (r *run) missesSample() bool {
 // lostToPowerShell reports whether a hook that the agent runs in PowerShell blocks once its status is kept.
 func (r *run) lostToPowerShell(ctx context.Context) bool {
 	args := r.Command.Args
-	if r.Result.ExitCode != 1 || r.Command.Text == "" || !shell.IsPowerShell(args[0]) {
+	if r.Result.ExitCode != 1 || r.Command.Text == "" || !shell.IsPowerShell(args[0]) || !r.Agent.Facts().LosesExit2(r.release()) {
 		return false
 	}
-	kept, err := r.under(ctx, inPowerShell(args[0], args[len(args)-1]+keepStatus))
+	kept, err := r.under(ctx, inPowerShell(r.Agent, r.release(), shell.KeepStatus(r.Command.Text)))
 	return err == nil && kept.Objects() && !kept.Broken
 }
 
@@ -120,6 +120,9 @@ func (e *examination) flip(c Cell, traps string) finding.Finding {
 	if !c.Trap.Page.IsZero() {
 		f.Consequence += " (" + traps + ")"
 		f.Fix = cmp.Or(f.Fix, pageFix(c.after.Emulation.Runtime))
+	}
+	if c.Trap.cause != nil {
+		f.Cause = c.Trap.cause(e.Host.Facts())
 	}
 	if c.Serious() {
 		f.Severity = finding.Warning

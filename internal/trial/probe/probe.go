@@ -56,7 +56,7 @@ func (h *Hook) Name() string { return history.HookName(h.command()) }
 func (h *Hook) Jobs() []trial.Job {
 	jobs := []trial.Job{h.inputs[0].Job}
 	if h.onWindows != "" {
-		jobs = append(jobs, jobs[0].Under(inPowerShell("pwsh", h.onWindows)))
+		jobs = append(jobs, jobs[0].Under(inPowerShell(h.Host, "", h.onWindows)))
 	}
 	return jobs
 }

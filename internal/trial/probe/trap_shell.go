@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
 	"hookcap/internal/trial"
@@ -35,15 +36,14 @@ func pathTrap() Trap {
 	}
 }
 
-// keepStatus makes PowerShell end with its last program's status.
-const keepStatus = "; exit $LASTEXITCODE"
-
 // powerShellTrap runs a guard that exits 2 as a host does on Windows if it has no other shell there.
+// Where no call names the agent's release, it runs as under the last one to lose the 2, and a flip is a note.
 func powerShellTrap() Trap {
 	return Trap{
 		Name: "pwsh", rule: "probe-powershell",
-		Legend: "PowerShell as shell", when: "on Windows, where PowerShell turns exit 2 into 1",
-		fix: `end the command (or "commandWindows") with "` + keepStatus + `",` + "\n" +
+		Legend: "PowerShell as shell", when: "on Windows, where PowerShell turns exit 2 into 1", cause: (*agent.Facts).Exit2Releases,
+		harmless: func(c Cell) bool { return c.before.release() == "" },
+		fix: `run the command there (as "commandWindows", where the entry takes it) in this form: ` + shell.KeepStatus("COMMAND") + "\n" +
 			`or exit 0 and print {"decision":"block","reason":"..."}, which blocks under any shell`,
 		void: phrase.Obstacle{
 			Cause:  "the command does not work under this machine's PowerShell at all",
@@ -54,21 +54,26 @@ func powerShellTrap() Trap {
 			if s.Host.Facts().GitBash || !s.base.Objects() || shell.IsPowerShell(command.Args[0]) {
 				return nil, nil
 			}
-			program, err := exec.LookPath("pwsh")
-			if err != nil {
+			if _, err := exec.LookPath("pwsh"); err != nil {
 				if s.base.Result.ExitCode != 2 {
 					return nil, nil // there is no status to lose
 				}
 				return nil, phrase.Obstacle{Cause: "PowerShell is not installed", Remedy: "put pwsh on PATH to see whether exit 2 survives on Windows"}
 			}
-			text := cmp.Or(s.onWindows, command.Text, callOperator(command.Args))
-			return []attempt{{conditions{inPowerShell(program, text)}, conditions{inPowerShell(program, text+keepStatus)}}}, nil
+			text, release := cmp.Or(s.onWindows, command.Text, callOperator(command.Args)), cmp.Or(s.base.release(), s.Host.Facts().LastToLoseExit2)
+			return []attempt{{conditions{inPowerShell(s.Host, release, text)}, conditions{inPowerShell(s.Host, release, shell.KeepStatus(text))}}}, nil
 		},
 	}
 }
 
-func inPowerShell(program, text string) trial.Condition {
-	return trial.Command(capture.Command{Text: text, Args: []string{program, "-NoProfile", "-Command", text}})
+// release returns that of the agent that made the run's payload, or else of the one that is running, or "".
+func (r *run) release() string {
+	return cmp.Or(r.Context.HostVersion, r.Agent.Facts().RunningVersion())
+}
+
+// inPowerShell runs text as a release of an agent does under PowerShell.
+func inPowerShell(a agent.Agent, release, text string) trial.Condition {
+	return trial.Command(capture.Command{Text: text, Args: a.Argv(shell.PowerShell, text, a.Facts().As(release)...)})
 }
 
 func callOperator(args []string) string {

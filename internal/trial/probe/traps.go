@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/codepage"
 	"hookcap/internal/phrase"
 	"hookcap/internal/trial"
@@ -20,6 +21,8 @@ type Trap struct {
 	rule string // a promise to scripts
 	when string // the condition, as a finding words it
 	fix  string
+	// cause, if it is set, says what is particular to the agent.
+	cause func(*agent.Facts) string
 
 	// set returns the attempts for one payload: none where the trap does not apply,
 	// and an error where it cannot take effect.
