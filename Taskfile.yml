@@ -28,11 +28,12 @@ tasks:
       - go tool cover -func dist/cover/profile.txt | tail -n 1
 
   lint:
-    desc: Vet and lint all code, for Linux, macOS and Windows
+    desc: Vet and lint all code, for Linux, macOS and Windows, and the workflow
     cmds:
       - for: [linux, darwin, windows]
         cmd: GOOS={{.ITEM}} go vet ./... && GOOS={{.ITEM}} golangci-lint run ./...
       - go mod tidy -diff
+      - actionlint .github/workflows/*.yml
 
   drift:
     desc: Install the newest release of each agent, and print where hookcap disagrees with it
@@ -72,6 +73,6 @@ tasks:
       NAME: hookcap-{{.OS}}-{{.ARCH}}
     cmds:
       - GOOS={{.OS}} GOARCH={{.ARCH}} go build -trimpath -ldflags='-s -w' -o dist/{{.NAME}}/ ./cmd/hookcap
-      - cp -R README.md docs dist/{{.NAME}}/
+      - cp -R README.md README.ja.md docs dist/{{.NAME}}/
       - cd dist && {{if eq .OS "windows"}}zip -qr {{.NAME}}.zip{{else}}tar -czf {{.NAME}}.tar.gz{{end}} {{.NAME}}
       - rm -r dist/{{.NAME}}

@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,8 +47,17 @@ func CodexOld(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_CODEX_OLD
 // Copilot returns GitHub's Copilot CLI, which runs the hooks in Claude Code's settings too.
 func Copilot(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_COPILOT", chatAPI{}) }
 
+// needLinux skips a test on other systems, in CI too: nothing that could be installed there would let it run.
+func needLinux(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("this test needs Linux's network namespaces")
+	}
+}
+
 func installed(t testing.TB, variable string, api api) Client {
 	t.Helper()
+	needLinux(t)
 	path := os.Getenv(variable)
 	if path == "" {
 		sandbox.Skip(t, "this test needs a real client; set "+variable+" to its path")

@@ -6,8 +6,6 @@ import (
 	"net"
 	"os/exec"
 	"testing"
-
-	"hookcap/internal/testkit/sandbox"
 )
 
 func startIsolated(t testing.TB, cmd *exec.Cmd) net.Listener {
@@ -17,7 +15,7 @@ func startIsolated(t testing.TB, cmd *exec.Cmd) net.Listener {
 
 func startIsolatedAs(t testing.TB, _ *exec.Cmd, _, _ int) net.Listener {
 	t.Helper()
-	sandbox.Skip(t, "this test needs Linux's network namespaces")
+	needLinux(t)
 	return nil
 }
 

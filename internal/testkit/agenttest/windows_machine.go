@@ -26,6 +26,7 @@ var locales = map[int]string{932: "ja_JP", 936: "zh_CN", 950: "zh_TW", 949: "ko_
 // installer puts it. docs/platforms.md lists what the bed cannot do.
 func Windows(t testing.TB, s Setup) *Machine {
 	t.Helper()
+	needLinux(t)
 	bed := os.Getenv("HOOKCAP_TEST_WINE")
 	if _, err := os.Stat(filepath.Join(bed, "programs")); bed == "" || err != nil {
 		sandbox.Skip(t, "this test needs Wine: run .ci/wine-setup DIR and set HOOKCAP_TEST_WINE=DIR")
