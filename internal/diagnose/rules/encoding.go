@@ -24,6 +24,7 @@ const (
 	readsInput      lazy.Pattern = `(?i)\$input\b`
 	readsConsole    lazy.Pattern = `(?i)Console\]::(?:In\b|Read)`
 	setsConsoleUTF8 lazy.Pattern = `(?i)InputEncoding\s*=.*(?:UTF-?8|65001)`
+	lastComment     lazy.Pattern = `(?m)[ \t]#[^'"\n]*$`
 	takesPipeline   lazy.Pattern = `(?im)^\s*(?:function|filter)\s`
 )
 
@@ -55,6 +56,7 @@ func textRead(src *script.Source) int {
 }
 
 func consoleRead(text string) int {
+	text = lastComment.Regexp().ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat(" ", len(comment)) })
 	// In a function, $input is that function's own pipeline.
 	if at := readsInput.Index(text); at >= 0 && !takesPipeline.In(text[:at]) {
 		return at
