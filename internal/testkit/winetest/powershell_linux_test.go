@@ -14,7 +14,7 @@ import (
 
 // The emulation on Linux must read and write the bytes that pwsh.exe does.
 func TestPowerShellEmulationEqualsTheReference(t *testing.T) {
-	pwsh, windows := sandbox.Need(t, "pwsh"), windowsWith(t, 932)
+	pwsh, linux, windows := sandbox.Need(t, "pwsh"), sandbox.New(t), windowsWith(t, 932)
 	const (
 		payload = `{"hook_event_name":"PreToolUse","a":"掃除（一時）\nrm","b":"あ","c":"）\"x🚀"}` + "\n"
 		// It prints what it read as numbers, and then text of its own on both streams.
@@ -36,7 +36,7 @@ func TestPowerShellEmulationEqualsTheReference(t *testing.T) {
 		want := windows.Exec(payload, "pwsh", args...).Want(t, 2)
 		job := trial.Job{Call: *history.FromPayload("", []byte(payload))}
 		job.Target.Command = capture.Command{Args: append([]string{pwsh}, args...)}
-		job.Target.Dir, job.Target.Env = windows.Project, sandbox.New(t).Env
+		job.Target.Dir, job.Target.Env = windows.Project, linux.Env
 		got, err := job.Run(t.Context(), trial.CodePage(codepage.CP932))
 		if err != nil {
 			t.Fatal(err)

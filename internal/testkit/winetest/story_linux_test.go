@@ -93,10 +93,10 @@ func TestStoryOfAGuardThatBreaksUnderCP932(t *testing.T) {
 				}
 			}
 			linux.Write("report.log", report)
-			linux.Write(".claude/hooks/guard.py", writeGuard)
+			linux.Write("guard.py", writeGuard)
 			linux.Write("fixed.py", fixed)
 			linux.Hookcap("doctor", "report.log").Want(t, 1, "codepage-escape", c.evidence[0], c.evidence[2])
-			linux.Hookcap("replay", "report.log", "--yes").Want(t, 0, "same", "replayed under cp932", "exit 1, hook crashed")
+			linux.Hookcap("replay", "report.log", "--", "python3", "guard.py").Want(t, 0, "same", "replayed under cp932", "exit 1, hook crashed")
 			linux.Hookcap("replay", "report.log", "--", "python3", "fixed.py").Want(t, 1, "replayed:  exit 2, blocked")
 		})
 	}
