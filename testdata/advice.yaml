@@ -51,7 +51,7 @@ files:
 
 cases:
   accidental-block:
-    - {command: 'grep -qf "$CLAUDE_PROJECT_DIR"/lsit; [ $? = 1 ] || exit 2', files: {list: "rm -rf\n"}, runs: 1, take: correct the error, edit: [["", lsit, list]]}
+    - {command: 'grep -qf "$CLAUDE_PROJECT_DIR"/lsit; [ $? = 1 ] || exit 2', files: {list: "rm -rf\n"}, runs: 1, take: correct the path, edit: [["", lsit, list]]}
   background-child:
     - {host: codex, trust: hook, command: "sh bg.sh", files: {bg.sh: "sleep 2 &\necho no >&2; exit 2"}, runs: 1, take: 'command (>.*)', edit: [[bg.sh, "&\n", "<1>\n"]]}
   backslash-path:
@@ -110,7 +110,7 @@ cases:
   matcher-slow:
     - {matcher: "^(a+)+$", tool: aaa, take: '(\S+) is just (\S+)', edit: [["", <1>, <2>]]}
   missing-program:
-    - {script: "#!/bin/sh\nexec checker", files: {bin/checker: "#!/bin/sh\necho no >&2; exit 2"}, runs: 1, take: give its full path, edit: [[h.sh, checker, '"$CLAUDE_PROJECT_DIR"/bin/checker']]}
+    - {script: "#!/bin/sh\nexec checker", files: {lib/checker: "#!/bin/sh\necho no >&2; exit 2"}, runs: 1, take: give its full path, edit: [[h.sh, checker, '"$CLAUDE_PROJECT_DIR"/lib/checker']]}
   near-timeout:
     - {command: "sleep 0.8; echo no >&2; exit 2", entry: '"timeout": 1', runs: 1, take: '"timeout": \d+', edit: [["", '"timeout": 1', <0>]]}
   output-shape:

@@ -112,7 +112,7 @@ func (c adviceCase) check(t *testing.T, box *sandbox.Box, id string) {
 	before := c.findings(t, box)
 	i := slices.IndexFunc(before, func(f render.FindingRow) bool { return f.Rule == id })
 	if i < 0 {
-		t.Fatalf("no %s among %+v", id, before)
+		t.Fatalf("no %s among %+v, after:\n%s", id, before, box.Hookcap("show").Stdout)
 	}
 	c.follow(t, box, before[i])
 

@@ -47,20 +47,8 @@ func (p Page) Decode(data []byte) string {
 	return text.String()
 }
 
-// Swallows reports whether a backslash right after text would be read as the
-// second byte of a character. The decoder forgets everything at any ASCII byte, so
-// text need only reach back to the last one.
-func (p Page) Swallows(text []byte) bool {
-	t := p.table()
-	if t == nil {
-		return false
-	}
-	for len(text) > 1 {
-		_, size := t.next(text)
-		text = text[size:]
-	}
-	return len(text) == 1 && text[0] >= 0x80 && t.pair[text[0]-0x80]['\\'] != 0
-}
+// Swallows is [Runtime.Swallows] for Python.
+func (p Page) Swallows(text []byte) bool { return Python.Swallows(p, text) }
 
 // hideTrails returns data with a harmless byte in place of each 0x5C or quote that ends a
 // character, and how many there are. The result parses as JSON just where the

@@ -1,5 +1,11 @@
 package codepage
 
+import (
+	"strings"
+
+	"hookcap/internal/lazy"
+)
+
 // A Runtime is what runs a hook, and turns its streams into text.
 type Runtime int
 
@@ -10,6 +16,36 @@ const (
 )
 
 func (r Runtime) String() string { return [...]string{"Python", "PowerShell"}[r] }
+
+const (
+	// NamesPowerShell finds PowerShell, or a script for it, in a command line.
+	NamesPowerShell lazy.Pattern = `(?i)\b(?:pwsh|powershell)\b|\.ps1\b`
+	namesPython     lazy.Pattern = `(?i)\bpy(?:thon[\w.]*)?\b`
+)
+
+// RuntimeOf returns the runtime that seems to read stdin when a program is started with its arguments.
+// A PowerShell that starts Python hands stdin on untouched.
+func RuntimeOf(args ...string) Runtime {
+	if line := strings.Join(args, " "); NamesPowerShell.In(line) && !namesPython.In(line) {
+		return PowerShell
+	}
+	return Python
+}
+
+// Swallows reports whether a backslash right after text would be read as the second
+// byte of a character. The decoder forgets everything at any ASCII byte, so text need
+// only reach back to the last one. Where PowerShell would swallow a backslash, it would a quote.
+func (r Runtime) Swallows(page Page, text []byte) bool {
+	t := r.table(page)
+	if t == nil {
+		return false
+	}
+	for len(text) > 1 {
+		_, size := t.next(text)
+		text = text[size:]
+	}
+	return len(text) == 1 && text[0] >= 0x80 && t.pair[text[0]-0x80]['\\'] != 0
+}
 
 // Analyze returns what a hook gets when it reads payload as text in page, and parses
 // that. The Damage refers to payload's bytes.

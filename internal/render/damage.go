@@ -3,9 +3,15 @@ package render
 import (
 	"strings"
 
+	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/phrase"
 )
+
+// payloadUnder returns what a page would do to a call's payload, as the call's hook reads it.
+func payloadUnder(page codepage.Page, c *capture.Call) codepage.Damage {
+	return codepage.RuntimeOf(append([]string{c.Command.Text}, c.Command.Args...)...).Analyze(page, c.Stdin.Data)
+}
 
 // Damage draws what a code page does to a stream, and gives the fix.
 func (p *Page) Damage(indent string, d codepage.Damage) {

@@ -82,7 +82,7 @@ func (d *document) call(c *diagnose.Analysis, page codepage.Page) {
 	pictured := d.findings(c)
 	recorded, _ := codepage.ByNumber(x.CodePage)
 	page = cmp.Or(page, recorded)
-	if damage := codepage.Analyze(page, c.Stdin.Data); !pictured && damage.Kind > codepage.Garbled {
+	if damage := payloadUnder(page, c.Call); !pictured && damage.Kind > codepage.Garbled {
 		d.paragraph(fmt.Sprintf("**The payload under %s**", page))
 		d.block(damage.Where() + "\n\n" + strings.Join(damage.Picture(false), "\n"))
 	}

@@ -54,7 +54,7 @@ func (v Shown) Text(p *Page) {
 	}
 	if v.Page != (codepage.Page{}) && (!drawn || v.Page.Number != v.Context.CodePage) {
 		p.Linef("")
-		p.Damage("", codepage.Analyze(v.Page, v.Stdin.Data))
+		p.Damage("", payloadUnder(v.Page, v.Call))
 	}
 	p.Linef("")
 	v.setting(p)

@@ -8,13 +8,16 @@ import (
 func FuzzIsolation(f *testing.F) {
 	for _, seed := range []string{
 		"python3 -W ignore -uI guard.py", `"${PY:-python}" -X`, "env -u A -i python3", "PYTHONPATH=a:$PYTHONPATH",
-		`sh "$(dirname "$0")/a b"/'c ${`, "python3 - -\r\n", "~/\xff\x1b[2J",
+		`sh "$(dirname "$0")/a b"/'c ${`, "python3 - -\r\n", "$input | ConvertFrom-Json |", "~/\xff\x1b[2J",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		script := starter{script: "hook.sh", text: text}
 		script.paths(nil)
+		if piped := []starter{{text: text + "\n$text | node guard.js"}}; pipedProgram(piped) == "" {
+			t.Errorf("%q hides the pipe after it", text)
+		}
 		if reason := script.isolation(); reason != nil && strings.ContainsAny(reason.Error(), "\x1b\r\n") {
 			t.Errorf("the reason %q is not safe to print", reason)
 		}

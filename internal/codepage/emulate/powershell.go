@@ -29,7 +29,6 @@ const UTF8Console = 65001
 const startupHooks = "DOTNET_STARTUP_HOOKS"
 
 const (
-	namesPowerShell   lazy.Pattern = `(?i)\b(?:pwsh|powershell)\b|\.ps1\b`
 	windowsPowerShell lazy.Pattern = `(?i)(?:^|[\s"'\\/&;(])powershell(?:\.exe)?["']?[ \t]+(?:-|\S+\.ps1)`
 	readsConsole      lazy.Pattern = `(?i)\$input\b|Console\]::(?:In\b|Read|OpenStandardInput)`
 	readsBytes        lazy.Pattern = `(?i)::OpenStandardInput\(`
@@ -42,7 +41,7 @@ const (
 // code page. It does nothing for a hook that names no PowerShell. If it fails, the
 // report says so.
 func (s *Session) SetConsole(ctx context.Context, number int, run Run) {
-	if s.powerShell = anyText(starters(run, s.Env, nil), namesPowerShell); !s.powerShell {
+	if s.powerShell = anyText(starters(run, s.Env, nil), codepage.NamesPowerShell); !s.powerShell {
 		return
 	}
 	if err := s.installStartup(ctx, number, findPwsh(run, s.Env)); err != nil {
@@ -119,7 +118,7 @@ func (s *Session) consoleObstacle(texts []starter, n notes) error {
 	// A PowerShell that only starts a Python hands the streams on as they are.
 	onlyShell := len(n.loaded) > 0 && !anyText(texts, readsConsole)
 	switch {
-	case !anyText(texts, namesPowerShell), onlyShell:
+	case !anyText(texts, codepage.NamesPowerShell), onlyShell:
 		return nil
 	case anyText(texts, windowsPowerShell):
 		return phrase.Obstacle{Cause: "Windows PowerShell 5.1 cannot be emulated", Remedy: "try the hook with pwsh in place of powershell"}

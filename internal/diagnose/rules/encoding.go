@@ -2,7 +2,6 @@ package rules
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
@@ -119,10 +118,11 @@ func (s *subject) pageFix(rt codepage.Runtime, faulty codepage.Direction) string
 func (r *run) labelPage(f finding.Finding) finding.Finding {
 	recorded := codepage.Page{Number: r.call.Context.CodePage}
 	for i, e := range f.Evidence {
-		if e.Label != string(capture.Stdout) && e.Label != string(capture.Stderr) || utf8.RuneCountInString(e.Text) == len(e.Text) && utf8.ValidString(e.Text) {
+		name, quoted := map[string]capture.StreamName{"stdout": capture.Stdout, "stderr": capture.Stderr, "it said": capture.Stderr}[e.Label]
+		if !quoted || !nonASCII.In(e.Text) {
 			continue
 		}
-		if written, legacy := codepage.AnalyzeOutput(recorded, r.call.Stream(capture.StreamName(e.Label)).Data); legacy {
+		if written, legacy := codepage.AnalyzeOutput(recorded, r.call.Stream(name).Data); legacy {
 			text, _ := written.Page.Text([]byte(e.Text))
 			f.Evidence[i] = finding.Quote(e.Label+" ("+written.Page.String()+")", text)
 		}

@@ -200,7 +200,7 @@ var wordings = [...]wording{
 	{circumstance, `(~/\S*)'?: No such file|No such file or directory: '(~/[^']*)|ENOENT.*'(~/[^']*)`,
 		"nothing expanded the ~ in $1$2$3: only a shell does, outside quotes", "use $$HOME, os.path.expanduser or os.homedir"},
 	{circumstance, `Directory nonexistent|No such file or directory|ENOENT`,
-		"a file or folder is not there; a relative path starts at the agent's current folder", "create the folder first, as with mkdir -p, and start the path at the project's folder"},
+		"a file or folder is not there; a relative path starts at the agent's current folder", "correct the path, and start it at the project's folder; to write there, first create the folder, as with mkdir -p"},
 	{circumstance, `([^\s:]+): (?:command )?not found`,
 		"$1 is not on the hook's PATH", "install $1, or give its full path; a hook does not read your shell's profile"},
 

@@ -43,6 +43,8 @@ type state struct {
 	undecodable uint8
 	// letter is set when the run ends in one, which a guard's \b can tell.
 	letter bool
+	// dangles is set when PowerShell would swallow the backslash or quote after the run.
+	dangles bool
 }
 
 // A setting is what follows a run, as far as that makes its state matter.
@@ -54,6 +56,8 @@ type setting struct {
 	// isName is set for part of a path or an id. That must get the same filler wherever it
 	// stands, so it keeps the states of all that could follow it.
 	isName bool
+	// console is PowerShell's page, where a backslash or a quote can follow.
+	console codepage.Page
 }
 
 func (at setting) stateOf(run []byte) (s state) {
@@ -64,6 +68,7 @@ func (at setting) stateOf(run []byte) (s state) {
 			}
 		}
 	}
+	s.dangles = codepage.PowerShell.Swallows(at.console, run)
 	if at.word {
 		last, _ := utf8.DecodeLastRune(run)
 		s.letter = unicode.IsLetter(last) || unicode.IsNumber(last)
@@ -102,6 +107,9 @@ func (r *Redactor) keepDecoderStates(s sheet) {
 		}
 		if s.marks[to-1] == name {
 			at = setting{isName: true, backslash: true, word: at.word}
+		}
+		if at.backslash || to < len(s.src) && s.out[to] == '"' {
+			at.console = r.console
 		}
 		r.keepState(s.part(from, to), at)
 		from = to

@@ -37,6 +37,8 @@ type Redactor struct {
 	private []string // the current call's user and project
 	project []string // the last two folders of its project's path
 
+	console codepage.Page // in which PowerShell read the current call's payload, if it did
+
 	folders []string // the current call's
 	places  []place  // their spellings, the longest first
 
@@ -71,6 +73,9 @@ func (r *Redactor) Call(c *capture.Call) *capture.Call {
 	payload := agents.Of(c).Payload(c.Stdin.Data)
 	r.learnNames(c, payload.Get(payload.Fields.Dir), payload.Get(payload.Fields.Transcript))
 	r.learnPlaces(c, payload)
+	if r.console = (codepage.Page{}); codepage.RuntimeOf(append([]string{c.Command.Text}, c.Command.Args...)...) == codepage.PowerShell {
+		r.console.Number = c.Context.ConsoleCodePage
+	}
 	out := &capture.Call{
 		ID: r.label(c.ID), Time: c.Time, Host: r.label(c.Host),
 		Redacted: true, StartLost: c.StartLost, EndLost: c.EndLost, Altered: c.Altered,
