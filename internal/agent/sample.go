@@ -19,6 +19,9 @@ type Samples struct {
 	Tools  []ToolSample // the first is the shell tool
 }
 
+// SampleFile is the name of the file that samples are about. No project has it.
+const SampleFile = "hookcap-sample.txt"
+
 // An EventSample has the members that come before and after the event's name.
 type EventSample struct{ Name, Before, After string }
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 )
 
@@ -28,7 +28,7 @@ func (a *app) formatFlag(cmd *cobra.Command) {
 	for _, format := range render.Formats() {
 		names = append(names, format.Name)
 	}
-	choices := strings.Join(names, " or ")
+	choices := phrase.OneOf(names)
 	cmd.Flags().Func("format", "print in this `FORMAT`: "+choices, func(name string) error {
 		i := slices.Index(names, name)
 		if i < 0 {

@@ -24,7 +24,7 @@ func newOccasion(configs []agent.Config, event, tool string) (o *Occasion, err e
 		return nil, err
 	}
 	for _, c := range configs {
-		o.Firings = append(o.Firings, firings(c, o.Event, tool)...)
+		o.Firings = append(o.Firings, Firings(c, o.Event, tool, nil)...)
 	}
 	return o, nil
 }
@@ -40,6 +40,7 @@ type Firing struct {
 	Scope   settings.Scope `json:"scope"`
 	File    string         `json:"file"`
 	Line    int            `json:"line"`
+	Entry   *settings.Hook `json:"-"`
 }
 
 // eventCalled returns the event that a person means by name, whatever its letter case.
@@ -63,25 +64,25 @@ func eventCalled(name string, configs []agent.Config) (string, error) {
 	return "", fmt.Errorf("there is no event %q; name one such as %s or %s", name, facts.EventAt(verdict.GateTool), facts.EventAt(verdict.GateStop))
 }
 
-// firings lists the hooks of an event, misspelt ones included. The subject is what
-// matchers test, such as a tool's name; "" leaves it open.
-func firings(c agent.Config, event, subject string) []Firing {
+// Firings lists the hooks of an event, misspelt ones included. The subject is what
+// matchers test, such as a tool's name; "" leaves it open. The payload may be nil.
+func Firings(c agent.Config, event, subject string, payload []byte) []Firing {
 	var all []Firing
-	var entries []*settings.Hook
-	matched := matchings{}
+	matched := matchings{payload: payload}
 	for _, h := range c.Hooks {
 		if h.Event != event && (h.Off != settings.NoSuchEvent || rules.EventMeant(c.Agent.Facts(), h.Event) != event) {
 			continue
 		}
-		f := Firing{Fires: agent.No, Host: c.Agent.Facts().Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line}
+		f := Firing{Fires: agent.No, Host: c.Agent.Facts().Name, Event: h.Event, Matcher: h.Matcher, Hook: h.String(), Scope: h.File.Scope, File: h.File.Path, Line: h.Line, Entry: h}
 		if f.Why = whyOff(h); h.Live() {
 			f.Fires, f.Why = matched.fires(c, h, subject)
 		}
-		all, entries = append(all, f), append(entries, h)
+		all = append(all, f)
 	}
 	// Of identical hooks that match, such a host runs the last.
 	last := map[string]*settings.Hook{}
-	for i, h := range slices.Backward(entries) {
+	for i, f := range slices.Backward(all) {
+		h := f.Entry
 		if all[i].Fires == agent.No || !c.Agent.Facts().RunsTwinsOnce {
 			continue
 		}
@@ -117,15 +118,18 @@ func whyOff(h *settings.Hook) string {
 }
 
 // matchings counts the matchers that took too long, so that many cannot add up to a hang.
-type matchings struct{ stalls int }
+type matchings struct {
+	stalls  int
+	payload []byte
+}
 
 func (m *matchings) fires(c agent.Config, h *settings.Hook, subject string) (agent.Answer, string) {
 	matcher := c.Agent.Matcher(h.Event, h.Matcher)
 	event, _ := c.Agent.Facts().Event(h.Event)
-	switch {
-	case subject == "" && !matcher.SelectsAll() && matcher.Kind != agent.MatchInvalid:
+	switch open := subject == "" && m.payload == nil; {
+	case open && !matcher.SelectsAll() && matcher.Kind != agent.MatchInvalid:
 		return agent.Maybe, fmt.Sprintf("it runs when %s matches %q", event.Subject, h.Matcher)
-	case subject == "" && h.If != "" && event.AboutTool():
+	case open && h.If != "" && event.AboutTool():
 		return agent.Maybe, fmt.Sprintf("it runs only for calls that fit %q", h.If)
 	case matcher.Kind == agent.MatchRegexp && m.stalls >= agent.MaxStalls:
 		return agent.Maybe, "not tried, after so many matchers that backtrack for too long"
@@ -137,7 +141,7 @@ func (m *matchings) fires(c agent.Config, h *settings.Hook, subject string) (age
 	if matches != agent.Yes {
 		return matches, why
 	}
-	if answer, condition := agent.If(c.Agent, h.If, h.Event, subject, nil, c.Project.Dir); answer != agent.Yes {
+	if answer, condition := agent.If(c.Agent, h.If, h.Event, subject, m.payload, c.Project.Dir); answer != agent.Yes {
 		return answer, why + `, but for its "if": ` + condition
 	}
 	if h.File.Format == settings.FrontMatter {

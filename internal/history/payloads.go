@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
@@ -28,7 +29,12 @@ const (
 // FromPayload returns a call that holds a payload and no run of any hook, as its
 // host would send it on this machine.
 func FromPayload(id string, payload []byte) *capture.Call {
-	h, kind := agents.Sender(payload).Facts(), capture.Pipe
+	return FromAgent(agents.Sender(payload), id, payload)
+}
+
+// FromAgent is like [FromPayload], where the host is known.
+func FromAgent(a agent.Agent, id string, payload []byte) *capture.Call {
+	h, kind := a.Facts(), capture.Pipe
 	if h.Sockets && runtime.GOOS != "windows" {
 		kind = capture.Socket
 	}

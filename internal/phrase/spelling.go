@@ -24,6 +24,20 @@ func Nearest(wrong string, names []string) string {
 	return best
 }
 
+// Suggest says what to write in place of a wrong name: the nearest one, or else all.
+func Suggest(wrong string, names []string) string {
+	meant := Nearest(wrong, names)
+	for _, name := range names {
+		if meant == "" && IsSlip(wrong, name) {
+			meant = name
+		}
+	}
+	if meant != "" {
+		return "did you mean " + meant + "?"
+	}
+	return "use " + OneOf(names)
+}
+
 func editDistance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {

@@ -40,7 +40,7 @@ type Format struct {
 }
 
 // Formats lists the formats, the default one first.
-func Formats() []Format { return []Format{Text(), JSON()} }
+func Formats() []Format { return []Format{Text(), JSON(), SARIF(), JUnit(), GitHub()} }
 
 // rowsOf converts each item of a report to its JSON object.
 func rowsOf[T, R any](items []T, row func(T) R) []any {

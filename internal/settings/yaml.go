@@ -28,7 +28,7 @@ func (f *File) decodeFrontMatter(src []byte) *Node {
 	if err != nil {
 		// The agent forgives tabs, and prose that is not YAML, such as a colon in a
 		// description; but prose only where lines end in a bare LF.
-		front = untab(front)
+		front = Untab(front)
 		block := hooksBlock(front)
 		if block == nil {
 			return nil
@@ -64,8 +64,8 @@ func (f *File) reportYAML(err error, hint string) {
 	f.Report(Syntax, DropsFile, f.offset(line, 1), "", "%s%s", message, hint)
 }
 
-// untab turns each tab that starts a line into two spaces.
-func untab(front []byte) []byte {
+// Untab turns each tab that starts a line into two spaces.
+func Untab(front []byte) []byte {
 	var spaced []byte
 	for line := range bytes.Lines(front) {
 		rest := bytes.TrimLeft(line, "\t")
@@ -154,7 +154,7 @@ func (f *File) yamlTree(y *yaml.Node, budget *int) *Node {
 	return n
 }
 
-// yamlOffset stays on the node's line, though untab has moved its columns.
+// yamlOffset stays on the node's line, though Untab has moved its columns.
 func (f *File) yamlOffset(y *yaml.Node) int {
 	at := f.offset(y.Line, y.Column)
 	if y.Line < len(f.lineStarts) {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
-	"hookcap/internal/codepage/emulate"
 	"hookcap/internal/history"
 	"hookcap/internal/world"
 )
@@ -90,9 +88,7 @@ func (a *Answer) explain(ctx context.Context) error {
 // excusable reports that the question may not apply to the hook, so other answers can still make a pass.
 // A hook that fails anyway may be one for another tool.
 func (a *Answer) excusable() bool {
-	return a.Doubt == FailsAnyway ||
-		a.Doubt == NotEmulated && a.Got.Emulation.Status == emulate.NotLoaded && a.Got.Emulation.Runtime == codepage.Python &&
-			!strings.Contains(a.Job.Target.Command.String(), "py")
+	return a.Doubt == FailsAnyway || a.Doubt == NotEmulated && a.Got.OtherLanguage()
 }
 
 // find runs the job, and fills in the answer.

@@ -38,6 +38,11 @@ func Read(a *diagnose.Analysis) *Outcome {
 // Faithful reports whether the hook ran under the conditions that were asked for.
 func (o *Outcome) Faithful() bool { return o.Page.IsZero() || o.Emulation.Conclusive() }
 
+// OtherLanguage reports whether the emulation missed the hook only because that is not in a language which has code pages.
+func (o *Outcome) OtherLanguage() bool {
+	return o.Emulation.Status == emulate.NotLoaded && o.Emulation.Runtime == codepage.Python && !strings.Contains(o.Job.Target.Command.String(), "py")
+}
+
 // Objects reports whether the hook held the agent up.
 func (o *Outcome) Objects() bool { return o.Verdict.Objects() }
 

@@ -43,13 +43,14 @@ type Job struct {
 	// Moves is set when the paths in Call and Target have been rebased.
 	Moves world.Moves
 
-	unfit       error      // why it cannot be run
-	elsewhere   *elsewhere // nil if no folder has moved
-	project     string
-	key         world.Key
-	configured  []string       // the variables that the settings have set
-	named, lost bool           // the command is the user's choice; the recorded folder is not to be found
-	encoding    *codepage.Page // nil is as recorded, and the zero Page is UTF-8
+	unfit         error      // why it cannot be run
+	elsewhere     *elsewhere // nil if no folder has moved
+	project       string
+	key           world.Key
+	configured    []string // the variables that the settings have set
+	named, lost   bool     // the command is the user's choice; the recorded folder is not to be found
+	anyTranscript bool
+	encoding      *codepage.Page // nil is as recorded, and the zero Page is UTF-8
 }
 
 // A Condition changes one circumstance of a job. With none, a job runs as it was recorded.

@@ -30,6 +30,9 @@ func NoTranscript() Condition {
 	return func(j *Job) { j.Call.World = &capture.World{NoTranscript: true} }
 }
 
+// AnyTranscript gives the hook a short transcript if the one that the payload names is not there.
+func AnyTranscript() Condition { return func(j *Job) { j.anyTranscript = true } }
+
 // transcript returns the path that the job's payload gives.
 func (j Job) transcript() string {
 	payload := agents.Of(&j.Call).Payload(j.Call.Stdin.Data)
@@ -42,7 +45,7 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	path, was := j.transcript(), j.Call.World
 	var content io.Reader
 	switch info, err := os.Stat(path); {
-	case path == samplePath():
+	case path == samplePath(), j.anyTranscript && path != "" && err != nil:
 		content = strings.NewReader(sampleTranscript)
 	case err != nil || !info.Mode().IsRegular() || was == nil:
 		return run(&j.Call)

@@ -1,0 +1,170 @@
+// Package fire gives a payload to every hook that an agent would give it to, with no agent.
+//
+// A [Shot] describes a call that is made up, and a [Range] runs the hooks of one project:
+//
+//	payload, _ := shot.Payload(project.Dir)
+//	result, _ := fire.At(project).Fire(ctx, fire.Occurrence{Agent: shot.Agent, Event: shot.Event, Payload: payload})
+package fire
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/codepage"
+	"hookcap/internal/diagnose"
+	"hookcap/internal/files"
+	"hookcap/internal/history"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+	"hookcap/internal/trial"
+	"hookcap/internal/verdict"
+	"hookcap/internal/world"
+)
+
+// A Range is a project's hooks as they were when it first read them, and as if the agents trusted the project.
+type Range struct {
+	trial.Planner
+	// Only, if it is set, chooses the hooks that take part.
+	Only func(*settings.Hook) bool
+
+	configs map[string]agent.Config
+}
+
+// At returns the range of a project. Any configs stand in for what their agents would load.
+func At(project home.Project, configs ...agent.Config) *Range {
+	r := &Range{Planner: trial.Planner{Project: project}, configs: map[string]agent.Config{}}
+	for _, c := range configs {
+		r.trust(c)
+	}
+	return r
+}
+
+// Hooks returns what an agent reads in the project.
+func (r *Range) Hooks(a agent.Agent) agent.Config {
+	if _, read := r.configs[a.Facts().Name]; !read {
+		r.trust(agent.Config{Agent: a, Config: r.Config(a)})
+	}
+	return r.configs[a.Facts().Name]
+}
+
+// trust leaves off what the user has switched off, and what is not the project's to vouch for.
+func (r *Range) trust(c agent.Config) {
+	for _, h := range c.Hooks {
+		if d := h.Distrust; h.Off == settings.Untrusted && d != nil && !d.Chosen && (d.Project || r.owns(h)) {
+			h.Off = ""
+		}
+	}
+	r.configs[c.Agent.Facts().Name] = c
+}
+
+func (r *Range) owns(h *settings.Hook) bool { return files.Within(r.Project.Root, h.File.Path) }
+
+// An Occurrence is one payload that an agent sends for an event.
+type Occurrence struct {
+	Agent   agent.Agent
+	Event   string
+	Payload []byte
+	Page    codepage.Page // of the Windows to emulate, if any
+}
+
+// Captured returns the occurrence that a call answered, with its project's paths moved to this one.
+func (r *Range) Captured(c *diagnose.Analysis) Occurrence {
+	page, _ := codepage.ByNumber(c.Context.CodePage)
+	o := Occurrence{c.Agent, cmp.Or(c.Event, c.Agent.Facts().Events[0].Name), c.Stdin.Data, page}
+	if was := cmp.Or(world.PlacesOf(c.Call).Project, c.Payload.Get(c.Payload.Fields.Dir)); world.IsAbs(was) && !files.Within(r.Project.Root, was) {
+		o.Payload = world.Moves{}.Add(was, r.Project.Dir).JSON(o.Payload)
+	}
+	return o
+}
+
+// Tool returns the name of the tool that the occurrence is about, or "".
+func (o Occurrence) Tool() string { return o.Agent.Payload(o.Payload).Tool() }
+
+// A Result is what an agent would make of an occurrence.
+type Result struct {
+	Occurrence
+	// Verdict combines those of the hooks that ran.
+	Verdict verdict.Verdict
+	Ran     []Run
+	// Skipped lists the event's other hooks. Those that the agent might run are also Unexamined.
+	Skipped, Unexamined []diagnose.Firing
+}
+
+// A Run is one hook's answer.
+type Run struct {
+	diagnose.Firing
+	*trial.Outcome
+}
+
+// Broken reports whether any hook malfunctioned.
+func (r *Result) Broken() bool {
+	return slices.ContainsFunc(r.Ran, func(run Run) bool { return run.Broken })
+}
+
+// Fire runs the hooks side by side, as the agents do. They run in the folder that the
+// payload names, if that is one of the project's.
+func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Condition) (*Result, error) {
+	result, payload := &Result{Occurrence: o}, o.Agent.Payload(o.Payload)
+	usual := []trial.Condition{trial.AnyTranscript()}
+	if dir := payload.Get(payload.Fields.Dir); files.Within(r.Project.Root, dir) && files.Exists(dir) && !files.IsFile(dir) {
+		usual = append(usual, trial.Folder(dir))
+	}
+	if !o.Page.IsZero() {
+		usual = append(usual, trial.CodePage(o.Page))
+	}
+	event, _ := o.Agent.Facts().Event(o.Event)
+	var jobs []trial.Job
+	for _, f := range diagnose.Firings(r.Hooks(o.Agent), o.Event, payload.Get(event.Subject), o.Payload) {
+		switch {
+		case r.Only != nil && !r.Only(f.Entry):
+		case f.Fires == agent.No, f.Entry.File.Format == settings.FrontMatter:
+			result.Skipped = append(result.Skipped, f)
+		case !f.Entry.IsCommand():
+			f.Why = fmt.Sprintf("only %s can run a hook of type %q", o.Agent.Facts().Title, f.Entry.Type)
+			result.Skipped, result.Unexamined = append(result.Skipped, f), append(result.Unexamined, f)
+		default:
+			call := history.FromAgent(o.Agent, "fired", o.Payload)
+			jobs = append(jobs, r.ForHook(call, o.Agent, f.Entry).Under(trial.Entry(o.Event, cmp.Or(f.Entry.Timeout, event.Timeout))).Under(usual...))
+			result.Ran = append(result.Ran, Run{Firing: f})
+		}
+	}
+	errs := make([]error, len(jobs))
+	var running sync.WaitGroup
+	slots := make(chan struct{}, 32)
+	for i, job := range jobs {
+		slots <- struct{}{}
+		running.Go(func() {
+			result.Ran[i].Outcome, errs[i] = job.Run(ctx, conditions...)
+			<-slots
+		})
+	}
+	running.Wait()
+	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+		return nil, err
+	}
+	result.combine(event)
+	return result, nil
+}
+
+func (r *Result) combine(event agent.Event) {
+	var verdicts []verdict.Verdict
+	for _, run := range r.Ran {
+		verdicts = append(verdicts, run.Verdict)
+	}
+	if verdicts != nil {
+		r.Verdict = verdict.Combine(verdicts...)
+		return
+	}
+	facts := r.Agent.Facts()
+	r.Verdict = verdict.Verdict{
+		Effect: verdict.Proceed, Basis: verdict.Basis{Host: facts.Title, Version: facts.Version},
+		Occasion: verdict.Occasion{Event: r.Event, Gate: event.Gate, Step: event.Step, Tool: r.Tool()},
+	}
+	if event.Measured {
+		r.Verdict.Basis.MeasuredOn = facts.Version
+	}
+}

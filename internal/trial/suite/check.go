@@ -1,0 +1,106 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hookcap/internal/trial/fire"
+	"hookcap/internal/verdict"
+)
+
+// A Status says how a case came out. A greater one matters more.
+type Status int
+
+// The statuses.
+const (
+	Passed Status = iota
+	// Unemulated is a case that held, with hooks in languages that have no code page to emulate.
+	Unemulated
+	Unchecked // what was examined held, and something was not
+	Unmet
+	Malfunction
+)
+
+// An Outcome is how one case went.
+type Outcome struct {
+	*Case
+	Status Status
+	// Got is the result of the first of the case's calls that has that status.
+	Got *fire.Result
+	// Explain is the hookcap command that shows more of that call.
+	Explain []string
+	Doubt   string // why it is Unemulated or Unchecked
+	Took    time.Duration
+	// Updated is set once the case has been rewritten to expect what it got.
+	Updated bool
+
+	all []*fire.Result
+}
+
+// Failed reports whether the case fails.
+func (o *Outcome) Failed() bool { return o.Status >= Unmet && !o.Updated }
+
+// Heard reports whether the words that the case wants reached the model or the user.
+func (c *Case) Heard(r *fire.Result) bool {
+	return strings.Contains(r.Verdict.ToModel, c.Says) || strings.Contains(r.Verdict.ToUser, c.Says)
+}
+
+// Complete returns an error if a case does not say what it expects.
+func (s *Suite) Complete() error {
+	for _, c := range s.Cases {
+		if c.Expect == "" {
+			return c.errorAt("", fmt.Errorf("this case expects nothing; add expect: %s, or let hookcap test --update add it", verdict.Block))
+		}
+	}
+	return nil
+}
+
+// Check fires the case's calls, one after another.
+func (c *Case) Check(ctx context.Context, r *fire.Range) (*Outcome, error) {
+	o, start := &Outcome{Case: c}, time.Now()
+	for _, call := range c.calls {
+		got, err := r.Fire(ctx, call.Occurrence)
+		if err != nil {
+			return nil, c.errorAt("", err)
+		}
+		if status, doubt := c.judge(r, got); o.Got == nil || status > o.Status {
+			o.Status, o.Doubt, o.Got, o.Explain = status, doubt, got, call.explain
+		}
+		o.all = append(o.all, got)
+	}
+	o.Took = time.Since(start)
+	return o, nil
+}
+
+func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt string) {
+	switch {
+	case got.Broken():
+		return Malfunction, ""
+	case len(got.Unexamined) > 0 && got.Verdict.Effect != verdict.Block: // no other hook can undo a block
+		return Unchecked, got.Unexamined[0].Why
+	case got.Verdict.Effect != c.Expect || !c.Heard(got):
+		return Unmet, ""
+	case !r.Armed(got.Agent):
+		return Unchecked, got.Agent.Facts().Title + " runs no hook in this project; hookcap doctor may say why"
+	}
+	for _, run := range got.Ran {
+		if !run.Faithful() && status < Unchecked {
+			if status, doubt = Unchecked, fmt.Sprintf("%s was not emulated: %v", got.Page, run.Emulation.Obstacle); run.OtherLanguage() {
+				status = Unemulated
+			}
+		}
+	}
+	if status == Unemulated && slices.ContainsFunc(got.Ran, func(run fire.Run) bool { return run.Faithful() }) {
+		return Passed, doubt
+	}
+	return status, doubt
+}
+
+// Conclusive reports whether the lack of a failure makes a pass.
+func Conclusive(outcomes []*Outcome) bool {
+	return !slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Status == Unchecked }) &&
+		slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Status == Passed || o.Updated })
+}
