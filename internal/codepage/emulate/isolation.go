@@ -60,7 +60,7 @@ func starters(run Run, env, started []string) []starter {
 		}
 	}
 	follow(run.Args...)
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // the queue grows
 		follow(queue[i].paths(env)...)
 	}
 	return queue
