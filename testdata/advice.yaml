@@ -10,7 +10,7 @@
 #   run      a shell command
 #   want     the outcome once the advice is followed; "blocked" by default
 #   trusts   the user then trusts the changed hook, as Codex asks
-#   remains  the cause lies outside the hook, so the finding stays
+#   remains  the advice leaves the cause in place, so the finding stays
 #   moved    the event that the hook must then fire for
 #
 # With no take, the advised entry is pasted into the settings. Afterwards one hook must fire and end
@@ -90,7 +90,8 @@ cases:
   exit-2-ignored:
     - {event: SessionStart, runs: 1, take: 'such as (\w+)', edit: [["", SessionStart, <1>]], moved: PreToolUse}
   hook-crash:
-    - {command: "python3 -c 1/0", runs: 1, take: 'add (".*") to the entry', edit: [["", '"type"', '<1>, "type"'], ["", "python3 -c 1/0", "echo no >&2; exit 2"]]}
+    - {command: "python3 -c 1/0", runs: 1, take: 'add (".*") to the entry', edit: [["", '"type"', '<1>, "type"']], want: "hook crashed, blocked", remains: true}
+    - {command: "python3 -c 1/0", runs: 1, take: 'to refuse, (exit 2)', edit: [["", "python3 -c 1/0", "echo no >&2; <1>"]]}
   hooks-disabled:
     - {files: {.claude/settings.local.json: '{"disableAllHooks": true}'}, take: .*, edit: [[.claude/settings.local.json, '"disableAllHooks": true', <0>]]}
   ineffective-field:

@@ -59,4 +59,16 @@ func TestPowerShellGuardOnWindows(t *testing.T) {
 	windows.Feed(payload, "wrap", "--", "pwsh", "-NoProfile", "-File", "guard.ps1").Want(t, 0)
 	windows.Hookcap("doctor").Want(t, 1, "error[codepage-escape]", "OpenStandardInput")
 	windows.Hookcap("replay", "--codepage", "932").Want(t, 1, "UTF-8:     exit 2, blocked", "cp932:     exit 0")
+
+	// The last byte of あ takes the closing quote, and so must that of its masked form.
+	const strict = `$ErrorActionPreference = 'Stop'; [Console]::In.ReadToEnd() | ConvertFrom-Json | Out-Null`
+	windows.Write("strict.ps1", strict)
+	windows.Feed(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"echo あ"}}`, "wrap", "--", "pwsh", "-NoProfile", "-File", "strict.ps1").Want(t, 1)
+	windows.Hookcap("show").Want(t, 0, "error[codepage-escape]", "the quote is swallowed")
+	windows.Hookcap("export", "--last", "1", "-o", "report.log").Want(t, 0)
+	linux := sandbox.New(t)
+	linux.Write("strict.ps1", strict)
+	linux.Write("report.log", windows.Read("report.log"))
+	linux.Hookcap("doctor", "report.log").Want(t, 1, "error[codepage-escape]", "the quote is swallowed")
+	linux.Hookcap("replay", "report.log", "--", sandbox.Need(t, "pwsh"), "-NoProfile", "-File", "strict.ps1").Want(t, 0, "same", "replayed under cp932", "exit 1")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"hookcap/capture"
@@ -104,5 +105,21 @@ func TestEmulationEqualsTheReference(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// doctor must warn of just the ways of starting Python in which the real one misreads its payload.
+func TestDoctorAgreesWithPythonOnItsOptions(t *testing.T) {
+	windows := windowsWith(t, 932)
+	addHooks(t, windows.Box)
+	for _, start := range []string{
+		"python", "PYTHONUTF8=1 python", "PYTHONUTF8=1 python -I", "PYTHONIOENCODING=utf-8 python -E", "PYTHONUTF8=1 python -X utf8=0", "python -I -X utf8",
+	} {
+		windows.Write(".claude/settings.json", preToolUse(start+` "$CLAUDE_PROJECT_DIR/guard.py"`))
+		crashed := windows.Exec(crashing, `C:\Program Files\Git\bin\bash.exe`, "-c", start+" guard.py").Code != 0
+		found := windows.Hookcap("doctor").Stdout
+		if strings.Contains(found, "warning[codepage-stdin]") != crashed || strings.Contains(found, "release is not known") {
+			t.Errorf("%s crashed: %t, and doctor says:\n%s", start, crashed, found)
+		}
 	}
 }
