@@ -13,6 +13,8 @@ type Event struct {
 	// Subject is the payload's field that matchers test, and Tests what it holds. It is "" if they are ignored.
 	Subject string
 	Tests   SubjectKind
+	// Values lists the known words of a FixedValue, separated by spaces. A later release may have more.
+	Values string
 	// AtStart is set when the event comes before the agent can have left its first folder.
 	AtStart bool
 	// InSubagent is the name under which a subagent's own settings list the event, if that differs.

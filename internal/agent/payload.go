@@ -9,14 +9,15 @@ import (
 // Fields says where an agent's payloads hold what hookcap reads. Each is a dotted
 // path, or "" if the agent sends no such thing.
 type Fields struct {
-	Event      string
-	Session    string
-	Subagent   string // the id of the subagent that the call came from
-	Dir        string // the agent's working folder
-	Transcript string
-	Prompt     string
-	Time       string // when the payload was made, which can differ between the hooks of one occurrence
-	Continuing string // true while the agent works on because a hook held its stop back
+	Event       string
+	Session     string
+	Subagent    string // the id of the subagent that the call came from
+	Dir         string // the agent's working folder
+	Transcript  string
+	Prompt      string
+	Time        string // when the payload was made, which can differ between the hooks of one occurrence
+	LastMessage string // the model's, when it stops
+	Continuing  string // true while the agent works on because a hook held its stop back
 
 	Tool        string
 	CallID      string // is the same for all hooks of one tool call

@@ -53,10 +53,12 @@ type ruleCase struct {
 	Tool         string // Bash by default
 	Input, More  string // the tool's input in place of Text, and more members of the payload; $P is the project
 	Earlier      string // the command of one call before the others
-	Continuing   bool
-	Padding      int  // lengthens the payload
-	StdinOpen    bool // the agent does not end stdin
-	Stopped      bool // by SIGTERM, once the hook has made the file "started"
+	// Transcript is what the file "transcript.jsonl" holds during the call, and Later what is added to it.
+	Transcript, Later string
+	Continuing        bool
+	Padding           int  // lengthens the payload
+	StdinOpen         bool // the agent does not end stdin
+	Stopped           bool // by SIGTERM, once the hook has made the file "started"
 
 	// Windows describes a call on Japanese Windows, written as an export.
 	Windows *struct {
@@ -94,6 +96,11 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 			t.Fatal(err)
 		}
 		c.Command = map[string]string{".py": "python3 ", ".js": "node ", ".mjs": "node "}[filepath.Ext(name)] + c.Command + c.After
+	}
+	if c.Transcript != "" {
+		c.More += `,"transcript_path":"$P/transcript.jsonl"`
+		box.Write("transcript.jsonl", c.Transcript)
+		defer box.Write("transcript.jsonl", c.Transcript+c.Later)
 	}
 	payload := c.payload(box, cmp.Or(c.Text, "ls"))
 	if c.Windows != nil {

@@ -14,6 +14,7 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/jsonstr"
+	"hookcap/internal/lazy"
 	"hookcap/internal/world"
 )
 
@@ -38,6 +39,9 @@ func (j Job) transcript() string {
 	payload := agents.Of(&j.Call).Payload(j.Call.Stdin.Data)
 	return payload.Get(payload.Fields.Transcript)
 }
+
+// TranscriptCopy is what stands before the transcript's real path, in that of its copy.
+const TranscriptCopy lazy.Pattern = `(?:/[^/\s'"=\x1e\x1f]+)*/hookcap-transcript-\d{10}`
 
 // withTranscript calls run with a payload whose transcript is as it was when the call was recorded.
 // If the conversation has gone on, that is a copy, and the outputs name the real one again afterwards.

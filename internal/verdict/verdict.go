@@ -15,6 +15,8 @@ type Verdict struct {
 	Reason  string // what the hook gave for its decision
 	Context string // what it added to the model's context
 	Delivery
+	// Dropped names the fields of the tool's input that a new input has left out.
+	Dropped  []string
 	Problems []Problem
 	Basis    Basis
 

@@ -32,6 +32,32 @@ bad:
       const check = (call) => /prod/.test(call.tool_input.cmd ?? "") && process.exit(2);
       const text = fs.readFileSync(0, "utf8");
       check(JSON.parse(text));
+  - why: true
+    runs: 1
+    event: Stop
+    transcript: |
+      {"type":"user","message":{"role":"user"}}
+    later: |
+      {"type":"user","message":{"role":"user"}}
+    says: message.role
+    script: |
+      #!/bin/bash
+      transcript=$(jq -r .transcript_path)
+      text=$(jq 'select(.role == "user")' "$transcript")
+      [ -z "$text" ] || exit 2
+  - why: true
+    runs: 1
+    as: h.py
+    event: Stop
+    transcript: |
+      {"type":"user","message":{"role":"user"}}
+    says: message.role
+    script: |
+      import json, sys
+      call = json.loads(sys.stdin.buffer.read())
+      for line in open(call["transcript_path"]):
+          if json.loads(line).get("role") == "user":
+              sys.exit(2)
 good:
   - why: true
     runs: 1

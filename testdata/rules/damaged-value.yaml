@@ -27,6 +27,38 @@ bad:
       const fs = require("fs");
       const bytes = fs.readFileSync(0), cut = bytes.indexOf("庫") + 1;
       JSON.parse("" + bytes.subarray(0, cut) + bytes.subarray(cut));
+  - why: true
+    runs: 1
+    as: h.py
+    after: ' </dev/null'
+    says: a launcher did not pass it on
+    script: |
+      import json, sys
+      text = sys.stdin.read()
+      if text:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    says: set in a subshell
+    script: |
+      #!/bin/bash
+      found=0
+      jq -r .tool_input.command | while read -r cmd; do
+        found=1
+      done
+      [ "$found" = 1 ] && exit 2
+      exit 0
+  - why: true
+    runs: 1
+    event: PostToolUse
+    tool: Write
+    input: '{"file_path":"$P/my notes.md"}'
+    says: split at its spaces
+    script: |
+      #!/bin/bash
+      file=$(jq -r .tool_input.file_path)
+      wc -l $file >/dev/null 2>&1
+      exit 0
 good:
   - why: true
     runs: 1

@@ -1,5 +1,5 @@
 about: A shell script ended at a command that failed, by `set -e`, an ERR trap or its last test. From `why`.
-threads: [nyldn/claude-octopus#313, edouard-claude/snip#27]
+threads: [nyldn/claude-octopus#313, edouard-claude/snip#27, stuinfla/ruvnet-brain#80, deftai/directive#2846]
 bad:
   - why: true
     runs: 1
@@ -47,6 +47,25 @@ bad:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       [[ $cmd == *prod* ]] && { echo no >&2; exit 2; }
+  - why: true
+    runs: 1
+    says: a loop returns
+    script: |
+      #!/bin/bash
+      while read -r line; do
+        [ -z "$line" ] && break
+      done <<<text || exit 0
+      cmd=$(jq -r .tool_input.command)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    as: h.mjs
+    needs: node
+    project: my project
+    says: main program
+    script: |
+      import fs from "node:fs";
+      if (import.meta.url === `file://${process.argv[1]}`) process.exit(2);
 good:
   - why: true
     runs: 1

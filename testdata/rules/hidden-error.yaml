@@ -1,5 +1,5 @@
 about: An exception was caught, or a program failed unseen, and the hook did nothing. From `why`.
-threads: [fcakyon/claude-codex-settings#46, anthropics/claude-code#13568]
+threads: [fcakyon/claude-codex-settings#46, anthropics/claude-code#13568, Fmarzochi/EGC#710, terrylica/cc-skills#137, Digital-Process-Tools/claude-remember#165]
 bad:
   - why: true
     runs: 1
@@ -78,6 +78,33 @@ bad:
       set -o pipefail
       cmd=$(jq -r .tool_input.command)
       if echo "$cmd" | grep -q prod; then echo no >&2; exit 2; fi
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    says: of valid JSON
+    script: |
+      const fs = require("fs");
+      try {
+        JSON.parse(fs.readFileSync(0, "utf8").slice(0, 40));
+      } catch {}
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    says: ls failed with status 2
+    script: |
+      import json, sys
+      import subprocess
+      subprocess.run(["ls", "--no-such"], capture_output=True)
+  - why: true
+    runs: 1
+    files: {"policy.json": "{\"allow\":false}"}
+    says: takes false for absent
+    script: |
+      #!/bin/bash
+      [ "$(jq '.allow // true' policy.json)" = true ] && exit 0
+      exit 2
 good:
   - why: true
     runs: 1

@@ -8,6 +8,7 @@ bad:
   - {matcher: "Edit,Write", command: "true", host: codex, trust: hook}
   - {matcher: Wirte, command: "true", says: "fix: \"matcher\": \"Write\""}
   - {matcher: Bash, event: SessionStart, command: "true"}
+  - {command: "true", event: SessionStart, matcher: start, says: "the source is startup"}
 good:
   - {matcher: "Edit, Write|MultiEdit", command: "true"}
   - {matcher: "Bash(Output)?|mcp__srv__.*", command: "true"}

@@ -78,6 +78,30 @@ bad:
       [ -f .claude/refused.txt ] || exit 0
       grep -qFf .claude/refused.txt <<<"$cmd" || exit 0
       echo no >&2; exit 2
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: grep -E
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if grep -q 'deploy|release' <<<"$cmd"; then exit 2; fi
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: quoted pattern
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if [[ $cmd =~ "deploy +prod" ]]; then exit 2; fi
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: no wildcards
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if [ "$cmd" = "*prod*" ]; then exit 2; fi
 good:
   - why: true
     runs: 1

@@ -93,7 +93,7 @@ var events = []agent.Event{
 		Halt: agent.HaltLetsStop, Specific: common.ContextOnly,
 	},
 	{
-		Name: "PreCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true,
+		Name: "PreCompact", Values: "manual auto", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStep, Step: "the compaction", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Plain: agent.PlainContext,
 	},
 	{Name: "PostCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout},
@@ -128,7 +128,7 @@ var events = []agent.Event{
 		Gate: verdict.GateStep, Step: "the worktree's removal", Exit2Blocks: true, FailureBlocks: true, TimeoutBlocks: true,
 	},
 	{
-		Name: "SessionStart", AtStart: true, Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Plain: agent.PlainContext,
+		Name: "SessionStart", AtStart: true, Values: "startup resume clear compact", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Plain: agent.PlainContext,
 		Specific: []agent.Member{
 			{Name: "additionalContext", Type: agent.String},
 			{Name: "initialUserMessage", Type: agent.String},
@@ -139,7 +139,7 @@ var events = []agent.Event{
 	},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: 1500 * time.Millisecond},
 	{Name: "Setup", AtStart: true, Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: common.ContextOnly},
-	{Name: "Notification", Subject: "notification_type", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: common.ContextOnly},
+	{Name: "Notification", Values: "permission_prompt idle_prompt auth_success elicitation_dialog", Subject: "notification_type", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: common.ContextOnly},
 	{Name: "StopFailure", Subject: "error", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "InstructionsLoaded", Subject: "load_reason", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "DirectoryAdded", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout},

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"hookcap/internal/agent"
 	"hookcap/internal/verdict"
 )
@@ -131,6 +133,11 @@ func (j *Judge) ApplyInput(answer Value) {
 		}
 	}
 	j.InputUpdated = true
+	for name := range gjson.GetBytes(j.Payload.Raw, j.Payload.Fields.Input).ForEach {
+		if !input.Get(name.Str).Given() && j.Payload.Fields.Input+"."+name.Str != j.Payload.Fields.Description {
+			j.Dropped = append(j.Dropped, clip(name.Str))
+		}
+	}
 	if tool.Input == nil {
 		return
 	}

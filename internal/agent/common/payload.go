@@ -9,7 +9,7 @@ import "hookcap/internal/agent"
 // Fields is the payload in snake case.
 var Fields = agent.Fields{
 	Event: "hook_event_name", Session: "session_id", Subagent: "agent_id", Dir: "cwd", Transcript: "transcript_path",
-	Prompt: "prompt", Continuing: "stop_hook_active",
+	Prompt: "prompt", Continuing: "stop_hook_active", LastMessage: "last_assistant_message",
 	Tool: "tool_name", CallID: "tool_use_id", Input: "tool_input", Response: "tool_response",
 	Command: "tool_input.command", Description: "tool_input.description",
 	Files: []string{"tool_input.file_path", "tool_input.notebook_path", "tool_input.path"},

@@ -13,6 +13,7 @@ import (
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
 	"hookcap/internal/jsonstr"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
@@ -49,6 +50,15 @@ func (a absentKey) inTrace(r *run) []finding.Finding {
 				"read a key that is there, or move the hook to an event that has this one", quote(cmp.Or(parent, "the payload")+" has", strings.Join(keys, ", ")))
 			f.Severity, f.Consequence = finding.Warning, "the hook has done nothing in any call"
 			return one(at(e, f))
+		}
+	}
+	for _, e := range r.trace.Of(trace.Nested) {
+		if !r.answered(r.verdict) && !a.readsToo(r, e.Text) && r.idle {
+			what := "the JSON that it reads has"
+			if r.mentions(lazy.Pattern(r.payload.Fields.Transcript)) {
+				what = "the transcript's lines have"
+			}
+			return one(at(e, warning("the hook saw an empty value", fmt.Sprintf("%s no %s at the top; the value is at %s", what, e.Name, e.Text), "read "+e.Text)))
 		}
 	}
 	return nil

@@ -7,50 +7,80 @@ import (
 
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
 )
 
-// damagedValue finds a variable that holds a spoilt copy of a part of the payload.
+// damagedValue finds a variable or an argument that holds a spoilt copy of its value.
 func damagedValue(r *run) []finding.Finding {
 	if r.verdict.Failed() {
-		return nil
+		return splitPath(r)
 	}
 	texts := r.texts()
 	for i, e := range r.trace.Of(trace.Value) {
-		report := func(why, fix string) []finding.Finding { return one(at(e, r.missed(why, fix, holds(e.Name, e.Text)))) }
-		if strings.Contains(e.Text, "\uFFFD") && e.Name == "the parsed text" && !bytes.Contains(r.payload.Raw, []byte("\uFFFD")) {
-			found := report("stdin was decoded chunk by chunk, so a character that was split between two chunks became U+FFFD",
-				`process.stdin.setEncoding("utf8") before reading, or fs.readFileSync(0, "utf8")`)
-			found[0].Consequence = "the hook worked on garbled text"
-			return found
-		}
-		if e.Text == "" && e.Args != nil && r.readStdinBefore(i) {
-			return report(e.Name+" came out empty, as an earlier command had already read stdin, which can be read only once",
-				`read it once, with input=$(cat), and give each command a copy: jq ... <<<"$input"`)
-		}
-		if r.acted() || !strings.HasSuffix(e.Text, `\`) {
+		cut := slices.IndexFunc(texts, func(f field) bool {
+			return strings.HasSuffix(e.Text, `\`) && strings.HasPrefix(f.Raw, `"`+e.Text+`"`) && len(f.Raw) > len(e.Text)+2
+		})
+		f := r.missed("", "", holds(e.Name, e.Text))
+		switch {
+		case strings.Contains(e.Text, "\uFFFD") && e.Name == "the parsed text" && !bytes.Contains(r.payload.Raw, []byte("\uFFFD")):
+			f.Consequence, f.Cause = "the hook worked on garbled text", "stdin was decoded chunk by chunk, so a character that was split between two chunks became U+FFFD"
+			f.Fix = `process.stdin.setEncoding("utf8") before reading, or fs.readFileSync(0, "utf8")`
+		case e.Text == "" && takesStdin.In(e.Code) && r.stdinWasGone(i):
+			f.Cause = e.Name + " came out empty, as stdin had nothing left: it can be read only once, and an earlier command took it, or a launcher did not pass it on"
+			f.Fix = `read it once, with input=$(cat), and give each command a copy: jq ... <<<"$input"`
+		case r.acted():
+			continue
+		case cut >= 0:
+			f.Cause = e.Name + " holds only the start of " + texts[cut].path + ": a pattern cut it out of the raw JSON, and stopped at the first escaped quote"
+			f.Fix, f.Evidence = "use a JSON parser: jq -r ."+texts[cut].path, append(f.Evidence, quote("sent", texts[cut].Str))
+		case e.Subshell && r.lostWithSubshell(i):
+			f.Cause = e.Name + " was set in a subshell, as the loop is part of a pipeline, and was lost when that ended"
+			f.Fix = "feed the loop without a pipe: while read ...; done < <(command)"
+		default:
 			continue
 		}
-		for _, f := range texts {
-			if strings.HasPrefix(f.Raw, `"`+e.Text+`"`) && len(f.Raw) > len(e.Text)+2 {
-				found := report(e.Name+" holds only the start of "+f.path+": a pattern cut it out of the raw JSON, and stopped at the first escaped quote",
-					"use a JSON parser: jq -r ."+f.path)
-				found[0].Evidence = append(found[0].Evidence, quote("sent", f.Str))
-				return found
-			}
+		return one(at(e, f))
+	}
+	return splitPath(r)
+}
+
+// takesStdin is an assignment that reads the hook's own stdin to its end.
+const takesStdin lazy.Pattern = `=\s*"?\$\((?:cat(?: -)?\s*(?:\)|\||2>)|jq(?: -\w+)* (?:'[^']*'|"[^"]*"|[^\s'")]+)\s*(?:\)|2>[^<]*$|\|))|=\s*(?:sys\.stdin\.read\(|\w+\.readFileSync\(0)`
+
+// stdinWasGone reports whether an empty value at a position is for want of input. A filter may give none by itself.
+func (r *run) stdinWasGone(at int) bool {
+	const drains lazy.Pattern = `^cat\s*>|^(?:IFS= )?read `
+	e := r.trace.Events[at]
+	return !strings.Contains(e.Code, "jq") && !strings.Contains(e.Code, "|") || slices.ContainsFunc(r.trace.Events[:at], func(earlier trace.Event) bool {
+		return earlier.Kind == trace.Step && !earlier.SameLine(e) && (takesStdin.In(earlier.Code) || drains.In(earlier.Code) && earlier.Process == e.Process)
+	})
+}
+
+// lostWithSubshell reports whether the shell later tests a variable that a subshell had set, and sees another value.
+func (r *run) lostWithSubshell(at int) bool {
+	set := r.trace.Events[at]
+	for _, e := range r.trace.Events[at:] {
+		switch {
+		case e.Process != set.Process || e.Subshell:
+		case e.Kind == trace.Value && e.Name == set.Name:
+			return false
+		case e.Kind == trace.Step && phrase.Listed("[ [[ test exit", e.Args[0]) && phrase.ContainsAny(e.Code, "$"+set.Name+" ", "$"+set.Name+`"`, "${"+set.Name):
+			return !slices.Contains(e.Args, set.Text)
+		}
+	}
+	return false
+}
+
+// splitPath finds a program that was given the payload's file as several arguments.
+func splitPath(r *run) []finding.Finding {
+	key := jsonstr.First(r.payload.Raw, r.payload.Fields.Files...)
+	parts := strings.Fields(r.payload.Get(key))
+	for _, e := range r.trace.Of(trace.Step) {
+		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Args[0]) {
+			return one(at(e, r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0]))))
 		}
 	}
 	return nil
-}
-
-// takesStdin is an assignment whose first command reads the shell's own stdin to its end.
-const takesStdin lazy.Pattern = `=\s*"?\$\((?:cat(?: -)?\s*(?:\)|\||2>)|jq(?: -\w+)* (?:'[^']*'|"[^"]*"|[^\s'")]+)\s*(?:\)|2>[^<]*$|\|))`
-
-// readStdinBefore reports whether the line of the event at a position reads stdin after another has.
-func (r *run) readStdinBefore(at int) bool {
-	const drains lazy.Pattern = `^cat\s*>|^(?:IFS= )?read `
-	e := r.trace.Events[at]
-	return takesStdin.In(e.Code) && slices.ContainsFunc(r.trace.Events[:at], func(earlier trace.Event) bool {
-		return earlier.Kind == trace.Step && !earlier.SameLine(e) && (takesStdin.In(earlier.Code) || drains.In(earlier.Code))
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
 )
@@ -24,6 +25,9 @@ func endedEarly(r *run) []finding.Finding {
 		case end.Kind == trace.Exit && end.Args != nil && !end.Subshell && !strings.Contains(end.Code, "exit") && last.Status != 0:
 			// Bash gives the commands of an ERR trap the line that failed.
 			return one(at(last, r.missed("the script's ERR trap ended it, as "+failedAt(r, last, last.Status), allowFailure)))
+		case end.Kind == trace.Exit && strings.HasPrefix(end.Code, "done") && strings.Contains(end.Code, "||") && phrase.Listed("read [ [[ ((", last.Args[0]) && !r.acted():
+			return one(at(end, r.missed("a loop returns the status of the last command in its body, here a test that was false, so the || after it ended the script",
+				"write that test as if ...; then ...; fi, or end the loop's body with true")))
 		case end.Kind == trace.Exit || end.Status == 0 || last.Args[0] == "exit" || startsOwnCode(r, last):
 		case last.Errexit && (r.verdict.Failed() || !r.acted()):
 			return one(at(last, withMistake(r.missed("set -e ended the script at this line, as "+failedAt(r, last, end.Status), allowFailure), r.stderr)))
@@ -31,6 +35,20 @@ func endedEarly(r *run) []finding.Finding {
 			f := r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0")
 			f.Severity = finding.Warning
 			return one(at(last, f))
+		}
+	}
+	return neverStarted(r)
+}
+
+// startsMain is a test of whether a script was started, and not loaded by another.
+const startsMain lazy.Pattern = `argv\[1\].*import\.meta|import\.meta.*argv\[1\]|import\.meta\.main|require\.main|BASH_SOURCE.*=.*\$\{?0`
+
+// neverStarted finds a script that took itself for a library, and so never looked at its payload.
+func neverStarted(r *run) []finding.Finding {
+	for i, e := range r.trace.Of(trace.Step) {
+		if startsMain.In(e.Code) && r.idle && r.trace.LinesAfter(i) <= 1 && r.call.Result.StdinUnread == r.call.Stdin.Size {
+			return one(at(e, r.missed("the script never reads its payload: this test of whether it is the main program was false, as it is through a symlink or a launcher, or in a path with a space",
+				"compare real paths, as in fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url), or call main without the test")))
 		}
 	}
 	return nil

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
@@ -23,6 +26,7 @@ const (
 	bugs = `AttributeError TypeError NameError UnboundLocalError ReferenceError RangeError IndexError error PatternError ` +
 		`UnicodeDecodeError UnicodeEncodeError ZeroDivisionError RecursionError`
 	absentFile lazy.Pattern = `(?:No such file or directory: '|ENOENT: no such file or directory, \w+ ')([^']+)'|([^\s:'"]+)'?: No such file`
+	notJSON    lazy.Pattern = `^JSONDecodeError|^SyntaxError.*JSON`
 	// fallsBack is shell source that has another way to do what failed.
 	fallsBack lazy.Pattern = `\|\|\s*(?:\w+=)?(?:\$\(|[a-df-su-z]\w+ )`
 	// probes is shell source that asks whether a program is there. Its group is the program.
@@ -54,15 +58,21 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 	case e.Kind == trace.Program:
 		f = r.missed(fmt.Sprintf("%s failed with status %d, and the hook went on", e.Name, e.Status), "correct the command, and let its errors show", said(phrase.LastLine(text)))
 	case e.Name == "" || e.Args != nil:
-		f = r.missed("a command failed, and the hook went on", "correct the command, and let its errors show", said(phrase.LastLine(text)))
+		f = r.missed("a command did not work as meant, and the hook went on", "correct the command, and let its errors show", quote(cmp.Or(e.Name, "stderr"), phrase.LastLine(text)))
 	default:
 		text = e.Name + ": " + text
 		f = r.missed("an exception was caught and hidden: "+phrase.Clip(text), "correct the error, and catch only those that you expect")
 	}
 	w, known := wordingOf(text)
 	sure := known && w.sure || phrase.Listed(bugs, e.Name) || e.Name == "SyntaxError" && !strings.Contains(text, "JSON")
+	if notJSON.In(text) && !sure && r.gaveUp(i) && r.trace.Files(trace.Parsed, trace.Read) == nil && gjson.ValidBytes(r.payload.Raw) {
+		sure, f.Fix = true, "read all of stdin once, with no limit on its size or time, and parse it unchanged; give an inline script with -c, not on stdin"
+		f.Cause += "; the agent sent " + phrase.Size(r.call.Stdin.Size) + " of valid JSON, so the hook cut it, changed it, or found stdin empty because something else had read or replaced it"
+	} else {
+		f = withWording(f, text)
+	}
 	told := e.Text != "" && strings.Contains(r.verdict.ToUser+r.verdict.ToModel, e.Text) && r.guards()
-	switch f = withWording(f, text); {
+	switch {
 	case e.Kind == trace.Program && e.Status == 0 && !sure, r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i)), e.Name == "" && fallsBack.In(e.Code):
 		return f, false
 	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
@@ -85,14 +95,16 @@ func (hiddenError) recovered(r *run, at int, failed trace.Event) bool {
 func (hiddenError) optional(r *run, e trace.Event, text string) bool {
 	path := absentFile.Group(text)
 	if _, known := wordingOf(text); path == "" {
-		return e.Kind == trace.Program && !known || phrase.ContainsAny(text, "not a git repository", "onnect", "resolve host", "fetch failed", "urlopen") || e.Name == "KeyError" && !r.meansToAnswer()
+		return e.Kind == trace.Program && !known && !strings.HasPrefix(text, phrase.BaseName(e.Name)+": ") && !strings.HasPrefix(strings.ToLower(text), "usage") || phrase.ContainsAny(text, "not a git repository", "onnect", "resolve host", "fetch failed", "urlopen") || e.Name == "KeyError" && !r.meansToAnswer()
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.dir, path)
 	}
 	// A file of that name nearby shows that the path is wrong.
 	places := []string{r.project, filepath.Join(r.project, r.facts.Folder), filepath.Dir(e.File)}
-	return !slices.Contains(r.trace.Files(trace.Write, trace.Append), path) && !slices.ContainsFunc(places, func(dir string) bool { return files.IsFile(filepath.Join(dir, filepath.Base(path))) })
+	return (files.Exists(path) || !slices.Contains(r.trace.Files(trace.Write, trace.Append), path)) && !slices.ContainsFunc(places, func(dir string) bool {
+		return dir != filepath.Dir(path) && files.IsFile(filepath.Join(dir, filepath.Base(path)))
+	})
 }
 
 // failedProbe finds a hook that ends as soon as it has found that a program is not installed.

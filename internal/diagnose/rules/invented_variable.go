@@ -16,7 +16,7 @@ import (
 // inventedVariable finds a hook that looks for its input in the environment.
 type inventedVariable struct{}
 
-const readsStdin lazy.Pattern = `(?i)stdin|\$\(cat\b|\bread |readFileSync\(0|\$input\b|Console\]::In`
+const changedFile lazy.Pattern = `^(?:CHANGED|EDITED|MODIFIED|CURRENT|TARGET|TOOL|TOOL_ARG)_(?:FILE|PATH)(?:S|_PATHS?)?$`
 
 func (v inventedVariable) inCall(r *run) []finding.Finding {
 	return v.find(&r.subject, func(why, fix string) finding.Finding {
@@ -37,7 +37,7 @@ func (v inventedVariable) inHook(h *hook) []finding.Finding {
 func (v inventedVariable) find(s *subject, report reporter) []finding.Finding {
 	for _, src := range s.sources() {
 		for _, read := range src.VariableReads() {
-			if field := v.field(s.facts.Fields, read.Path); field != "" && v.isUnset(s, src, read.Path) {
+			if field := v.field(s.facts.Fields, read.Path); field != "" && v.isUnset(s, src, read.Path, field) {
 				why := fmt.Sprintf("the agent does not set %s; the value is in the JSON on stdin, as %s", read.Path, field)
 				return one(inSource(src, read.Offset, report(why, v.fix(src, read.Path, field))))
 			}
@@ -46,9 +46,9 @@ func (v inventedVariable) find(s *subject, report reporter) []finding.Finding {
 	return nil
 }
 
-func (inventedVariable) isUnset(s *subject, src *script.Source, name string) bool {
-	// In a script that also reads stdin the variable is only a fallback, and a path may come from whatever starts it.
-	if s.isSet(name) || assigns(s.Text, name) || src.Path != "" && (strings.HasPrefix(name, "FILE") || readsStdin.In(src.Text)) {
+func (inventedVariable) isUnset(s *subject, src *script.Source, name, field string) bool {
+	// In a script that also names the field the variable is only a fallback, and a path may come from whatever starts it.
+	if s.isSet(name) || assigns(s.Text, name) || src.Path != "" && (strings.HasPrefix(name, "FILE") || s.mentions(lazy.Pattern(field[strings.LastIndexByte(field, '.')+1:]))) {
 		return false
 	}
 	if _, prefixed := cutAgentPrefix(name); prefixed {
@@ -85,6 +85,12 @@ func (inventedVariable) field(fields *agent.Fields, variable string) string {
 		return fields.Files[0]
 	case phrase.Listed("COMMAND TOOL_COMMAND", name), prefixed && name == "BASH_COMMAND":
 		return fields.Command
+	case prefixed && changedFile.In(name):
+		return fields.Files[0]
+	case prefixed && name == "SESSION_ID":
+		return fields.Session
+	case prefixed && name == "TRANSCRIPT_PATH":
+		return fields.Transcript
 	case phrase.Listed("PROMPT USER_PROMPT", name):
 		return fields.Prompt
 	case phrase.Listed("HOOK_EVENT HOOK_EVENT_NAME", name):

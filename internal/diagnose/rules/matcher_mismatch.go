@@ -114,6 +114,13 @@ func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding
 // meant returns what a name that matches nothing should be. Any other unknown name
 // may be a tool of another release.
 func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
+	if values := strings.Fields(h.event.Values); !slices.Contains(values, name) {
+		for _, value := range values {
+			if near := strings.ToLower(name); strings.HasPrefix(value, near) || strings.HasPrefix(near, value) || phrase.IsSlip(near, value) {
+				return value, fmt.Sprintf("the %s is %s, not %s", h.event.Subject, value, phrase.Clip(name))
+			}
+		}
+	}
 	if _, known := h.facts.Tool(name); known || !h.event.AboutTool() {
 		return "", ""
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +34,9 @@ func (n neverMatches) inTrace(r *run) []finding.Finding {
 	if found := n.nearMiss(r, comparisons); found != nil {
 		return found
 	}
+	if found := n.otherDialect(r); found != nil {
+		return found
+	}
 	if found := n.otherOccasion(r, comparisons); found != nil {
 		return found
 	}
@@ -60,6 +64,8 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 		switch other := slices.IndexFunc(c.Literals, func(l string) bool { return strings.EqualFold(l, c.Value) }); {
 		case strings.HasSuffix(c.Value, "\r") && c.Match(strings.TrimSuffix(c.Value, "\r")) != "":
 			why, fix = "it ends in a carriage return, as a line from a CRLF file or from jq on Windows does", `drop the CR where the value is read: | tr -d '\r', or jq -b`
+		case c.WithoutCR().Match(c.Value) != "":
+			why, fix = "the pattern ends in a carriage return, as a line from a file with CRLF line ends does", `save that file with LF, or drop the CR: ${line%$'\r'}`
 		case c.Match(strings.TrimSpace(c.Value)) != "":
 			why, fix = "it has white space or a newline around it", "strip or trim the value before the test"
 		case c.Match(strings.Trim(c.Value, `"`)) != "":
@@ -78,6 +84,41 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 			f.Consequence = "the hook took the wrong branch"
 		}
 		return one(at(c.Event, f))
+	}
+	return nil
+}
+
+// otherDialect finds a shell's test that failed, and whose pattern matches when it is read as most languages would.
+func (neverMatches) otherDialect(r *run) []finding.Finding {
+	const (
+		perlOnly     lazy.Pattern = `\\d|\(\?[:i]`
+		extendedOnly lazy.Pattern = `[^\\][|+]`
+		quotedRegexp lazy.Pattern = `=~ *(?:"[^"$]*[\^|*+\\][^"]*"|'[^']*[\^|*+\\][^']*'|"\$\{?\w+\}?") *\]\]`
+	)
+	fields := r.payload.Fields
+	text := r.payload.Get(jsonstr.First(r.payload.Raw, fields.Files...)) + "\n" + r.payload.Get(jsonstr.First(r.payload.Raw, fields.Texts...))
+	for _, e := range r.trace.Of(trace.Step, trace.Program) {
+		if len(e.Args) < 2 || e.Status != 1 || r.acted() {
+			continue
+		}
+		var why, fix string
+		value, pattern, options := text, e.Args[len(e.Args)-1], strings.Join(e.Args[1:len(e.Args)-1], "")
+		switch isGrep := e.Kind == trace.Program && e.Name == "grep" && !strings.ContainsAny(options, "FPv"); {
+		case isGrep && perlOnly.In(pattern):
+			why, fix = `grep knows neither \d nor (?:...)`, "write [0-9] and plain (...)"
+		case isGrep && !strings.Contains(options, "E") && extendedOnly.In(pattern) && !strings.Contains(pattern, `\|`):
+			why, fix = "without -E, grep takes | and + for plain characters", "use grep -E"
+		case len(e.Args) == 5 && e.Args[2] == "=~" && quotedRegexp.In(e.Code):
+			value, pattern, why, fix = e.Args[1], e.Args[3], "after =~, bash takes a quoted pattern for plain text", "put the pattern in a variable, and use that without quotes"
+		case len(e.Args) == 5 && e.Args[0] == "[" && strings.HasPrefix(e.Args[2], "=") && strings.Contains(e.Args[3], "*"):
+			value, pattern = e.Args[1], "^"+strings.ReplaceAll(regexp.QuoteMeta(e.Args[3]), `\*`, ".*")+"$"
+			why, fix = "[ ] compares plain text, and knows no wildcards", "use [[ ]] with the pattern unquoted, or case"
+		default:
+			continue
+		}
+		if re, err := regexp.Compile("(?m)" + pattern); err == nil && re.FindString(value) != "" {
+			return one(at(e, r.missed("the pattern did not match: "+why, fix, quote("it was to match", re.FindString(value)))))
+		}
 	}
 	return nil
 }

@@ -81,6 +81,7 @@ func all() []rule {
 
 		{id: "stdout-noise", call: stdoutNoise},
 		{id: "output-shape", call: outputShape{}.inCall},
+		{id: "lost-state", cause: true, trace: lostState},
 		{id: "hidden-error", cause: true, vague: true, trace: hiddenError{}.inTrace},
 		{id: "hook-crash", cause: true, vague: true, call: hookCrash},
 		{id: "known-error", cause: true, call: knownError},
@@ -91,6 +92,10 @@ func all() []rule {
 
 		{id: "context-cut", call: contextCut},
 		{id: "context-late", call: contextLate},
+		{id: "garbled-text", call: garbledText},
+		{id: "late-refusal", call: lateRefusal},
+		{id: "stale-transcript", call: staleTranscript},
+		{id: "rewrite-drops", call: rewriteDrops},
 		{id: "approves-all", trace: approvesAll},
 		{id: "rewrite-race", call: rewriteRace},
 		{id: "shared-file", trace: sharedFile},

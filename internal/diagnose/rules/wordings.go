@@ -91,6 +91,8 @@ var wordings = [...]wording{
 		"the awk program is not valid for this awk; only gawk has gensub and match with three arguments", "keep to POSIX awk"},
 
 	// JSON
+	{mistake, `(\S+) is false, and // replaced it`,
+		"jq's // takes false for absent, so $1 can never be switched off", "write $1 != false"},
 	{mistake, `control characters from U\+0000 through U\+001F must be escaped|Invalid control character at|Bad control character in string`,
 		`the JSON had a raw line break inside a string: the echo of sh, dash and zsh expands each \n in the payload`, `pass the payload on unchanged: printf '%s\n' "$$input", not echo`},
 	{mistake, `parse error: Invalid escape|Invalid \\escape|Bad escaped character`,
@@ -145,6 +147,8 @@ var wordings = [...]wording{
 		"the regular expression is not valid for this interpreter", "correct it; flags such as (?i) must come first"},
 	{mistake, `(?s)File "<(?:string|stdin)>", line \d+.*SyntaxError: (?:unterminated|EOL while|invalid syntax|\(unicode error\))`,
 		"the inline Python is not valid, as when the payload is pasted into its source and has a quote in it", "pass the text on stdin or in a variable, never inside the source"},
+	{mistake, `ValueError: No (?:closing quotation|escaped character)`,
+		"shlex cannot split a command with an odd quote, as in a comment or a here-document", "fall back on the unsplit text, or refuse the call"},
 	{mistake, `externally-managed-environment`,
 		"pip may not install into this system's Python", "use a virtual environment, or uv run --script"},
 	{mistake, `pyenv: (?:version .* is not installed|\S+: command not found)|No (?:preset )?version (?:is )?(?:set|installed) for|mise.*not trusted`,
@@ -245,7 +249,7 @@ func withWording(f finding.Finding, text string) finding.Finding {
 		return f
 	}
 	f.Cause, f.Fix = f.Cause+"; "+w.cause, w.fix
-	if line := said(w.line); !slices.Contains(f.Evidence, line) && f.Evidence != nil {
+	if line := said(w.line); !slices.ContainsFunc(f.Evidence, func(e finding.Evidence) bool { return e.Text == line.Text }) && f.Evidence != nil {
 		f.Evidence = append(f.Evidence, line)
 	}
 	return f

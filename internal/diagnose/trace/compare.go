@@ -104,3 +104,9 @@ func (c Comparison) Match(value string) string {
 	}
 	return ""
 }
+
+// WithoutCR returns the comparison with no carriage return in its literals.
+func (c Comparison) WithoutCR() Comparison {
+	c.Literals = strings.Split(strings.ReplaceAll(strings.Join(c.Literals, "\x00"), "\r", ""), "\x00")
+	return c
+}

@@ -1,13 +1,10 @@
 package trace
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
@@ -104,6 +101,7 @@ func (p *reader) shellEffects(s *shellState, e Event) {
 		s.ownTrap = s.ownTrap || slices.Contains(args, "EXIT")
 	case name == "jq":
 		p.jq(s, e)
+		p.operands(e)
 	case !phrase.Listed("[ [[ test echo printf cd dirname basename . source exec case for", name) && !phrase.Listed("sh bash", phrase.BaseName(name)):
 		p.operands(e)
 	}
@@ -120,39 +118,13 @@ func (p *reader) operands(e Event) {
 	if e.Args[0] == "tee" && slices.Contains(e.Args, "-a") || e.Args[0] == "touch" {
 		kind = Append
 	}
+	st, _ := script.StepOf(e.Args)
 	for i, arg := range e.Args[1:] {
-		if path := p.absolute(arg); len(arg) < 4096 && files.IsFile(path) && !strings.HasPrefix(path, "/dev/") {
+		if path := p.absolute(arg); len(arg) < 4096 && (st.Script == nil || arg != st.Script.Value) && files.IsFile(path) && !strings.HasPrefix(path, "/dev/") {
 			if phrase.Listed("mv cp", e.Args[0]) && i == len(e.Args)-2 {
 				kind = Write
 			}
 			p.add(e, kind, path, "")
-		}
-	}
-}
-
-const (
-	// jqChoice is a path from the top of jq's input, with those that stand in for it.
-	jqChoice     lazy.Pattern = `(?:^|[\s(,\[])((?:\.[A-Za-z_]\w*\??)+(?:\s*//\s*(?:\.[A-Za-z_]\w*\??)+)*)`
-	variableName lazy.Pattern = `\$\{?(\w+)`
-	otherInput   lazy.Pattern = `\|\s*jq\b|<`
-	fromCat      lazy.Pattern = `\bcat\s*(?:-\s*)?\|`
-)
-
-// jq notes the paths that a filter reads from the payload in vain.
-func (p *reader) jq(s *shellState, e Event) {
-	operands := slices.DeleteFunc(slices.Clone(e.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	if len(operands) != 1 || slices.Contains(e.Args, "-n") {
-		return
-	}
-	getsPayload := !otherInput.In(e.Code) || fromCat.In(e.Code)
-	for _, use := range variableName.Regexp().FindAllStringSubmatch(e.Code, -1) {
-		getsPayload = getsPayload || s.values[use[1]] == string(bytes.TrimSpace(p.Payload))
-	}
-	filter, _, _ := strings.Cut(operands[0], "|")
-	for _, choice := range jqChoice.Regexp().FindAllStringSubmatch(filter, -1) {
-		paths := strings.Fields(strings.NewReplacer("//", " ", "?", "").Replace(choice[1]))
-		if getsPayload && !slices.ContainsFunc(paths, func(path string) bool { return gjson.GetBytes(p.Payload, path[1:]).Exists() }) {
-			p.add(e, Missing, paths[0][1:], "")
 		}
 	}
 }

@@ -48,6 +48,8 @@ const (
 	Step    Kind = "step"    // the line ran; under a shell, with a Status
 	Value   Kind = "value"   // the variable Name now holds Text
 	Missing Kind = "missing" // the payload has nothing at the path Name
+	Nested  Kind = "nested"  // other JSON has no key Name, but has it further down, at the path Text
+	Parsed  Kind = "parsed"  // the payload was parsed
 	Error   Kind = "error"   // an exception of the type Name, or a shell's message, with its Text
 	Program Kind = "program" // the program Name ended with a Status, and wrote Text to stderr
 	Exit    Kind = "exit"    // the source asked to end with a Status

@@ -101,23 +101,38 @@ function traceLines() {
   post("Debugger.setPauseOnExceptions", { state: "all" });
 }
 
-// watch has the objects of the payload note the keys that are looked for in vain.
-function watch(value, prefix) {
-  if (!value || typeof value !== "object" || Array.isArray(value)) return;
-  for (const key of Object.keys(value)) watch(value[key], `${prefix}${key}.`);
+const isObject = (value) => value && typeof value === "object" && !Array.isArray(value);
+
+// watch has an object tell of each key that the hook looks for in vain.
+function watch(value, tell) {
   Object.setPrototypeOf(value, new Proxy({}, {
     get(plain, key, self) {
       const at = typeof key === "string" && !(key in plain) && !["toJSON", "then", "length"].includes(key) && caller(false);
-      if (at) record("missing", at, prefix + key);
+      if (at) tell(at, key);
       return Reflect.get(plain, key, self);
     },
   }));
 }
 
+function watchPayload(value, prefix) {
+  if (!isObject(value)) return;
+  for (const key of Object.keys(value)) watchPayload(value[key], `${prefix}${key}.`);
+  watch(value, (at, key) => record("missing", at, prefix + key));
+}
+
+function watchOther(value) {
+  watch(value, (at, key) => {
+    const outer = Object.keys(value).find((outer) => isObject(value[outer]) && key in value[outer]);
+    if (outer) record("nested", at, key, "", `${outer}.${key}`);
+  });
+}
+
 function traceCalls() {
   around(JSON, "parse", (at, [text], value) => {
-    if (!value?.[process.env.HOOKCAP_TRACE_KEY]) return;
-    watch(value, "");
+    if (!isObject(value)) return;
+    if (!value[process.env.HOOKCAP_TRACE_KEY]) return watchOther(value);
+    record("parsed", at);
+    watchPayload(value, "");
     const broken = String(text).indexOf("\uFFFD");
     if (broken >= 0) record("value", at, "the parsed text", 0, String(text).slice(Math.max(0, broken - 10), broken + 10));
   });

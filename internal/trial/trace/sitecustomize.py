@@ -7,7 +7,7 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 LIBRARY = os.path.dirname(os.__file__)
 VISITS = 3  # of one line, after which a loop shows nothing new
 
-visits, values, raised = {}, {}, []
+visits, values, raised, nested = {}, {}, [], set()
 
 
 def is_own(path):
@@ -101,7 +101,9 @@ def note_program(frame, result):
 
 
 class Watched(dict):
-    """An object of the payload, which notes the keys that are looked for in vain."""
+    """A JSON object that notes the keys which are looked for in vain."""
+
+    path = None  # from the top of the payload, if it is a part of that
 
     def __missing__(self, key):
         self.has(key)
@@ -111,10 +113,16 @@ class Watched(dict):
         return self[key] if self.has(key) else default
 
     def has(self, key):
-        if not dict.__contains__(self, key):
+        if dict.__contains__(self, key):
+            return True
+        if self.path is not None:
             record("missing", sys._getframe(), self.path + str(key))
-            return False
-        return True
+        elif key not in nested:
+            for outer, inner in self.items():
+                if type(inner) is dict and key in inner:
+                    nested.add(key)
+                    record("nested", sys._getframe(), key, "", outer + "." + key)
+        return False
 
     __contains__ = has
 
@@ -138,7 +146,10 @@ def watch_json(module):
 
     def watching_loads(*args, **kwargs):
         value = loads(*args, **kwargs)
-        return watch(value, "") if type(value) is dict and os.environ.get("HOOKCAP_TRACE_KEY") in value else value
+        if type(value) is dict and os.environ.get("HOOKCAP_TRACE_KEY") in value:
+            record("parsed", sys._getframe())
+            return watch(value, "")
+        return Watched(value) if type(value) is dict and is_traced(sys._getframe(1)) else value
 
     module["loads"] = watching_loads
 

@@ -190,7 +190,7 @@ func (s *session) read() *steps.Trace {
 		records, _ = io.ReadAll(io.LimitReader(file, maxRecords)) // a part is a trace too, and the gap says so
 		_ = file.Close()
 	}
-	t := s.run.Read(records)
+	t := s.run.Read(trial.TranscriptCopy.Regexp().ReplaceAll(records, nil))
 	if len(records) == maxRecords {
 		t.Gaps = append(t.Gaps, "all that came after the first "+phrase.Size(maxRecords)+" of the trace")
 	}

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+// tidiesUp is source that removes or renames a file, as is done with a temporary one.
+const tidiesUp lazy.Pattern = `\b(?:rm|mv|unlink|remove|rename|replace|rmSync|unlinkSync|renameSync)\b`
+
+// lostState finds a hook that keeps its state or its log in a file which the next call will not find.
+func lostState(r *run) []finding.Finding {
+	const fromNothing lazy.Pattern = `(?:^|[-_.])(undefined|null|None)(?:$|[-_.])`
+	for _, e := range r.trace.Of(trace.Write, trace.Append) {
+		var why, fix string
+		switch below, inDir := files.Below(r.dir, e.Name); {
+		case slices.Contains(strings.FieldsFunc(filepath.Base(e.Name), func(c rune) bool { return c < '0' || c > '9' }), e.Process) && !r.mentions(tidiesUp):
+			why, fix = "its name has the hook's process id, which is new on each call", "name it by the payload's "+r.payload.Fields.Session
+		case fromNothing.In(filepath.Base(e.Name)):
+			why = "its name was made from a value that is " + fromNothing.Group(filepath.Base(e.Name)) + ", so all sessions share it"
+			fix = "name it by the payload's " + r.payload.Fields.Session
+		case inDir && !samePlace(r.dir, r.project) && files.Within(r.project, r.dir) && files.IsFile(filepath.Join(r.project, below)) && !bytes.Contains(r.payload.Raw, []byte(filepath.Base(e.Name))):
+			why = "its path is relative, so it follows the agent's cd, and the project's folder has another " + below
+			fix = "write " + relativePath{}.under(script.POSIXForm, r.facts.ProjectDirVar, below, false)
+		default:
+			continue
+		}
+		return one(at(e, warning("what the hook keeps in "+phrase.Clip(filepath.Base(e.Name))+" is lost or mixed up between calls", why, fix, quote("wrote", e.Name))))
+	}
+	return nil
+}

@@ -1,0 +1,21 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/finding"
+)
+
+// rewriteDrops finds a new input that leaves out fields which the hook does not know of.
+func rewriteDrops(r *run) []finding.Finding {
+	dropped := slices.DeleteFunc(slices.Clone(r.verdict.Dropped), func(name string) bool {
+		return slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return strings.Contains(src.Text, name) })
+	})
+	if !r.verdict.InputUpdated || len(dropped) == 0 {
+		return nil
+	}
+	return one(warning("the tool ran without the "+strings.Join(dropped, " and ")+" that the model gave it", "updatedInput replaces the whole input, and drops what it does not repeat",
+		"copy "+r.payload.Fields.Input+", and change only the field that you mean"))
+}
