@@ -19,6 +19,8 @@ type Event struct {
 	AtStart bool
 	// InSubagent is the name under which a subagent's own settings list the event, if that differs.
 	InSubagent string
+	// IfToolFails names the event that comes in this one's place when the tool has failed.
+	IfToolFails string
 
 	Gate verdict.Gate // what a hook's objection achieves
 	Step string       // for GateStep: what is held up, such as "the compaction"

@@ -8,8 +8,8 @@ import (
 	"hookcap/internal/files"
 )
 
-// checkout returns the top of the repository that holds dir, or "".
-func checkout(dir string) string {
+// Checkout returns the top of the repository that holds dir, or "".
+func Checkout(dir string) string {
 	for _, dir := range slices.Backward(files.DownTo("", dir)) {
 		if files.Exists(dir, ".git") {
 			return dir
@@ -20,7 +20,7 @@ func checkout(dir string) string {
 
 // commit returns what git rev-parse HEAD would, or "" where it takes git to find that out.
 func commit(dir string) string {
-	top := checkout(dir)
+	top := Checkout(dir)
 	if top == "" {
 		return ""
 	}

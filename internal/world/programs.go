@@ -87,7 +87,7 @@ func (s Scene) expand(word string) string {
 	}
 	return os.Expand(word, func(name string) string {
 		if name == ".git" {
-			return checkout(s.Dir)
+			return Checkout(s.Dir)
 		}
 		name, fallback, _ := strings.Cut(name, ":-")
 		return cmp.Or(environ.Get(s.Env, name), fallback)

@@ -1,5 +1,5 @@
 about: A traced hook read a key that the payload lacks, and did nothing for want of it. From `why`.
-threads: [objectstack-ai/objectui#7260]
+threads: [objectstack-ai/objectui#7260, daymade/claude-code-skills#301]
 bad:
   - why: true
     runs: 1
@@ -15,7 +15,7 @@ bad:
     as: h.py
     event: PostToolUse
     more: ',"tool_response":{"stdout":"password=x","stderr":""}'
-    says: 'tool_response has: stdout, stderr'
+    says: move the hook to PostToolUseFailure
     script: |
       import json, sys
       def check(call):

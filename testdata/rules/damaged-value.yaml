@@ -1,5 +1,5 @@
 about: A variable holds an empty, cut or garbled copy of a value in the payload. From `why`.
-threads: [opena2a-org/secretless-ai#99]
+threads: [opena2a-org/secretless-ai#99, cooneycw/claude-power-pack#700]
 bad:
   - why: true
     runs: 1
@@ -59,6 +59,14 @@ bad:
       file=$(jq -r .tool_input.file_path)
       wc -l $file >/dev/null 2>&1
       exit 0
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: shifted
+    script: |
+      #!/bin/bash
+      IFS=$'\t' read -r file cmd < <(jq -r '[.tool_input.file_path // "", .tool_input.command] | @tsv')
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
 good:
   - why: true
     runs: 1

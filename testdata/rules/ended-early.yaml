@@ -1,5 +1,5 @@
 about: A shell script ended at a command that failed, by `set -e`, an ERR trap or its last test. From `why`.
-threads: [nyldn/claude-octopus#313, edouard-claude/snip#27, stuinfla/ruvnet-brain#80, deftai/directive#2846]
+threads: [nyldn/claude-octopus#313, edouard-claude/snip#27, stuinfla/ruvnet-brain#80, deftai/directive#2846, Digital-Process-Tools/claude-remember#200]
 bad:
   - why: true
     runs: 1
@@ -47,6 +47,21 @@ bad:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       [[ $cmd == *prod* ]] && { echo no >&2; exit 2; }
+  - why: true
+    runs: 1
+    event: UserPromptSubmit
+    says: jq returned 2
+    script: |
+      #!/bin/bash
+      jq -n --rawfile notice notice.txt . 2>/dev/null
+  - why: true
+    runs: 1
+    says: set -u ended
+    script: |
+      #!/bin/bash
+      set -eu
+      count=1
+      (( count > limit ))
   - why: true
     runs: 1
     says: a loop returns

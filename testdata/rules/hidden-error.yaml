@@ -4,6 +4,14 @@ bad:
   - why: true
     runs: 1
     as: h.py
+    after: ' 2>/dev/null || true'
+    says: before it ran any line
+    script: |
+      import json, sys
+      if True print()
+  - why: true
+    runs: 1
+    as: h.py
     event: PostToolUse
     more: ',"tool_response":{"stdout":"password=x","stderr":""}'
     says: AttributeError

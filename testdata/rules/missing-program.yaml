@@ -5,4 +5,5 @@ bad:
   - {script: "#!/usr/bin/env pythonn", runs: 1}
   - {script: "#!/no/such/python", runs: 1}
   - {command: jq ., windows: {exit: 1, stderr: "'jq' は、内部コマンドまたは外部コマンド、\n操作可能なプログラムまたはバッチ ファイルとして認識されていません。"}}
+  - {script: "#!/bin/bash\nnote=\"Run `no-such-linter` first.\"\n", runs: 1, says: backticks}
 good: [{script: "#!/bin/sh\ncommand -v jqq >/dev/null || exit 0\njqq .", runs: 1}]

@@ -1,5 +1,5 @@
 about: A test misses what it is for, because the value comes in another form, or its entry never gives it that tool or event. From `why`.
-threads: [duct-tape-and-markdown/temper#39, pcvelz/superpowers#27]
+threads: [duct-tape-and-markdown/temper#39, pcvelz/superpowers#27, affaan-m/ECC#2829]
 bad:
   - why: true
     runs: 1
@@ -102,6 +102,24 @@ bad:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       if [ "$cmd" = "*prod*" ]; then exit 2; fi
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: './deploy to=/srv'
+    says: beside a sign
+    script: |
+      const fs = require("fs");
+      const call = JSON.parse(fs.readFileSync(0, "utf8"));
+      if (/\b(drop|deploy to=)\b/.test(call.tool_input.command)) process.exit(2);
+  - why: true
+    runs: 1
+    text: git push --force
+    says: beside a sign
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if grep -qE '\b--force\b' <<<"$cmd"; then exit 2; fi
 good:
   - why: true
     runs: 1
@@ -119,6 +137,13 @@ good:
       #!/bin/bash
       file=$(jq -r .tool_input.file_path)
       case $file in "$CLAUDE_PROJECT_DIR"/*) ;; *) echo "Stay in the project." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    text: make format
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if grep -qE '\brm\b' <<<"$cmd"; then exit 2; fi
   - why: true
     runs: 1
     text: 'ls && echo hi'

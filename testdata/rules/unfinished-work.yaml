@@ -1,5 +1,5 @@
-about: A Node hook did not wait for its own work or output. From `why`.
-threads: [affaan-m/ECC#2924]
+about: A hook did not wait for its own work or output. From `why`.
+threads: [affaan-m/ECC#2924, anthropics/claude-code#43903]
 bad:
   - why: true
     runs: 1
@@ -37,6 +37,15 @@ bad:
       const fs = require("fs");
       fs.appendFile("log", "x", () => {});
       process.exit(0);
+  - why: true
+    runs: 1
+    as: h.py
+    says: in the buffer
+    script: |
+      import json, sys
+      import os
+      print(json.dumps({"decision": "block", "reason": "CI only."}))
+      os._exit(0)
 good:
   - why: true
     runs: 1

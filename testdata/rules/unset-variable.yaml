@@ -5,6 +5,7 @@ bad:
   - {command: python3, entry: '"args": ["$CLAUDE_PROJECT_DIR/h.py"]'}
   - {command: "python3 \"~/.claude/h.py\"", says: "fix: python3 \"$HOME\"/.claude/h.py"}
   - {command: "python3 '$CLAUDE_PROJECT_DIR/h.py'", files: {h.py: ""}, runs: 1, says: "fix: python3 \"$CLAUDE_PROJECT_DIR\"/h.py"}
+  - {command: 'sh "${PROJECT_ROOT}/h.sh"', files: {h.sh: ""}, runs: 1, says: "PROJECT_ROOT is not set"}
 good:
   - {command: python3, entry: '"args": ["${CLAUDE_PROJECT_DIR}/h.py"]', files: {h.py: ""}}
   - {command: "python3 \"$CLAUDE_PROJECT_DIR\"/h.py", files: {h.py: ""}, runs: 1}

@@ -22,7 +22,7 @@ var events = []agent.Event{
 		},
 	},
 	{
-		Name: "PostToolUse", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Name: "PostToolUse", Subject: "tool_name", Tests: agent.ToolName, IfToolFails: "PostToolUseFailure", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateFeedback, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: agent.HaltInstead,
 		Specific: []agent.Member{
 			{Name: "additionalContext", Type: agent.String},

@@ -21,6 +21,8 @@ import (
 // absentKey finds a traced read of a key that the payload lacks, where that kept the hook from its job.
 type absentKey struct{}
 
+const aboutFailure lazy.Pattern = `(?i)exit|return_?code|error|success|status`
+
 func (a absentKey) inTrace(r *run) []finding.Finding {
 	if r.verdict.Failed() {
 		return nil
@@ -49,6 +51,10 @@ func (a absentKey) inTrace(r *run) []finding.Finding {
 			f := r.missed(fmt.Sprintf("it ends when it finds no %s, which this %s payload does not have", path, r.event.Name),
 				"read a key that is there, or move the hook to an event that has this one", quote(cmp.Or(parent, "the payload")+" has", strings.Join(keys, ", ")))
 			f.Severity, f.Consequence = finding.Warning, "the hook has done nothing in any call"
+			if other := r.event.IfToolFails; other != "" && aboutFailure.In(path) {
+				f.Cause += "; a tool that fails brings " + other + " in its place"
+				f.Fix = "move the hook to " + other
+			}
 			return one(at(e, f))
 		}
 	}

@@ -43,7 +43,7 @@ func damagedValue(r *run) []finding.Finding {
 		}
 		return one(at(e, f))
 	}
-	return splitPath(r)
+	return append(splitPath(r), shiftedFields(r)...)
 }
 
 // takesStdin is an assignment that reads the hook's own stdin to its end.
@@ -67,7 +67,7 @@ func (r *run) lostWithSubshell(at int) bool {
 		case e.Kind == trace.Value && e.Name == set.Name:
 			return false
 		case e.Kind == trace.Step && phrase.Listed("[ [[ test exit", e.Args[0]) && phrase.ContainsAny(e.Code, "$"+set.Name+" ", "$"+set.Name+`"`, "${"+set.Name):
-			return !slices.Contains(e.Args, set.Text)
+			return len(e.Args) > 1 && e.Args[1] != set.Text && !(strings.HasPrefix(e.Args[1], "-") && slices.Contains(e.Args, set.Text))
 		}
 	}
 	return false
@@ -80,6 +80,24 @@ func splitPath(r *run) []finding.Finding {
 	for _, e := range r.trace.Of(trace.Step) {
 		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Args[0]) {
 			return one(at(e, r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0]))))
+		}
+	}
+	return nil
+}
+
+// shiftedFields finds a read of tab-separated values of which one before the last was empty.
+func shiftedFields(r *run) []finding.Finding {
+	for _, missing := range r.trace.Of(trace.Missing) {
+		_, rest, _ := strings.Cut(missing.Code, missing.Name)
+		value, later, _ := strings.Cut(rest, ",")
+		if !strings.Contains(later, "@tsv") || strings.Contains(value, "//") && !phrase.ContainsAny(value, `""`, "empty") || r.acted() {
+			continue
+		}
+		for _, e := range r.trace.Of(trace.Step) {
+			if slices.Contains(e.Args, "read") && strings.Contains(e.Code, `IFS=$'\t'`) {
+				return one(at(e, r.missed("read skips an empty field between tabs, so with no "+missing.Name+" the values after it shifted into the wrong variables",
+					"give an empty value a stand-in, or read each value with a jq of its own")))
+			}
 		}
 	}
 	return nil

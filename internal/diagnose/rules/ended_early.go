@@ -29,8 +29,12 @@ func endedEarly(r *run) []finding.Finding {
 			return one(at(end, r.missed("a loop returns the status of the last command in its body, here a test that was false, so the || after it ended the script",
 				"write that test as if ...; then ...; fi, or end the loop's body with true")))
 		case end.Kind == trace.Exit || end.Status == 0 || last.Args[0] == "exit" || startsOwnCode(r, last):
+		case strings.Contains(phrase.LastLine(r.stderr), "unbound variable"):
+			return one(at(last, withMistake(r.missed("set -u ended the script here or on the next line", ""), r.stderr)))
 		case last.Errexit && (r.verdict.Failed() || !r.acted()):
 			return one(at(last, withMistake(r.missed("set -e ended the script at this line, as "+failedAt(r, last, end.Status), allowFailure), r.stderr)))
+		case r.blockedBy2() && r.stderr == "" && phrase.Listed("jq grep egrep awk sed ls diff sort [ test", last.Args[0]):
+			return one(at(last, r.fault("the script has no exit at its end, so its status is that of its last command: "+failedAt(r, last, end.Status), "correct that command, and end the script with exit 0")))
 		case r.verdict.Failure == verdict.Crashed && r.stderr == "" && phrase.Listed("[ [[ test grep ((", last.Args[0]):
 			f := r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0")
 			f.Severity = finding.Warning

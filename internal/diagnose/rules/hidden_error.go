@@ -65,6 +65,9 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 	}
 	w, known := wordingOf(text)
 	sure := known && w.sure || phrase.Listed(bugs, e.Name) || e.Name == "SyntaxError" && !strings.Contains(text, "JSON")
+	if src := h.neverBegan(r, e); src != nil {
+		sure, f.Cause = true, fmt.Sprintf("%s failed with status %d before it ran any line of %s, and the command hid that", e.Name, e.Status, phrase.BaseName(src.Path))
+	}
 	if notJSON.In(text) && !sure && r.gaveUp(i) && r.trace.Files(trace.Parsed, trace.Read) == nil && gjson.ValidBytes(r.payload.Raw) {
 		sure, f.Fix = true, "read all of stdin once, with no limit on its size or time, and parse it unchanged; give an inline script with -c, not on stdin"
 		f.Cause += "; the agent sent " + phrase.Size(r.call.Stdin.Size) + " of valid JSON, so the hook cut it, changed it, or found stdin empty because something else had read or replaced it"
@@ -82,6 +85,17 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 		f.Severity = finding.Warning
 	}
 	return f, true
+}
+
+// neverBegan returns the hook's own script that an interpreter was to run, if that failed before the script's first line.
+func (hiddenError) neverBegan(r *run, e trace.Event) *script.Source {
+	st, _ := script.StepOf(e.Args)
+	src := r.scriptOf(st)
+	if e.Kind != trace.Program || e.Status == 0 || src == nil || src.Info == nil ||
+		!phrase.Listed("python node", script.ProgramName(e.Name)) || slices.ContainsFunc(r.trace.Events, func(x trace.Event) bool { return x.File == src.Path }) {
+		return nil
+	}
+	return src
 }
 
 // recovered reports whether the script had another way: a command after ||, or the same program with other options.
@@ -109,7 +123,8 @@ func (hiddenError) optional(r *run, e trace.Event, text string) bool {
 
 // failedProbe finds a hook that ends as soon as it has found that a program is not installed.
 func (hiddenError) failedProbe(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
-	if e.Args == nil || e.Status == 0 || r.trace.LinesAfter(i) > 3 || r.acted() {
+	if e.Args == nil || e.Status == 0 || r.trace.LinesAfter(i) > 3 || r.acted() ||
+		slices.ContainsFunc(r.trace.Events[i:], func(later trace.Event) bool { return later.Kind == trace.Value && later.Text != "" }) {
 		return f, false
 	}
 	name := probes.Group(strings.Join(e.Args, " "))

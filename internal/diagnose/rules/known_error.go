@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
@@ -21,7 +23,7 @@ func knownError(r *run) []finding.Finding {
 	}
 	f := r.fault(w.cause, w.fix, quote(label, w.line))
 	f.Severity, f.Consequence, f.Detail = finding.Warning, "a step of the hook failed, though it exited 0", string(w.pattern)
-	if label == "stderr" && (!w.sure || r.answered(r.verdict)) {
+	if label == "stderr" && (!w.sure || r.answered(r.verdict) && !strings.Contains(w.line, "syntax error")) {
 		f.Severity = finding.Note
 	}
 	f.Try.Command = "why"

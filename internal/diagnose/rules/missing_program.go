@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"hookcap/internal/diagnose/script"
@@ -40,6 +41,9 @@ func (m missingProgram) inCall(r *run) []finding.Finding {
 				}
 				if phrase.Listed(shellBuiltins, name) {
 					f = r.fault("this shell has no "+name+", so that step of the hook never ran", f.Fix, said(c.line))
+				}
+				if r.mentions(lazy.Pattern(`"[^"\n]*\w ` + "`" + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\b`)) {
+					f = r.fault("the shell ran words between backticks in a double-quoted text as the command "+phrase.Clip(name), `write that text in single quotes, or put \ before each backtick`, said(c.line))
 				}
 				return one(withMistake(f, c.line))
 			}

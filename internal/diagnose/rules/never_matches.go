@@ -37,6 +37,9 @@ func (n neverMatches) inTrace(r *run) []finding.Finding {
 	if found := n.otherDialect(r); found != nil {
 		return found
 	}
+	if found := n.falseBoundary(r); found != nil {
+		return found
+	}
 	if found := n.otherOccasion(r, comparisons); found != nil {
 		return found
 	}
@@ -95,8 +98,7 @@ func (neverMatches) otherDialect(r *run) []finding.Finding {
 		extendedOnly lazy.Pattern = `[^\\][|+]`
 		quotedRegexp lazy.Pattern = `=~ *(?:"[^"$]*[\^|*+\\][^"]*"|'[^']*[\^|*+\\][^']*'|"\$\{?\w+\}?") *\]\]`
 	)
-	fields := r.payload.Fields
-	text := r.payload.Get(jsonstr.First(r.payload.Raw, fields.Files...)) + "\n" + r.payload.Get(jsonstr.First(r.payload.Raw, fields.Texts...))
+	text := r.subjectText()
 	for _, e := range r.trace.Of(trace.Step, trace.Program) {
 		if len(e.Args) < 2 || e.Status != 1 || r.acted() {
 			continue
@@ -121,6 +123,40 @@ func (neverMatches) otherDialect(r *run) []finding.Finding {
 		}
 	}
 	return nil
+}
+
+// falseBoundary finds a regular expression that failed only because a \b stands beside a character that is not part of a word.
+func (neverMatches) falseBoundary(r *run) []finding.Finding {
+	const (
+		bounded    lazy.Pattern = `/((?:\\.|[^/\\\s])(?:\\.|[^/\\])*)/|'([^']*)'|"([^"]*)"`
+		endsOther  lazy.Pattern = `[^\w\s]$`
+		opensOther lazy.Pattern = `^[^\w\s]`
+	)
+	text := r.subjectText()
+	for _, e := range r.trace.Of(trace.Step) {
+		if !strings.Contains(e.Code, `\b`) || r.acted() {
+			continue
+		}
+		for _, literal := range bounded.Regexp().FindAllStringSubmatch(e.Code, 10) {
+			pattern := literal[1] + literal[2] + literal[3]
+			if re, err := regexp.Compile(pattern); err != nil || re.MatchString(text) {
+				continue
+			}
+			for loose, edge := range map[string]lazy.Pattern{strings.TrimSuffix(pattern, `\b`): endsOther, strings.TrimPrefix(pattern, `\b`): opensOther} {
+				if re, err := regexp.Compile(loose); err == nil && edge.In(re.FindString(text)) {
+					return one(at(e, r.missed(`the pattern did not match: \b holds only beside a letter, a digit or _, and here it stands beside a sign`,
+						`drop that \b, or write (^|\s) or (\s|$)`, quote("it was to match", re.FindString(text)))))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// subjectText returns the file and the text of the call, which a guard's patterns are for, each on its own line.
+func (r *run) subjectText() string {
+	fields := r.payload.Fields
+	return r.payload.Get(jsonstr.First(r.payload.Raw, fields.Files...)) + "\n" + r.payload.Get(jsonstr.First(r.payload.Raw, fields.Texts...))
 }
 
 // otherOccasion finds a hook that tests only for tools or events which its entry never gives it.

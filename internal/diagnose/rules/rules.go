@@ -46,6 +46,7 @@ func all() []rule {
 		{id: "ineffective-field", hook: ineffectiveField{}.inHook},
 		{id: "duplicate-hook", config: duplicateHook{}.inConfig},
 		{id: "matcher-mismatch", hook: matcherMismatch{}.inHook},
+		{id: "matcher-omits", hook: matcherOmits},
 		{id: "matcher-slow", hook: matcherSlow},
 		{id: "matcher-powershell", hook: matcherPowerShell{}.inHook, call: matcherPowerShell{}.inCall},
 
@@ -81,6 +82,7 @@ func all() []rule {
 
 		{id: "stdout-noise", call: stdoutNoise},
 		{id: "output-shape", call: outputShape{}.inCall},
+		{id: "other-worktree", cause: true, trace: otherWorktree},
 		{id: "lost-state", cause: true, trace: lostState},
 		{id: "hidden-error", cause: true, vague: true, trace: hiddenError{}.inTrace},
 		{id: "hook-crash", cause: true, vague: true, call: hookCrash},
@@ -96,6 +98,7 @@ func all() []rule {
 		{id: "late-refusal", call: lateRefusal},
 		{id: "stale-transcript", call: staleTranscript},
 		{id: "rewrite-drops", call: rewriteDrops},
+		{id: "mention-blocked", trace: mentionBlocked},
 		{id: "approves-all", trace: approvesAll},
 		{id: "rewrite-race", call: rewriteRace},
 		{id: "shared-file", trace: sharedFile},

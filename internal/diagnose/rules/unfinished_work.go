@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
@@ -12,16 +13,23 @@ import (
 	"hookcap/internal/phrase"
 )
 
-// asyncFunction has the name of an async function as a group.
-const asyncFunction lazy.Pattern = `async function\s+(\w+)|(\w+)\s*=\s*async\b`
+const (
+	// asyncFunction has the name of an async function as a group.
+	asyncFunction lazy.Pattern = `async function\s+(\w+)|(\w+)\s*=\s*async\b`
+	printsJSON    lazy.Pattern = `print\(json\.|sys\.stdout`
+)
 
-// unfinishedWork finds a Node hook that did not wait for its own work.
+// unfinishedWork finds a hook that did not wait for its own work.
 func unfinishedWork(r *run) []finding.Finding {
 	for _, e := range r.trace.Of(trace.Pending) {
 		if e.Name == "stdout" {
 			return one(at(e, r.fault(fmt.Sprintf("process.exit() ended Node before stdout was flushed, after %s", phrase.Size(r.call.Stdout.Size)),
 				"set process.exitCode and let the script end, or exit in the callback of process.stdout.write")))
 		}
+	}
+	if way := r.trace.Way(); len(way) > 0 && r.call.Stdout.Size == 0 && strings.Contains(way[len(way)-1][0].Code, "os._exit(") &&
+		slices.ContainsFunc(way, func(line []trace.Event) bool { return printsJSON.In(line[0].Code) }) {
+		return one(at(way[len(way)-1][0], r.missed("os._exit ended Python with its answer still in the buffer of stdout", "use sys.exit, or call sys.stdout.flush() first")))
 	}
 	if r.answered(r.verdict) && r.trace.Worked() {
 		return nil

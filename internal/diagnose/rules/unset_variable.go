@@ -20,18 +20,33 @@ import (
 type unsetVariable struct{}
 
 const (
-	unexpanded   lazy.Pattern = `^(\$[A-Z_]+|\$\{HOME\}|~)[/\\]`
-	literalStart lazy.Pattern = `^(?:~|\$([A-Z_]+)|\$\{([A-Z_]+)\})/`
-	userConfig   lazy.Pattern = `\$\{user_config\.(\w+)\}`
+	unexpanded    lazy.Pattern = `^(\$[A-Z_]+|\$\{HOME\}|~)[/\\]`
+	literalStart  lazy.Pattern = `^(?:~|\$([A-Z_]+)|\$\{([A-Z_]+)\})/`
+	variableStart lazy.Pattern = `^"?\$\{?([A-Z_]+)\}?"?/`
+	userConfig    lazy.Pattern = `\$\{user_config\.(\w+)\}`
 )
 
 func (u unsetVariable) inCall(r *run) []finding.Finding {
 	if !r.endedBadly() || !notFound.In(r.complaints()) {
 		return nil
 	}
-	return u.find(&r.subject, r.call.Context.Env != nil, func(why, fix string) finding.Finding {
+	report := func(why, fix string) finding.Finding {
 		return r.fault(why, fix, said(notFound.Line(r.complaints())))
-	})
+	}
+	if found := u.find(&r.subject, r.call.Context.Env != nil, report); found != nil || r.call.Context.EnvNames == nil || r.Form != script.POSIXForm {
+		return found
+	}
+	for _, st := range r.Steps {
+		if st.Script == nil {
+			continue
+		}
+		if name := variableStart.Group(st.Script.Raw); name != "" && !r.isSet(name) && !assigns(r.Text, name) {
+			_, rest, _ := strings.Cut(st.Script.Raw, "/")
+			return one(report(name+" is not set in the hook's environment, so the script's path starts at /",
+				"write "+relativePath{}.under(script.POSIXForm, r.facts.ProjectDirVar, strings.Trim(rest, `"`), false)+", or the script's real path"))
+		}
+	}
+	return nil
 }
 
 func (u unsetVariable) inHook(h *hook) []finding.Finding {

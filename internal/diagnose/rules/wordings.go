@@ -28,7 +28,12 @@ var wordings = [...]wording{
 	{mistake, "Failed to (?:build|download and build) `|No solution found when resolving|error: Failed to parse: `?pyproject",
 		"uv run first syncs the project of the pyproject.toml in the current folder, which follows the agent's cd", "uv run --no-project SCRIPT, or give the script inline metadata and use uv run --script"},
 
+	{mistake, "(?m)(?:^ *|`)<{7} \\S",
+		"the script has the conflict markers of an unfinished merge in it", "resolve the conflict, and remove the <<<<<<<, ======= and >>>>>>> lines"},
+
 	// shells
+	{mistake, `command substitution: line \d+: (?:syntax error|unexpected EOF)`,
+		"a command substitution is not valid, as when text in double quotes or a here-document has backticks in it", `write that text in single quotes, or put \ before each backtick`},
 	{mistake, `\b(mapfile|readarray): (?:command )?not found`,
 		"$1 is a builtin of bash 4, and macOS has bash 3.2", `while IFS= read -r line; do lines+=("$$line"); done <FILE`},
 	{mistake, `(?:declare|local|typeset): -([Agnlu]): invalid option`,
@@ -39,6 +44,8 @@ var wordings = [...]wording{
 		"this needs bash 4 or later, and macOS has bash 3.2", "do without it, or start a newer bash by its full path"},
 	{mistake, `(\w+)\[[@*]\]: unbound variable`,
 		"before bash 4.4, as on macOS, set -u takes the empty array $1 for unset", `write $${$1[@]+"$${$1[@]}"}`},
+	{mistake, `\bFile: unbound variable|line \d+: (?:\S+: )?\s+File: ".*\n\s+ID: `,
+		"on Linux (GNU), stat -f prints the file system's status before it fails, and that text got into a number", "try stat -c first, and the stat -f of macOS (BSD) second"},
 	{mistake, `(\w+): (?:unbound variable|parameter not set)`,
 		"$1 is not set in the hook's environment, and set -u ends the script there", "give it a default, as in $${$1:-}; the call's own values are in the JSON on stdin"},
 	{mistake, `(?:integer expression expected|integer expected|Illegal number: |syntax error in expression|syntax error: operand expected|invalid arithmetic operator)`,
@@ -115,6 +122,10 @@ var wordings = [...]wording{
 		"the text holds several JSON values, as a transcript does", "parse it line by line"},
 
 	// Python
+	{mistake, `(?s)File "<stdin>", line 1, in <module>\nNameError: name '(?:true|false|null)'|\[stdin\]:1\n\{"`,
+		"the interpreter was given no script, so it ran the payload on stdin as source", "name the script in the command"},
+	{mistake, `NameError: name '(true|false|null)' is not defined`,
+		"$1 is JSON, not Python, as when the payload is pasted into the source", "pass the payload on stdin, and parse it with json.load"},
 	{mistake, `unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias|_GenericAlias|NoneType)' and`,
 		"an annotation such as str | None needs Python 3.10, and this one is older, like the 3.9 of macOS", "start the script with: from __future__ import annotations"},
 	{mistake, `'type' object is not subscriptable`,
@@ -169,6 +180,8 @@ var wordings = [...]wording{
 		"a native module was built for another Node than the one on the hook's PATH", "npm rebuild with that Node, or start the right one by its full path"},
 	{mistake, `\b(fetch|structuredClone) is not defined|Unexpected token '?(\?\??|\?\.)|No such built-in module|Cannot find module '(node:\w+)`,
 		"the Node on the hook's PATH is too old for the script", "start a newer Node by its full path; a hook does not read nvm's settings"},
+	{mistake, `ReferenceError: (Bun|Deno) is not defined|Received protocol '(bun|jsr):'|Cannot find module '(bun):`,
+		"the script is written for $1$2$3, and node ran it, which pays no heed to a #! line", "start it with that runtime, not node"},
 	{circumstance, `Cannot find (?:module|package) '([^']+)'`,
 		"Node cannot find $1 from the script's folder, as when node_modules was never installed there", "install it beside the script, bundle the hook, or correct the path"},
 	{mistake, `EAGAIN: resource temporarily unavailable, read`,

@@ -55,7 +55,7 @@ func (w wrongShell) inCall(r *run) []finding.Finding {
 			if r.exited(0) {
 				f.Severity = finding.Warning
 			}
-			return one(withMistake(f, c.line))
+			return one(withMistake(f, r.stderr))
 		case r.endedBadly() && !r.exited(2) && windowsSyntaxError.In(c.line):
 			return one(r.fault("the Windows shell that ran the hook does not understand its syntax",
 				"write it for PowerShell ($env:NAME, ; between commands, & before a quoted path), or move it into a script", said(c.line)))

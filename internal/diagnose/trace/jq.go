@@ -16,7 +16,7 @@ const (
 	jqChoice     lazy.Pattern = `(?:^|[\s(,\[])((?:\.[A-Za-z_]\w*\??)+(?:\s*//\s*(?:\.[A-Za-z_]\w*\??)+)*)`
 	defaultsTrue lazy.Pattern = `\.([\w.]+)\s*//\s*"?true\b`
 	variableName lazy.Pattern = `\$\{?(\w+)`
-	otherInput   lazy.Pattern = `\|\s*jq\b|<`
+	otherInput   lazy.Pattern = `\|\s*jq\b|\bjq\b.*<`
 	fromCat      lazy.Pattern = `\bcat\s*(?:-\s*)?\|`
 )
 

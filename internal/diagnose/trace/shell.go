@@ -32,14 +32,18 @@ func (p *reader) shellStep(e Event) {
 	e.Process, e.Subshell, e.Errexit, e.Args = about[0], subshell != about[0], strings.Contains(about[1], "e"), words(e.Text)
 	s := p.shells[e.Process]
 	if s == nil {
-		s = &shellState{values: map[string]string{}, last: map[string]int{}}
+		s = &shellState{values: map[string]string{"$": e.Process}, last: map[string]int{}}
 		p.shells[e.Process] = s
 	}
 	if len(e.Args) == 0 {
 		return
 	}
+	e.Args = regrouped(e.Args)
 	if i, ran := s.last[subshell]; ran && !strings.Contains(p.Events[i].Args[0], "=") {
-		p.Events[i].Status = e.Status
+		// $? is 0 after an if whose test failed, and is turned round by !.
+		if p.Events[i].Status = e.Status; len(about) == 3 {
+			p.Events[i].Status, _ = strconv.Atoi(about[2])
+		}
 	}
 	if i, ran := s.last[""]; ran && s.pipefail && len(about) > 3 && slices.Contains(about[2:], "141") {
 		p.add(p.Events[i], Error, "SIGPIPE", "a pipeline failed under pipefail")
@@ -127,6 +131,15 @@ func (p *reader) operands(e Event) {
 			p.add(e, kind, path, "")
 		}
 	}
+}
+
+// regrouped makes one word of each operand of [[, which set -x does not quote.
+func regrouped(args []string) []string {
+	i := slices.IndexFunc(args, func(arg string) bool { return phrase.Listed("= == != =~", arg) })
+	if args[0] != "[[" || i < 2 || i > len(args)-2 || args[1] == "!" {
+		return args
+	}
+	return []string{"[[", strings.Join(args[1:i], " "), args[i], strings.Join(args[i+1:len(args)-1], " "), "]]"}
 }
 
 // words splits a line of set -x, which quotes as bash does. Another process may have written after the line's end.
