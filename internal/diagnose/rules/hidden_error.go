@@ -29,6 +29,8 @@ const (
 	notJSON    lazy.Pattern = `^JSONDecodeError|^SyntaxError.*JSON`
 	// fallsBack is shell source that has another way to do what failed.
 	fallsBack lazy.Pattern = `\|\|\s*(?:\w+=)?(?:\$\(|[a-df-su-z]\w+ )`
+	// untraceable is an option with which Python does not load the tracer.
+	untraceable lazy.Pattern = ` -[a-zA-Z]*[IES]`
 	// probes is shell source that asks whether a program is there. Its group is the program.
 	probes lazy.Pattern = `(?:command -v|which|type|hash) +"?([\w.-]+)`
 )
@@ -91,7 +93,7 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 func (hiddenError) neverBegan(r *run, e trace.Event) *script.Source {
 	st, _ := script.StepOf(e.Args)
 	src := r.scriptOf(st)
-	if e.Kind != trace.Program || e.Status == 0 || src == nil || src.Info == nil ||
+	if e.Kind != trace.Program || e.Status == 0 || src == nil || src.Info == nil || untraceable.In(strings.Join(e.Args, " ")) ||
 		!phrase.Listed("python node", script.ProgramName(e.Name)) || slices.ContainsFunc(r.trace.Events, func(x trace.Event) bool { return x.File == src.Path }) {
 		return nil
 	}
