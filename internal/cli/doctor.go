@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 	var (
 		chosen selection
 		host   hostFlag
+		fix    fixing
 	)
 	cmd := &cobra.Command{
 		Use:   "doctor [FILE]",
@@ -25,23 +27,31 @@ It runs nothing, and exits 1 if it finds a warning or an error.
 FILE may be a capture, or one settings or plugin hooks file. Of a capture from
 elsewhere only the calls are examined: no path that it names is opened.
 
-With --event or --tool it first lists each hook, and whether it fires.`,
+With --event or --tool it first lists each hook, and whether it fires.
+
+With --fix it shows a diff, asks, and makes the edits. It proves each by running
+its hooks before and after, and takes back one that makes anything worse.`,
 		Example: `  hookcap doctor
+  hookcap doctor --fix
   hookcap doctor --event PreToolUse --tool Bash
   hookcap doctor bug-report.log
   hookcap doctor my-plugin/hooks/hooks.json`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := fix.run(a, cmd, chosen, host, args); err != nil {
+				return err
+			}
 			checkup, err := examine(a, cmd, &chosen, host, args)
 			if err != nil {
 				return err
 			}
+			checkup.Found = slices.DeleteFunc(checkup.Found, fix.covers)
 			if err := a.render(render.Doctor{Checkup: checkup}); err != nil {
 				return err
 			}
 			if checkup.Omitted > 0 {
 				a.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
 			}
-			if checkup.Serious() {
+			if checkup.Serious() || fix.open() {
 				return errFindings
 			}
 			return chosen.Source.Damaged()
@@ -49,6 +59,7 @@ With --event or --tool it first lists each hook, and whether it fires.`,
 	}
 	chosen.bind(cmd)
 	host.bind(cmd, "read only the settings of this `AGENT`, %s")
+	fix.bind(cmd)
 	a.formatFlag(cmd)
 	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd

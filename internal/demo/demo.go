@@ -17,13 +17,11 @@ const (
 	japaneseCommand = "# 掃除（一時）\nrm -rf build"
 
 	pythonGuard = `import json, re, sys
-event = %s
+event = json.load(sys.stdin)
 if re.search(r"\brm\s+-rf", event["tool_input"]["command"]):
     print("rm -rf is not allowed", file=sys.stderr)
     sys.exit(2)
 `
-	brokenRead = `json.load(sys.stdin)`
-	fixedRead  = `json.loads(sys.stdin.buffer.read().decode("utf-8"))`
 )
 
 // Run plays the demo. It fails if any step does not turn out as told.
@@ -57,13 +55,26 @@ func Run(ctx context.Context, out *term.Printer) error {
 	if python := s.findPython(); python == "" {
 		s.tell("With Python 3.7 to 3.14 on PATH, the demo goes on to break and fix a real guard.")
 	} else {
-		s.tell("A Python guard that calls " + brokenRead + " blocks it here, and misses it there.")
-		s.write("guard.py", fmt.Sprintf(pythonGuard, brokenRead))
+		s.tell("A Python guard that calls json.load(sys.stdin) blocks it here, and misses it there.")
+		s.write("guard.py", pythonGuard)
 		s.hookcap(1, "replay", "--id", id, "--codepage", "cp932", "--", python, "guard.py")
 
-		s.tell("With that fix in guard.py, it holds.")
-		s.write("guard.py", fmt.Sprintf(pythonGuard, fixedRead))
-		s.hookcap(0, "replay", "--id", id, "--codepage", "cp932", "--", python, "guard.py")
+		s.tell("Make that guard the hook. After the agent does a cd, it refuses even a harmless call.")
+		s.configure(python, "guard.py")
+		s.quietly("clean")
+		s.quietly("on")
+		s.cd("src")
+		s.toolCall("Bash", "command", "go test ./...", 2)
+		s.cd(".")
+		s.quietly("off")
+		s.hookcap(0, "list")
+
+		s.tell("Mend both faults. Each fix is proved by running the hook before and after.")
+		s.hookcap(0, "doctor", "--fix", "--yes")
+
+		s.tell("Try a call with no agent, keep it as a test, and check it as on Japanese Windows.")
+		s.hookcap(0, "fire", `echo "（一時）"; rm -rf build`, "--save", "refuses a wide delete")
+		s.hookcap(0, "test", "--codepage", "cp932")
 	}
 	s.tell("The scratch folder is now deleted. In a project of your own, start with: hookcap on")
 	return s.err

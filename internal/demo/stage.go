@@ -34,7 +34,7 @@ type stage struct {
 
 	agent               agent.Prefixer
 	self, root, project string
-	settingsFile        string
+	settingsFile, dir   string // the second is the agent's folder, in the project
 	env                 []string
 	settings            string
 	toolCalls           int
@@ -60,18 +60,35 @@ func newStage(ctx context.Context, out *term.Printer) (s *stage, err error) {
 			s.env = append(s.env, name+"="+value)
 		}
 	}
+	s.configure(s.self, "demo", GuardArg)
+	return s, nil
+}
+
+// configure makes a program the project's one hook.
+func (s *stage) configure(program string, args ...string) {
 	handler := struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`
 		Args    []string `json:"args,omitempty"`
-	}{Type: "command", Command: shell.Join(s.self, "demo", GuardArg)}
+	}{Type: "command", Command: shell.Join(append([]string{program}, args...)...)}
 	if runtime.GOOS == "windows" {
-		handler.Command, handler.Args = s.self, []string{"demo", GuardArg} // needs no shell
+		handler.Command, handler.Args = program, args // needs no shell
 	}
 	entry, err := json.Marshal(handler)
-	s.err, s.settings = err, fmt.Sprintf(`{"hooks":{%q:[{"matcher":"Bash|Write","hooks":[%s]}]}}`+"\n", s.agent.Facts().Events[0].Name, entry)
+	s.err, s.settings = cmp.Or(s.err, err), fmt.Sprintf(`{"hooks":{%q:[{"matcher":"Bash|Write","hooks":[%s]}]}}`+"\n", s.agent.Facts().Events[0].Name, entry)
 	s.write(s.settingsFile, s.settings)
-	return s, nil
+}
+
+// cd moves the agent, and so its hooks.
+func (s *stage) cd(dir string) {
+	s.dir, s.err = dir, cmp.Or(s.err, os.MkdirAll(filepath.Join(s.project, dir), 0o700))
+}
+
+// quietly runs a command whose output the demo has shown before.
+func (s *stage) quietly(args ...string) {
+	if s.err == nil {
+		s.err = s.command(args...).Run()
+	}
 }
 
 func (s *stage) write(name, content string) {
@@ -133,7 +150,7 @@ func (s *stage) toolCall(tool, field, value string, want int) {
 	quoted, _ := json.Marshal(value)
 	f := facts.Fields
 	payload := fmt.Appendf(nil, `{%q:%q,%q:%q,%q:{%q:%s},%q:"toolu_%d"}`+"\n", f.Event, facts.Events[0].Name, f.Tool, tool, f.Input, field, quoted, f.CallID, s.toolCalls)
-	ran, err := replay.Run(s.ctx, history.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: s.project, Env: env})
+	ran, err := replay.Run(s.ctx, history.FromPayload("", payload), replay.Target{Command: capture.Command{Args: argv}, Dir: filepath.Join(s.project, s.dir), Env: env})
 	if s.err = err; err == nil {
 		s.out.Linef("   %-5s  %s", tool, phrase.Line(value))
 		s.expect("the guard", ran.Result.ExitCode, want)

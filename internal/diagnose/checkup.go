@@ -55,7 +55,7 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 // CheckFile examines one settings file by itself, as an agent would read it.
 func CheckFile(path string, a agent.Agent, filter history.Filter) (*Checkup, error) {
 	e := Exam{hookFilter: filter.Hook}
-	config := readLoose(a, path)
+	config := ReadLoose(a, path)
 	e.AddLoose(config)
 	return e.checkup([]agent.Config{config}, filter)
 }

@@ -40,9 +40,9 @@ func IsSettings(path string) bool {
 	}
 }
 
-// readLoose reads one settings file by itself. Its place tells which project or
+// ReadLoose reads one settings file by itself. Its place tells which project or
 // plugin it belongs to; where it does not, the Config has neither.
-func readLoose(h agent.Agent, path string) agent.Config {
+func ReadLoose(h agent.Agent, path string) agent.Config {
 	path, _ = filepath.Abs(path)
 	c := agent.Config{Agent: h, Config: &settings.Config{}}
 	name, folder, root := filepath.Base(path), filepath.Base(filepath.Dir(path)), filepath.Dir(filepath.Dir(path))
@@ -68,7 +68,7 @@ func readLoose(h agent.Agent, path string) agent.Config {
 	return c
 }
 
-// AddLoose examines what readLoose returned. Scripts and programs are looked for
+// AddLoose examines what ReadLoose returned. Scripts and programs are looked for
 // only if the file stands in its project or plugin: any other may be from another machine.
 func (e *Exam) AddLoose(c agent.Config) {
 	if c.Project.Dir != "" || slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.PluginRoot != "" }) {

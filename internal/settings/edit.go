@@ -14,6 +14,10 @@ import (
 type Edit struct {
 	Path    string
 	Splices []Splice
+	// From is the content that the splices were worked out for. It is nil if there is no such file.
+	From []byte
+	// Runnable is set when the edit is to let the file be run.
+	Runnable bool
 }
 
 // A Splice replaces the bytes from Start up to End.
@@ -28,7 +32,7 @@ func (e *Edit) With(other *Edit) *Edit {
 	if e == nil || other == nil || other.Path != e.Path {
 		return cmp.Or(e, other)
 	}
-	both := &Edit{e.Path, slices.Clone(e.Splices)}
+	both := &Edit{e.Path, slices.Clone(e.Splices), e.From, e.Runnable || other.Runnable}
 	for _, s := range other.Splices {
 		if !slices.ContainsFunc(e.Splices, func(t Splice) bool { return s.Start == t.Start || s.Start < t.End && t.Start < s.End }) {
 			both.Splices = append(both.Splices, s)
@@ -72,7 +76,7 @@ func (f *File) Replace(n *Node, literal string) *Edit {
 	if n == nil || n.End == 0 || isUTF16(f.Raw) {
 		return nil
 	}
-	return &Edit{f.Path, []Splice{n.Replace(literal)}}
+	return &Edit{Path: f.Path, From: f.Raw, Splices: []Splice{n.Replace(literal)}}
 }
 
 // Rename returns the edit that gives another key to a member, or nil if the key
@@ -82,15 +86,12 @@ func (f *File) Rename(n *Node, key string) *Edit {
 	if !bytes.HasPrefix(f.Raw[at:], []byte(n.Key)) || f.Format == TOML { // TOML repeats a table's key
 		return nil
 	}
-	return &Edit{f.Path, []Splice{{at, at + len(n.Key), key}}}
+	return &Edit{Path: f.Path, From: f.Raw, Splices: []Splice{{at, at + len(n.Key), key}}}
 }
 
 // Set returns the edit that gives a new value to one of the entry's fields, or nil
-// if there is no plain one. A command that hookcap has wrapped is not the user's to edit.
+// if there is no plain one. A command that hookcap has wrapped loses the wrapping.
 func (h *Hook) Set(field, literal string) *Edit {
-	if h.Wrapped && (field == "command" || field == "args") {
-		return nil
-	}
 	return h.File.Replace(h.Node.Get(field), literal)
 }
 

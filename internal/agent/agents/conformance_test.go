@@ -114,8 +114,8 @@ func realPayloadsFit(t *testing.T, a agent.Agent) {
 func keys(object gjson.Result) []string {
 	var names []string
 	for name := range object.Map() {
-		// These come only with a subagent, an MCP tool or a compaction.
-		if !slices.Contains([]string{"agent_id", "agent_type", "mcp_server", "model", "prompt_id"}, name) {
+		// These come only with a subagent, an MCP tool, a compaction or a recent release.
+		if !slices.Contains([]string{"agent_id", "agent_type", "mcp_server", "model", "context_window", "prompt_id"}, name) {
 			names = append(names, name)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 const (
 	inPrompt    = `,"prompt_id":` + common.SampleID
-	inTurn      = inPrompt + `,"permission_mode":"default","effort":{"level":"medium"}`
+	inTurn      = inPrompt + `,"permission_mode":"default","effort":{"level":"medium"}` + inModel
+	inModel     = `,"model":"claude-opus-5-6","context_window":{"context_window_size":1000000}`
 	idle        = `,"background_tasks":[],"session_crons":[]`
 	aboutTask   = `,"task_id":"1","task_subject":"Write the notes","task_description":"One line is enough"`
 	modelSwitch = `,"from_model":"claude-sonnet-4-6","to_model":"claude-opus-4-6","requested_model":"opus","source":"command",` +

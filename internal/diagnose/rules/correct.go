@@ -50,9 +50,19 @@ func (s *subject) correctedArgs(f finding.Finding, changes []settings.Splice) fi
 	}
 	args := "[" + strings.Join(quoted[1:], ",") + "]"
 	f.Fix = `"command": ` + quoted[0] + `, "args": ` + args
-	if s.entry != nil {
-		if program, rest := s.entry.Set("command", quoted[0]), s.entry.Set("args", args); program != nil && rest != nil {
-			f.Edit = program.With(rest)
+	if s.entry == nil {
+		return f
+	}
+	edits := []*settings.Edit{s.entry.Set("command", quoted[0]), s.entry.Set("args", args)}
+	if words := append([]*settings.Node{s.entry.Node.Get("command")}, s.entry.Node.Get("args").Items()...); !s.entry.Wrapped && len(words) == len(quoted) {
+		edits = nil
+		for _, c := range changes {
+			edits = append(edits, s.entry.File.Replace(words[c.Start], quoted[c.Start]))
+		}
+	}
+	for _, edit := range edits {
+		if !slices.Contains(edits, nil) {
+			f.Edit = f.Edit.With(edit)
 		}
 	}
 	return f

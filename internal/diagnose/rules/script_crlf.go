@@ -42,7 +42,7 @@ func (s scriptCRLF) inCall(r *run) []finding.Finding {
 func (s scriptCRLF) inHook(h *hook) []finding.Finding {
 	for _, st := range h.Steps {
 		if src := h.scriptOf(st); s.breaks(&h.subject, st, src) {
-			return one(inSource(src, 0, h.fault(false, s.why(src.Path), s.fix(src.Path))))
+			return one(inSource(src, 0, withEdit(dropCRs(src), h.fault(false, s.why(src.Path), s.fix(src.Path)))))
 		}
 	}
 	return nil

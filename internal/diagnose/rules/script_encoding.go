@@ -52,7 +52,7 @@ func (s scriptEncoding) inHook(h *hook) []finding.Finding {
 	if src == nil {
 		return nil
 	}
-	f := h.fault(false, why, fix)
+	f := withEdit(dropBOM(src.Path), h.fault(false, why, fix))
 	if strings.HasPrefix(src.Head, settings.UTF8BOM) && h.Form == script.POSIXForm && src.Language == script.Shell {
 		f.Severity, f.Consequence = finding.Warning, "the wrong shell may run the script"
 	}

@@ -33,7 +33,7 @@ func (s scriptMode) inHook(h *hook) []finding.Finding {
 			continue
 		}
 		if why, fix := s.explain(h.scriptOf(st)); why != "" {
-			return one(about(st.Script.Value, h.fault(false, why, fix)))
+			return one(about(st.Script.Value, withEdit(makeRunnable(h.scriptOf(st)), h.fault(false, why, fix))))
 		}
 	}
 	return nil

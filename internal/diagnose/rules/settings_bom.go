@@ -12,7 +12,7 @@ import (
 func settingsBOM(c *config) []finding.Finding {
 	found := c.fromProblems(func(file *settings.File, _ settings.Problem) string { return removeBOM(file.Path) }, settings.BOM)
 	for i := range found {
-		found[i].Evidence = []finding.Evidence{finding.Remark(bomAuthors)}
+		found[i].Evidence, found[i].Edit = []finding.Evidence{finding.Remark(bomAuthors)}, dropBOM(found[i].File)
 	}
 	return found
 }

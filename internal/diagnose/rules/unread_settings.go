@@ -39,7 +39,9 @@ func unreadSettings(c *config) (found []finding.Finding) {
 			}
 			f := failure(phrase.Count(len(lost), "hook")+" will never run", c.facts.Title+" does not read "+filepath.ToSlash(name),
 				"move them to "+c.facts.Folder+"/"+c.facts.SettingsFile+`, under "hooks"`)
-			f.File, f.Line = path, lost[0].Line
+			if f.File, f.Line = path, lost[0].Line; len(lost) == len(file.Hooks) { // any other would then run twice
+				f.Edit = c.adopt(file)
+			}
 			found = append(found, f)
 		}
 	}

@@ -41,6 +41,14 @@ const maxTools = 3
 // A sampler makes built-in payloads for a hook.
 type sampler struct{ trial.Selector }
 
+// Samples returns the built-in payloads that a selector accepts.
+func Samples(s trial.Selector) (payloads [][]byte) {
+	for _, x := range (sampler{s}).samples("") {
+		payloads = append(payloads, x.payload)
+	}
+	return payloads
+}
+
 // samples returns built-in payloads that the selector accepts: for each tool a
 // harmless one, then tempting ones. only, if set, is the one tool that is wanted.
 func (s sampler) samples(only string) []sample {

@@ -1,0 +1,88 @@
+package mend
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/files"
+	"hookcap/internal/finding"
+	"hookcap/internal/settings"
+)
+
+// A change is an edit as the two states of its file.
+type change struct {
+	path string
+	// Old is nil for a file that does not exist yet.
+	Old, New         []byte
+	OldMode, NewMode fs.FileMode
+}
+
+func changeOf(e *settings.Edit) change {
+	c := change{path: e.Path, Old: e.From, New: settings.Apply(e.From, e.Splices...)}
+	if info, err := os.Stat(e.Path); err == nil && e.Runnable {
+		c.OldMode = info.Mode()
+		c.NewMode = c.OldMode | c.OldMode&0o444>>2 // whoever may read it may run it
+	}
+	return c
+}
+
+func (c change) apply() error { return c.turn(c.Old, c.New, c.NewMode) }
+func (c change) undo() error  { return c.turn(c.New, c.Old, c.OldMode) }
+
+func (c change) turn(from, to []byte, mode fs.FileMode) error {
+	if c.OldMode != c.NewMode {
+		return os.Chmod(c.path, mode)
+	}
+	_, err := files.Edit(c.path, func(content []byte) ([]byte, error) {
+		if !bytes.Equal(content, from) {
+			return nil, errors.New("the file has been edited meanwhile")
+		}
+		return to, nil
+	})
+	return err
+}
+
+// owner says whose the file of a finding's edit is, or returns "" if it is the user's.
+// A script is someone else's when it is in their folder, or outside the project and run by their entry.
+func (m *Mender) owner(configs []agent.Config, f finding.Finding) string {
+	within := func(dir, path string) bool {
+		return dir != "" && files.Within(files.FollowLinks(dir), files.FollowLinks(path))
+	}
+	configs = slices.Clone(configs)
+	for _, a := range agents.All() { // a file that was named by itself does not know its scope
+		configs = append(configs, agent.Load(a, m.Project))
+	}
+	path := f.Edit.Path
+	for _, c := range configs {
+		user := settings.UserDir(c.Agent.Facts().HomeVar, c.Agent.Facts().Folder)
+		for _, file := range c.Files {
+			runsIt := !within(m.Project.Root, path) && slices.ContainsFunc(file.Hooks, func(h *settings.Hook) bool { return h.String() == f.Hook })
+			switch installed := file.PluginRoot != "" && (!within(m.Project.Root, file.PluginRoot) || within(user, file.PluginRoot)); {
+			case file.Scope == settings.Managed && (runsIt || within(filepath.Dir(file.Path), path)):
+				return "it is managed by an administrator, who can apply this patch"
+			case installed && (runsIt || within(file.PluginRoot, path)):
+				return "it belongs to an installed plugin, whose next update would undo the edit; send this patch to its author"
+			}
+		}
+	}
+	return ""
+}
+
+// Files returns one change for each file that fixes edit, with all those made that do not overlap.
+func Files(fixes []*Fix) (merged []*Fix) {
+	for _, f := range fixes {
+		i := slices.IndexFunc(merged, func(other *Fix) bool { return other.path == f.path && bytes.Equal(other.Edit.From, f.Edit.From) })
+		if i < 0 {
+			i, merged = len(merged), append(merged, &Fix{})
+		}
+		merged[i].Edit = merged[i].Edit.With(f.Edit)
+		merged[i].change = changeOf(merged[i].Edit)
+	}
+	return merged
+}

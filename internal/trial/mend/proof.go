@@ -1,0 +1,156 @@
+package mend
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/settings"
+	"hookcap/internal/trial"
+	"hookcap/internal/trial/fire"
+)
+
+// A Proof is one call on which a hook did otherwise after a fix than before.
+type Proof struct {
+	fire.Occurrence
+	Call  string // the id of the captured call, or "" for one that is made up
+	Under string // the circumstance, such as "in a subfolder", or ""
+	Hook  string
+	// Before and After are nil where the hook did not run.
+	Before, After *trial.Outcome
+
+	weight weight
+}
+
+// A weight orders what a pair of runs can show. The greatest counts.
+type weight int
+
+const (
+	nothing weight = iota
+	runs           // the hook works, and did not
+	refuses        // and it objects to the call
+	inUse          // either of those, on a call that the agent really made
+	harm
+	lostRefusal
+)
+
+// A measurement holds, for each attempt, how each hook answered.
+type measurement []map[string]*trial.Outcome
+
+func (m *Mender) measure(ctx context.Context, f *Fix, configs []agent.Config) (measurement, error) {
+	hooks := fire.At(m.Project, configs...)
+	hooks.Only = func(h *settings.Hook) bool { return f.hooks[nameOf(h.String())] }
+	all := measurement{}
+	for _, a := range f.attempts {
+		conditions, done, err := a.prepare(m.Project)
+		if err != nil {
+			return nil, err
+		}
+		result, err := hooks.Fire(ctx, a.Occurrence, conditions...)
+		if done(); err != nil {
+			return nil, err
+		}
+		answers := map[string]*trial.Outcome{}
+		for _, run := range result.Ran {
+			name := nameOf(run.Firing.Hook)
+			for answers[name] != nil { // one script may be listed with several arguments
+				name += " "
+			}
+			answers[name] = run.Outcome
+		}
+		all = append(all, answers)
+	}
+	return all, nil
+}
+
+func sound(o *trial.Outcome) bool   { return o != nil && !o.Broken }
+func broken(o *trial.Outcome) bool  { return o != nil && o.Broken }
+func objects(o *trial.Outcome) bool { return o != nil && o.Objects() }
+
+// compare returns the attempt that shows the most, or nil if none shows anything.
+func (t *trials) compare() (best *Proof) {
+	for i, a := range t.attempts {
+		names := maps.Clone(t.after[i])
+		maps.Copy(names, t.before[i])
+		for _, name := range slices.Sorted(maps.Keys(names)) {
+			p := &Proof{Occurrence: a.Occurrence, Call: a.call, Under: a.under, Hook: name, Before: t.before[i][name], After: t.after[i][name]}
+			if p.weight = t.weigh(i, name); p.weight != nothing && a.call != "" {
+				p.weight = max(p.weight, inUse)
+			}
+			if p.weight != nothing && (best == nil || p.weight > best.weight) {
+				best = p
+			}
+		}
+	}
+	return best
+}
+
+// weigh compares one hook's two runs in an attempt.
+func (t *trials) weigh(attempt int, hook string) weight {
+	before, after, plain := t.before[attempt][hook], t.after[attempt][hook], t.attempts[attempt].plain
+	works := slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return sound(answers[hook]) })
+	switch {
+	// Where its fault comes out, a hook that fails closed refuses what it would otherwise pass.
+	case sound(before) && objects(before) && objects(t.before[plain][hook]) && !objects(after):
+		return lostRefusal
+	case broken(after) && (sound(before) || objects(after) && !objects(before) || objects(before) && !objects(after) && !works):
+		return harm
+	case !sound(after) || !after.Faithful():
+		return nothing
+	case objects(after) && (!sound(before) || !objects(before)):
+		return refuses
+	case !sound(before) || objects(before) != objects(after):
+		return runs
+	}
+	return nothing
+}
+
+// revealed returns a later fix's proof for a hook that could not run at all before this fix, or nil.
+// No call could reach that hook while it had the later fault.
+func (t *trials) revealed(later []*Fix) *Proof {
+	for _, c := range t.configs {
+		if slices.ContainsFunc(c.Live(), func(h *settings.Hook) bool { return t.hooks[nameOf(h.String())] }) {
+			return nil
+		}
+	}
+	for _, f := range later {
+		if f.Status == Proved && t.hooks[f.Proof.Hook] {
+			proof := *f.Proof
+			proof.Before = nil
+			return &proof
+		}
+	}
+	return nil
+}
+
+// doubt says why no attempt shows anything.
+func (t *trials) doubt() string {
+	why := "no captured or built-in call reaches the hook"
+	for _, answers := range t.after {
+		for _, name := range slices.Sorted(maps.Keys(answers)) {
+			if o := answers[name]; o.Broken {
+				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
+			}
+			why = "the hook answers as before, but no call here brings the fault out"
+		}
+	}
+	return why
+}
+
+// lostHook names a hook that was going to run and no longer is, or returns "". A twin may run in its place.
+func lostHook(before, after []agent.Config) string {
+	for i, c := range before {
+		live := map[[2]string]bool{}
+		for _, h := range after[i].Live() {
+			live[[2]string{h.Event, nameOf(h.String())}] = true
+		}
+		for _, h := range c.Live() {
+			// A hook with no script goes by its command, which the fix may have changed.
+			if name := nameOf(h.String()); !live[[2]string{h.Event, name}] && len(after[i].Live()) < len(c.Live()) {
+				return name
+			}
+		}
+	}
+	return ""
+}
