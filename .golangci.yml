@@ -55,7 +55,7 @@ linters:
             - {pkg: hookcap/internal/testkit, desc: it is for tests}
         # Each layer of docs/code.md may import only itself and those below it.
         plumbing:
-          files: ["!$test", "**/{capture,logs,replay}/*", "**/internal/{codepage,codepage/*,environ,files,home,jsonstr,lazy,phrase,proc,render/term,shell,version}/*"]
+          files: ["!$test", "**/{capture,logs,replay}/*", "**/internal/{codepage,codepage/*,environ,files,home,jsonstr,lazy,live,phrase,proc,render/term,shell,version}/*"]
           list-mode: lax
           allow: [hookcap/internal/render/term]
           deny:

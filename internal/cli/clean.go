@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,7 @@ func newCleanCommand(a *app) *cobra.Command {
 					a.out.Notef("%s", history.SlowDisk)
 				}
 				kept.Health = history.HealthOf(kept.Log())
-				if failed := logs.Remove(kept.Log()); failed != nil {
+				if failed := errors.Join(logs.Remove(kept.Log()), os.RemoveAll(kept.Page())); failed != nil {
 					err = errors.Join(err, fmt.Errorf("deleting the captures: %w", failed))
 				} else {
 					a.out.Deleted(kept)

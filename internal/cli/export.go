@@ -34,7 +34,7 @@ func newExportCommand(a *app) *cobra.Command {
 		Long: `Write the chosen calls to a file for a bug report, with their private text
 masked. The filler is damaged by code pages just as the text was, so such bugs
 still reproduce. An OUT that ends in .md gets a summary to paste into an issue.
-GitHub accepts .log files.
+One in .html gets the page of hookcap view. GitHub accepts .log files.
 
 Export checks that verdicts and findings survive the masking. A guard's keyword
 does not survive it: --keep spares one. --verify replays the masked file from
@@ -46,12 +46,13 @@ Exit status: 0 written, 1 written but a recipient will not see the bug, 125 not
 written.`,
 		Example: `  hookcap export --id b27e -o report.log
   hookcap export --failed --last 1 -o issue.md
+  hookcap export --since 10m -o report.html
   hookcap export -o report.log --keep 'rm -rf' --verify --codepage cp932
   hookcap export -o report.log --keep tool_input.command --keep hook.stderr`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
 	}
 	o.page.bind(cmd, "verify, and reproduce in a summary, under this Windows code page")
-	o.bind(cmd, "write to `OUT`; - is stdout, and a name in .md gets a summary")
+	o.bind(cmd, "write to `OUT`; - is stdout, a name in .md gets a summary, and one in .html a page")
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.keep, "keep", nil, "do not mask this `WORD`, JSON path or field; may be repeated")
 	flags.BoolVar(&o.noRedact, "no-redact", false, "mask nothing")
@@ -67,7 +68,7 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command) error {
 		return errors.New("--no-redact masks nothing, so there is nothing to --keep or --verify; leave one out")
 	case !o.verify && len(o.program) > 0:
 		return errors.New("a PROGRAM is only run to verify the export; add --verify")
-	case !o.verify && o.page.given() && !o.markdown():
+	case !o.verify && o.page.given() && !o.markdown() && !o.html():
 		return errors.New("the filler suits every code page, and --codepage only names one to check under; add --verify")
 	case slices.Contains(o.keep, ""):
 		return errors.New("--keep is empty; give it a word, or a path such as tool_input.command")
@@ -79,7 +80,9 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command) error {
 		o.masking = export.New(o.keep)
 	}
 	write := o.writeAll
-	if o.markdown() || o.verify {
+	if o.html() {
+		write = o.writeHTML
+	} else if o.markdown() || o.verify {
 		write = o.writeFew
 	}
 	calls, size, err := write(a, cmd)

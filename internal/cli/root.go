@@ -103,7 +103,7 @@ the job. wrap and run pass on the status of the program that they start.`,
 		}
 	}
 	group("Capture", newOnCommand(a), newOffCommand(a), newStatusCommand(a), newRunCommand(a), newWrapCommand(), newCleanCommand(a))
-	group("Understand", newListCommand(a), newShowCommand(a), newDoctorCommand(a), newWhyCommand(a), newReplayCommand(a), newProbeCommand(a))
+	group("Understand", newListCommand(a), newShowCommand(a), newViewCommand(a), newDoctorCommand(a), newWhyCommand(a), newReplayCommand(a), newProbeCommand(a))
 	group("Try and test", newFireCommand(a), newTestCommand(a))
 	group("Report a bug", newShrinkCommand(a), newExportCommand(a))
 	root.AddCommand(newDemoCommand(a))

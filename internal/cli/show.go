@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -21,8 +22,10 @@ func newShowCommand(a *app) *cobra.Command {
 		Use:   "show [FILE]",
 		Short: "Show one call in full, with its verdict and findings",
 		Long: `Show one call in full: what the agent did about it, what is wrong with it, and
-its three streams. By default that is the last call that passes the filters.`,
+its three streams. By default that is the last call that passes the filters.
+Given two ids, it shows how the calls differ.`,
 		Example: `  hookcap show --id b27e
+  hookcap show --id b27e --id 3f9a
   hookcap show --failed
   hookcap show --codepage cp932
   hookcap show --raw stdin > payload.json`,
@@ -37,15 +40,28 @@ its three streams. By default that is the last call that passes the filters.`,
 				return err
 			}
 			chosen.Filter.Last = max(1, chosen.Filter.Last)
+			show := func(call *diagnose.Analysis) render.Shown {
+				return render.Shown{Analysis: call, Found: chosen.Findings(call), Page: page.Page}
+			}
+			var pair []render.Shown
 			shown := 0
 			err := chosen.Each(func(call *diagnose.Analysis) error {
 				if shown++; raw != "" {
 					return showRaw(a, call.Stream(capture.StreamName(raw)))
 				}
-				return a.render(render.Shown{Analysis: call, Found: chosen.Findings(call), Page: page.Page})
+				if len(chosen.Filter.IDs) == 2 && !page.given() {
+					pair = append(pair, show(call))
+					return nil
+				}
+				return a.render(show(call))
 			})
 			if err == nil && shown == 0 {
 				return chosen.errNone()
+			} else if len(pair) == 2 {
+				return a.render(render.Compared(pair))
+			}
+			for _, call := range pair { // the ids name one call, or replays of one too
+				err = cmp.Or(err, a.render(call))
 			}
 			return err
 		},

@@ -63,12 +63,7 @@ func (d Damage) Picture(ascii bool) []string {
 	if d.Kind == Intact {
 		return nil
 	}
-	labels := [2]string{"UTF-8", d.Page.String()}
-	readers := [2]reader{utf8.DecodeRune, d.table().next}
-	if d.Direction == Output {
-		labels[0], labels[1], readers[0], readers[1] = labels[1], labels[0], readers[1], readers[0]
-	}
-	meant, taken := d.cells(readers[0]), d.cells(readers[1])
+	labels, meant, taken := d.readings()
 	from, to := d.frame(meant)
 
 	hex := pad("bytes", labelWidth)
@@ -80,6 +75,51 @@ func (d Damage) Picture(ascii bool) []string {
 		strings.TrimRight(pad(labels[0], labelWidth)+drawRow(meant, from, to, ascii), " "),
 		pad(labels[1], labelWidth) + drawRow(taken, from, to, ascii) + "  " + d.Consequence(),
 	}
+}
+
+// A Row is one line of [Damage.Picture], for a medium that lays out its own columns.
+type Row struct {
+	Label string `json:"label"`
+	Cells []Cell `json:"cells"`
+}
+
+// A Cell is a byte, a character or an escape in a [Row].
+type Cell struct {
+	Text   string `json:"text"`
+	Bytes  int    `json:"bytes"`
+	Blamed bool   `json:"blamed,omitzero"` // it holds the byte at Offset
+}
+
+// Rows is like [Damage.Picture], as values.
+func (d Damage) Rows() []Row {
+	if d.Kind == Intact {
+		return nil
+	}
+	labels, meant, taken := d.readings()
+	from, to := d.frame(meant)
+	var hex []cell
+	for i := from; i < to; i++ {
+		hex = append(hex, cell{i, i + 1, fmt.Sprintf("%02X", d.data[i])})
+	}
+	rows := []Row{{Label: "bytes"}, {Label: labels[0]}, {Label: labels[1]}}
+	for i, cells := range [][]cell{hex, meant, taken} {
+		for _, c := range cells {
+			if size := min(c.end, to) - max(c.start, from); size > 0 {
+				rows[i].Cells = append(rows[i].Cells, Cell{c.text, size, c.start <= d.Offset && d.Offset < c.end})
+			}
+		}
+	}
+	return rows
+}
+
+// readings returns the characters near Offset as the writer meant them and as the reader takes them, and their encodings.
+func (d Damage) readings() (labels [2]string, meant, taken []cell) {
+	labels = [2]string{"UTF-8", d.Page.String()}
+	readers := [2]reader{utf8.DecodeRune, d.table().next}
+	if d.Direction == Output {
+		labels[0], labels[1], readers[0], readers[1] = labels[1], labels[0], readers[1], readers[0]
+	}
+	return labels, d.cells(readers[0]), d.cells(readers[1])
 }
 
 // cells returns the characters near Offset. It reads from the start, since where a

@@ -76,6 +76,9 @@ func Run(ctx context.Context, out *term.Printer) error {
 		s.hookcap(0, "fire", `echo "（一時）"; rm -rf build`, "--save", "refuses a wide delete")
 		s.hookcap(0, "test", "--codepage", "cp932")
 	}
+	s.tell("All of it is also on a page, which stays for you to open in a browser.")
+	s.page()
+
 	s.tell("The scratch folder is now deleted. In a project of your own, start with: hookcap on")
 	return s.err
 }

@@ -163,6 +163,18 @@ func (s *stage) checkRestored() {
 	}
 }
 
+// page writes the page outside the scratch folder.
+func (s *stage) page() {
+	if s.err != nil {
+		return
+	}
+	var file *os.File
+	if file, s.err = os.CreateTemp("", "hookcap-demo-*.html"); s.err == nil {
+		s.err = file.Close()
+		s.hookcap(0, "view", "--codepage", "cp932", "-o", file.Name())
+	}
+}
+
 func (s *stage) lastID() string {
 	row, err := s.command("list", "--last", "1", "--json").Output()
 	s.err = cmp.Or(s.err, err)

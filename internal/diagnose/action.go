@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hookcap/capture"
 	"hookcap/internal/history"
 	"hookcap/internal/verdict"
 )
@@ -21,12 +22,12 @@ func (act Action) Start() time.Time {
 	return slices.MinFunc(act, func(a, b *Analysis) int { return a.Time.Compare(b.Time) }).Time
 }
 
-// Waited returns how long the hooks held the agent up. It is only a lower bound if one of them has not ended.
+// Waited returns how long the hooks held the agent up. That is not the whole of it if one of them has no end on record, or none has run.
 func (act Action) Waited() (waited time.Duration, whole bool) {
-	start, whole := act.Start(), true
+	start, whole := act.Start(), !history.PayloadOnly(act[0].Call)
 	for _, a := range act {
 		if a.Awaited() {
-			waited, whole = max(waited, a.Time.Sub(start)+a.Result.Duration), whole && a.Ended()
+			waited, whole = max(waited, a.Time.Sub(start)+a.Result.Duration), whole && a.Result.Status != capture.Unfinished
 		}
 	}
 	return waited, whole

@@ -1,9 +1,11 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
+	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/verdict"
@@ -16,6 +18,8 @@ type Selection struct {
 	Filter  history.Filter
 	Failed  bool // keeps only the calls in which the hook malfunctioned
 	Blocked bool // keeps only those whose objection the agent acted on
+
+	disk *script.Disk
 }
 
 // Each visits the calls, oldest first. It is an error if the filter's ID fits none or several.
@@ -63,10 +67,13 @@ func grouped(visit func(*Analysis) error) history.Visitor[Analysis] {
 	}
 }
 
+// KeepScripts makes [Selection.Findings] read each script once from now on, and not once for each call.
+func (s *Selection) KeepScripts() { s.disk = &script.Disk{} }
+
 // Findings diagnoses one of the calls. Only for the user's own does it look at this machine's files.
 func (s Selection) Findings(a *Analysis) []finding.Finding {
 	if s.Source.Own {
-		return s.pointed(a.OwnFindings())
+		return s.pointed(a.forRules(cmp.Or(s.disk, &script.Disk{})).Findings())
 	}
 	return s.pointed(a.Findings())
 }

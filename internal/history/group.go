@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// The calls of one occurrence of an event are near each other in a log. A group takes no
-	// more once this many other calls have followed it, or once so much is being held back.
+	// The calls of one occurrence of an event are near each other in a log. A group takes no more once
+	// it is over and this many other calls have followed it, or once so much is being held back.
 	groupWindow = 16
+	maxTwins    = 4 // occurrences that are alike and under way at once
 	maxHeld     = 512
 	maxHeldSize = 4 << 20
 
@@ -105,9 +106,10 @@ type entry[T any] struct {
 // A group is the calls that answered one occurrence of an event.
 type group[T any] struct {
 	entries []*entry[T]
-	latest  int  // the number of calls that had been read when the last one joined
-	closed  bool // it takes no more
-	taken   int  // how many entries it had when a query last chose it
+	latest  int       // the number of calls that had been read when the last one joined
+	ends    time.Time // when its hooks so far have all ended
+	closed  bool      // it takes no more
+	taken   int       // how many entries it had when a query last chose it
 }
 
 // A grouper passes calls on in order, once it has seen their neighbours.
@@ -129,11 +131,14 @@ func (g *grouper[T]) add(c *capture.Call) error {
 	if e.group.entries, e.group.latest = append(e.group.entries, e), g.read; g.skipFirst && g.first == nil {
 		g.first = e.group
 	}
+	if end := c.Time.Add(c.Result.Duration); end.After(e.group.ends) {
+		e.group.ends = end
+	}
 	g.window, g.size = append(g.window, e), g.size+size(c)
 	for {
 		oldest := g.window[0]
 		crowded := len(g.window) > maxHeld || g.size > maxHeldSize && oldest.group != e.group
-		if !crowded && g.read-oldest.group.latest < groupWindow {
+		if !crowded && (g.read-oldest.group.latest < groupWindow || c.Time.Sub(oldest.group.ends) <= toolHookPause) {
 			return nil
 		}
 		oldest.group.closed = true
@@ -145,15 +150,17 @@ func (g *grouper[T]) add(c *capture.Call) error {
 }
 
 func (g *grouper[T]) groupOf(q *question) *group[T] {
-	var refused *group[T]
+	var refused []*group[T]
 	for _, other := range slices.Backward(g.window) {
-		if other.group == refused || other.group.closed || !other.joins(q) {
+		if other.group.closed || slices.Contains(refused, other.group) || !other.joins(q) {
 			continue
 		}
 		if !slices.ContainsFunc(other.group.entries, func(mate *entry[T]) bool { return mate.repeats(q) }) {
 			return other.group
 		}
-		refused = other.group
+		if refused = append(refused, other.group); len(refused) == maxTwins {
+			break
+		}
 	}
 	return new(group[T])
 }

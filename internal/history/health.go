@@ -55,7 +55,7 @@ func Logs() (all []Kept, err error) {
 	projects, err := home.All()
 	for _, p := range projects {
 		k := Kept{Project: p, Health: HealthOf(p.Log()), On: files.Exists(p.Marker())}
-		if k.Root = rootOf(p); k.Files > 0 || k.On {
+		if k.Root = rootOf(p); k.Files > 0 || k.On || files.Exists(p.Page()) {
 			k.Gone = p.Holds(k.Root) && !files.Exists(k.Root)
 			all = append(all, k)
 		}

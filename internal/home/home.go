@@ -85,6 +85,9 @@ func (p Project) Holds(root string) bool {
 // Log returns the path of the project's log.
 func (p Project) Log() string { return filepath.Join(p.State, "log.bin") }
 
+// Page returns the file that hookcap view writes when it is given no other. It holds captured text, as the log does.
+func (p Project) Page() string { return filepath.Join(p.State, "view.html") }
+
 // Find returns the project that contains dir. A folder that holds one of
 // settingsFolders has agent settings.
 func Find(dir string, settingsFolders []string) (Project, error) {

@@ -21,7 +21,11 @@ func (l ListedAction) Text(p *Page) {
 	what := joined(": ", joined(" ", dash(first.Event), first.Payload.Tool()), subject(first, 60))
 	p.table.Row(VerdictStyle(combined), clock(l.Start()), what, dash(when(whole, phrase.Duration(waited))), combined.Outcome())
 	for _, a := range l.Action {
-		p.table.Row(VerdictStyle(a.Verdict), "  "+history.ShortID(a.ID), "  "+dash(history.Label(a.Call)), took(a), outcome(a))
+		own := a.Verdict.Outcome()
+		if a.Verdict.Failed() {
+			own = outcome(a) // which does not say that the tool ran, if another hook stopped it
+		}
+		p.table.Row(VerdictStyle(a.Verdict), "  "+history.ShortID(a.ID), "  "+dash(history.Label(a.Call)), took(a), own)
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strings"
 
 	"hookcap/capture"
@@ -15,14 +16,8 @@ func payloadUnder(page codepage.Page, c *capture.Call) codepage.Damage {
 
 // Damage draws what a code page does to a stream, and gives the fix.
 func (p *Page) Damage(indent string, d codepage.Damage) {
-	switch {
-	case d.Kind == codepage.Intact:
-		p.Linef("%sThe payload is ASCII, so %s reads it as it was sent.", indent, d.Page)
+	if p.Linef("%s%s", indent, damageSentence(d)); d.Kind == codepage.Intact {
 		return
-	case d.Direction == codepage.Input:
-		p.Linef("%sThe payload is UTF-8, but %s on %s Windows reads it as %s (%s):", indent, d.Runtime, d.Page.Language(), d.Page, d.Where())
-	default:
-		p.Linef("%sThe hook writes %s, but the agent reads UTF-8 (%s):", indent, d.Page, d.Where())
 	}
 	p.picture(indent, d)
 	if d.Path != "" {
@@ -30,6 +25,16 @@ func (p *Page) Damage(indent string, d codepage.Damage) {
 		p.Linef("%sseen: %s", indent, phrase.Line(d.Seen))
 	}
 	p.pageFix(indent, d.Runtime.Fix(d.Direction))
+}
+
+func damageSentence(d codepage.Damage) string {
+	switch {
+	case d.Kind == codepage.Intact:
+		return fmt.Sprintf("The payload is ASCII, so %s reads it as it was sent.", d.Page)
+	case d.Direction == codepage.Input:
+		return fmt.Sprintf("The payload is UTF-8, but %s on %s Windows reads it as %s (%s):", d.Runtime, d.Page.Language(), d.Page, d.Where())
+	}
+	return fmt.Sprintf("The hook writes %s, but the agent reads UTF-8 (%s):", d.Page, d.Where())
 }
 
 func (p *Page) pageFix(indent, fix string) {

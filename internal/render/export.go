@@ -20,8 +20,7 @@ const maxAttachment = 25_000_000
 
 // Exported says what was written to a path, which is "-" for stdout.
 func (p *Page) Exported(path string, calls int, size int64, e *export.Export) {
-	name := cmp.Or(when(path == "-", "stdout"), path)
-	p.plainf("Wrote %s to %s (%s).", phrase.Count(calls, "call"), name, phrase.Size(size))
+	name := p.Wrote(path, calls, size)
 	if size > maxAttachment {
 		p.Notef("%s is too big to attach on GitHub, which takes 25 MB; choose fewer calls with --id, --failed or --last", phrase.Line(name))
 	}
@@ -30,6 +29,13 @@ func (p *Page) Exported(path string, calls int, size int64, e *export.Export) {
 	} else {
 		p.export(e)
 	}
+}
+
+// Wrote says where some calls went, and returns the name that it gave the place.
+func (p *Page) Wrote(path string, calls int, size int64) string {
+	name := cmp.Or(when(path == "-", "stdout"), path)
+	p.plainf("Wrote %s to %s (%s).", phrase.Count(calls, "call"), name, phrase.Size(size))
+	return name
 }
 
 // export says what masking has hidden and kept, and whether the bugs have survived it.

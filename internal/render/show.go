@@ -1,9 +1,9 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -22,6 +22,7 @@ import (
 
 const (
 	shownBytes    = 64 << 10 // of each stream
+	toldLength    = 2000     // characters of what the model or the user was told
 	indentedParts = 500      // indenting more objects and arrays than this could take any amount of space
 )
 
@@ -39,58 +40,69 @@ func (v Shown) Text(p *Page) {
 	}
 	p.Linef("%s", p.Paint(VerdictStyle(v.Verdict), phrase.Line(Sentence(v.Verdict))))
 	if v.Group != nil {
-		p.Linef("With the %s on this event: %s", phrase.Count(len(v.Group)-1, "other hook"), phrase.Line(Sentence(diagnose.Combine(v.Group))))
+		p.Linef("%s", v.company())
 	}
-	drawn := false
 	for _, f := range v.Found {
 		p.Linef("")
 		p.Finding(f)
-		drawn = drawn || f.Damage != nil
 	}
-	// A bare payload has no run to diagnose, but may carry the page that it is meant for.
-	bare := history.PayloadOnly(v.Call)
-	if recorded, _ := codepage.ByNumber(v.Context.CodePage); bare {
-		v.Page = cmp.Or(v.Page, recorded)
-	}
-	if v.Page != (codepage.Page{}) && (!drawn || v.Page.Number != v.Context.CodePage) {
+	if d, drawn := v.damage(); drawn {
 		p.Linef("")
-		p.Damage("", payloadUnder(v.Page, v.Call))
+		p.Damage("", d)
 	}
 	p.Linef("")
-	v.setting(p)
-	if !bare {
-		v.result(p)
+	all := slices.Concat(v.setting(), v.result())
+	for _, f := range told(v.Verdict) {
+		all.add(f.Label, phrase.ClipTo(f.Text, toldLength))
 	}
-	v.stream(p, capture.Stdin, when(!v.Result.StdinClosed, "never closed by the agent"),
-		when(v.Result.StdinUnread > 0, phrase.Size(v.Result.StdinUnread)+" left unread"))
-	if !bare {
-		v.stream(p, capture.Stdout)
-		v.stream(p, capture.Stderr)
+	for _, mate := range v.Group {
+		if mate != v.Analysis {
+			all.add("beside", history.ShortID(mate.ID)+" "+history.Label(mate.Call), OutcomeOf(mate))
+		}
 	}
-}
-
-// fact prints the parts that are not empty after a label.
-func (p *Page) fact(label string, parts ...string) {
-	if text := joined(", ", parts...); text != "" {
-		p.Linef("%s %s", p.Paint(term.Dim, fmt.Sprintf("%-8s", label)), phrase.Line(text))
+	for _, f := range all {
+		p.Linef("%s %s", p.Paint(term.Dim, fmt.Sprintf("%-8s", f.Label)), phrase.Line(f.Text))
+	}
+	for _, name := range v.streams() {
+		v.stream(p, name)
 	}
 }
 
-func (v Shown) setting(p *Page) {
+// company says what came of all the hooks of the call's action.
+func (v Shown) company() string {
+	return fmt.Sprintf("With the %s on this event: %s", phrase.Count(len(v.Group)-1, "other hook"), phrase.Line(Sentence(diagnose.Combine(v.Group))))
+}
+
+// damage returns what the code page does to the payload, unless there is none to ask about or a finding has drawn that.
+func (v Shown) damage() (d codepage.Damage, drawn bool) {
+	// A bare payload has no run to diagnose, but may carry the page that it is meant for.
+	if recorded, _ := codepage.ByNumber(v.Context.CodePage); history.PayloadOnly(v.Call) {
+		v.Page = cmp.Or(v.Page, recorded)
+	}
+	found := slices.ContainsFunc(v.Found, func(f finding.Finding) bool { return f.Damage != nil })
+	if v.Page.IsZero() || found && v.Page.Number == v.Context.CodePage {
+		return d, false
+	}
+	return codepage.Analyze(v.Page, v.Stdin.Data), true
+}
+
+func (v Shown) setting() (all facts) {
 	x := &v.Context
-	p.fact("call", v.ID, when(!v.StartLost, v.Time.Local().Format(time.DateTime)), when(v.Redacted, "redacted"), when(v.StartLost, "its first line is missing"))
-	p.fact("event", v.Event, v.Payload.Tool())
-	p.fact("command", v.Command.String())
+	all.add("call", v.ID, when(!v.StartLost, v.Time.Local().Format(time.DateTime)), when(v.Redacted, "redacted"), when(v.StartLost, "its first line is missing"))
+	all.add("event", v.Event, v.Payload.Tool())
+	all.add("session", v.Payload.Session())
+	all.add("plugin", history.Plugin(v.Call))
+	all.add("command", v.Command.String())
 	if h := v.Hook; h != nil {
-		p.fact("defined", fmt.Sprintf("%s:%d", h.File, h.Line), when(h.Matcher != "", "matcher "+h.Matcher),
+		all.add("defined", fmt.Sprintf("%s:%d", h.File, h.Line), when(h.Matcher != "", "matcher "+h.Matcher),
 			when(h.Timeout > 0, "timeout "+h.Timeout.String()), when(h.OnFailure != "", "onFailure "+h.OnFailure), when(h.Async, "async"))
 	}
-	p.fact("folder", x.Dir)
+	all.add("folder", x.Dir)
 	shell := ""
 	if v.Command.Text != "" && len(v.Command.Args) > 0 {
 		shell = v.Command.Args[0]
 	}
-	p.fact("system", strings.TrimSpace(v.Host+" "+x.HostVersion), x.OS, shell, when(v.Stdin.Kind != "", string(v.Stdin.Kind)+"s"),
+	all.add("system", strings.TrimSpace(v.Host+" "+x.HostVersion), x.OS, shell, when(v.Stdin.Kind != "", string(v.Stdin.Kind)+"s"),
 		when(x.CodePage != 0, fmt.Sprint("code page ", x.CodePage)), when(x.ConsoleCodePage != 0, fmt.Sprint("console ", x.ConsoleCodePage)))
 	var encoding []string
 	for _, name := range environ.Encoding {
@@ -98,36 +110,53 @@ func (v Shown) setting(p *Page) {
 			encoding = append(encoding, name+"="+value)
 		}
 	}
-	p.fact("locale", encoding...)
+	all.add("locale", encoding...)
+	return all
 }
 
-func (v Shown) result(p *Page) {
+func (v Shown) result() (all facts) {
+	if history.PayloadOnly(v.Call) {
+		return nil
+	}
 	own, r := v.Verdict, v.Result
-	p.fact("result", history.Ending(v.Call)+when(v.Ended(), " after "+phrase.Duration(r.Duration)), r.Error, when(r.Interrupted != "", "was sent "+r.Interrupted))
-	p.fact("verdict", string(own.Effect), when(own.InputUpdated, "input updated"), when(own.TurnEnds, "the turn ends"), own.Basis.String())
-	p.fact("context", phrase.Cut(own.Context, 200))
-	for _, mate := range v.Group {
-		if mate != v.Analysis {
-			p.fact("beside", history.ShortID(mate.ID)+" "+history.Label(mate.Call), OutcomeOf(mate))
-		}
-	}
+	all.add("result", history.Ending(v.Call)+when(v.Ended(), " after "+phrase.Duration(r.Duration)), r.Error, when(r.Interrupted != "", "was sent "+r.Interrupted))
+	all.add("verdict", string(own.Effect), when(own.InputUpdated, "input updated"), when(own.TurnEnds, "the turn ends"), own.Basis.String())
+	return all
 }
 
-func (v Shown) stream(p *Page, name capture.StreamName, notes ...string) {
-	s, shown := v.Stream(name), decode(v.Call, name)
-	size := "empty"
-	if s.Size > 0 {
-		size = phrase.Size(s.Size)
+func (v Shown) streams() []capture.StreamName {
+	if history.PayloadOnly(v.Call) {
+		return []capture.StreamName{capture.Stdin}
 	}
-	p.Linef("\n%s (%s)", p.Paint(term.Bold, string(name)), joined(", ", size, joined(", ", notes...),
+	return []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr}
+}
+
+// about gives a stream's size, and what is unusual about it.
+func (v Shown) about(name capture.StreamName, shown decoded) string {
+	s, in := v.Stream(name), name == capture.Stdin
+	return joined(", ", cmp.Or(when(s.Size > 0, phrase.Size(s.Size)), "empty"),
+		when(in && !v.Result.StdinClosed, "never closed by the agent"), when(in && v.Result.StdinUnread > 0, phrase.Size(v.Result.StdinUnread)+" left unread"),
 		when(!s.Whole(), "of which the capture holds "+phrase.Size(int64(len(s.Data)))),
-		when(!utf8.Valid(s.Data), "not UTF-8"), shown.label(), when(s.Held, "held open by a background child")))
-	text := jsontext.Value(shown.text[:min(len(shown.text), shownBytes)])
-	if name == capture.Stdin && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= indentedParts {
-		// What is not JSON is left as it is. A hook's output always is: its layout can be the fault.
-		_ = text.Indent(jsontext.WithIndent("  "))
+		when(!utf8.Valid(s.Data), "not UTF-8"), shown.label(), when(s.Held, "held open by a background child"))
+}
+
+// indented lays out JSON, and leaves anything else as it is.
+func indented(text string) string {
+	value := jsontext.Value(text)
+	if strings.Count(text, "[")+strings.Count(text, "{") <= indentedParts {
+		_ = value.Indent(jsontext.WithIndent("  "))
 	}
-	p.Indented("  ", string(text))
+	return string(value)
+}
+
+func (v Shown) stream(p *Page, name capture.StreamName) {
+	shown := decode(v.Call, name)
+	p.Linef("\n%s (%s)", p.Paint(term.Bold, string(name)), v.about(name, shown))
+	text := shown.text[:min(len(shown.text), shownBytes)]
+	if name == capture.Stdin { // the layout of a hook's output can be the fault
+		text = indented(text)
+	}
+	p.Indented("  ", text)
 	if more := len(shown.text) - shownBytes; more > 0 {
 		p.Linef("  (%s more: add --raw %s)", phrase.Size(int64(more)), name)
 	}

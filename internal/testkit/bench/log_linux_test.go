@@ -13,6 +13,8 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/agent/claude"
+	"hookcap/internal/phrase"
+	"hookcap/internal/testkit/browser"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/logs"
 )
@@ -106,6 +108,28 @@ func BenchmarkExport(b *testing.B) {
 			lines := strings.Split(strings.TrimSpace(box.Run(cmd).Want(b, 0).Stderr), "\n")
 			fmt.Printf("  %d calls, %s: %s\n", count, strings.Join(args, " "), lines[len(lines)-1])
 		}
+	}
+}
+
+func BenchmarkView(b *testing.B) {
+	box, hookcap, tab := sandbox.New(b), sandbox.Binary(b), browser.Start(b)
+	for _, count := range []int{10_000, 100_000} {
+		made := box.Run(box.Command(sandbox.Need(b, "time"), "-f", "%e s, %U s of CPU, %M KiB", hookcap, "view", realisticLog(b, box, count), "-o", "page.html")).Want(b, 0)
+		var opened []float64
+		for range 5 {
+			tab.Open("file://" + filepath.Join(box.Project, "page.html"))
+			opened = append(opened, tab.Eval(`performance.getEntriesByType("navigation")[0].loadEventEnd`).Num)
+		}
+		slices.Sort(opened)
+		frames := tab.Eval(`(async () => {
+			const list = document.getElementById("list"), frame = () => new Promise(requestAnimationFrame), gaps = [];
+			for (let last = await frame(); gaps.length < 200; last += gaps.at(-1)) list.scrollTop += 300, gaps.push(await frame() - last);
+			return gaps.sort((a, b) => a - b);
+		})()`).Array()
+		began := time.Now()
+		tab.Type("/合")
+		fmt.Printf("  %d calls: %s %s\n    opens in %.0f ms; a frame of scrolling takes %.0f ms, 95%% within %.0f ms; the first search takes %d ms\n", count,
+			strings.TrimSpace(made.Stdout), phrase.LastLine(made.Stderr), opened[2], frames[100].Num, frames[190].Num, time.Since(began).Milliseconds())
 	}
 }
 
