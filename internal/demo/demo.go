@@ -52,6 +52,9 @@ func Run(ctx context.Context, out *term.Printer) error {
 	s.tell("The last call has Japanese in it. This is what Python on Japanese Windows would read.")
 	s.hookcap(0, "show", "--id", id, "--codepage", "cp932")
 
+	s.tell("All of this is also on a page, which stays for you to open in a browser.")
+	s.page()
+
 	if python := s.findPython(); python == "" {
 		s.tell("With Python 3.7 to 3.14 on PATH, the demo goes on to break and fix a real guard.")
 	} else {
@@ -76,9 +79,6 @@ func Run(ctx context.Context, out *term.Printer) error {
 		s.hookcap(0, "fire", `echo "（一時）"; rm -rf build`, "--save", "refuses a wide delete")
 		s.hookcap(0, "test", "--codepage", "cp932")
 	}
-	s.tell("All of it is also on a page, which stays for you to open in a browser.")
-	s.page()
-
 	s.tell("The scratch folder is now deleted. In a project of your own, start with: hookcap on")
 	return s.err
 }
