@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -156,6 +157,44 @@ func TestEachFixRevivesAGuard(t *testing.T) {
 	if got := ran(); !slices.Equal(got, []string{"harmless"}) {
 		t.Errorf("after the fixes, these got past: %v\n%s", got, fixed.Stdout)
 	}
+}
+
+// Codex runs only the very entry that its user has approved.
+func TestFixDoesNotCostAGuardItsTrust(t *testing.T) {
+	t.Parallel()
+	for trusted, want := range map[bool]string{true: "Codex would skip guard.sh once it is edited", false: "fixed and proved"} {
+		b := sandbox.New(t)
+		b.Write("guard.sh", "#!/bin/sh\nif grep -q 'rm -rf'; then echo no >&2; exit 2; fi\n")
+		b.Run(b.Command(sandbox.Need(t, "git"), "init")).Want(t, 0)
+		file := b.Write(".codex/hooks.json", runHooks("./guard.sh"))
+		if trusted {
+			loopTrust(b, file, "./guard.sh")
+		}
+		b.Hookcap("doctor", "--fix", "--yes", "--host", "codex").Want(t, 1, want)
+		if kept := b.Read(file) == runHooks("./guard.sh"); kept != trusted {
+			t.Errorf("trusted is %t, and the file is now %s", trusted, b.Read(file))
+		}
+	}
+}
+
+// BenchmarkHundredCases reports how many times longer a suite takes than its hooks alone.
+func BenchmarkHundredCases(b *testing.B) {
+	box, hook := sandbox.New(b), "if grep -q forbidden; then exit 2; fi"
+	box.Write(".claude/settings.json", runHooks(hook))
+	box.Write("hookcap.yaml", strings.Repeat("- {name: a, input: {command: ls}, expect: proceed}\n", 100))
+	sandbox.Binary(b)
+	var bare, suite time.Duration
+	for b.Loop() {
+		start := time.Now()
+		for range 100 {
+			box.Run(box.Command("/bin/sh", "-c", hook))
+		}
+		bare, start = bare+time.Since(start), time.Now()
+		box.Hookcap("test").Want(b, 0, "100 passed")
+		suite += time.Since(start)
+	}
+	b.ReportMetric(float64(suite)/float64(bare), "x-hooks")
+	b.ReportMetric((suite-bare).Seconds()*10/float64(b.N), "ms/case")
 }
 
 // Claude Code takes no offence at a byte order mark in its settings.

@@ -56,17 +56,17 @@ func (d *ciOutput) findings() (all []finding.Finding) {
 }
 
 // path returns a file's path from the top of the checkout, with slashes. Any other stays whole.
-func (d *ciOutput) path(file string) (path string, inside bool) {
+func (d *ciOutput) path(file string) string {
 	if file == "" {
-		return "", false
+		return ""
 	}
 	whole, _ := filepath.Abs(file)
 	for _, spelling := range []string{whole, files.FollowLinks(whole)} {
-		if path, inside = files.Below(d.root(), spelling); inside {
-			return filepath.ToSlash(path), true
+		if path, inside := files.Below(d.root(), spelling); inside {
+			return filepath.ToSlash(path)
 		}
 	}
-	return filepath.ToSlash(file), false
+	return filepath.ToSlash(file)
 }
 
 // details returns a finding as plain text: its message, and what the text format has below that.

@@ -15,7 +15,7 @@ func writeAnnotations(d *ciOutput) error {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for _, f := range d.findings() {
-		path, _ := d.path(f.File)
+		path := d.path(f.File)
 		place := joined(",", when(path != "", "file="+property.Replace(phrase.Line(path))),
 			when(path != "" && f.Line > 0, fmt.Sprint("line=", f.Line)), when(path != "" && f.Column > 0, fmt.Sprint("col=", f.Column)))
 		level := [...]string{finding.Note: "notice", finding.Warning: "warning", finding.Error: "error"}[f.Severity]

@@ -64,7 +64,7 @@ func writeJUnit(d *ciOutput) error {
 	suite := junitSuite{Name: "hookcap"}
 	for _, r := range d.reports {
 		for _, c := range checksOf(r) {
-			path, _ := d.path(c.File)
+			path := d.path(c.File)
 			test := junitCase{Name: phrase.Line(c.name), Class: suite.Name, File: phrase.Line(path), Line: c.Line, Time: float64(c.took.Milliseconds()) / 1000}
 			switch problem := (&junitProblem{phrase.Line(message(c.Finding)), c.Rule, details(c.Finding)}); {
 			case c.unchecked && c.Serious():

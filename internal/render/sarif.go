@@ -66,7 +66,7 @@ func writeSARIF(d *ciOutput) error {
 		}
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity.String()}
 		result.Message.Text = plain.Replace(details(f))
-		if file, _ := d.path(f.File); file != "" {
+		if file := d.path(f.File); file != "" {
 			uri := url.URL{Path: file}
 			if world.IsAbs(file) {
 				uri = url.URL{Scheme: "file", Path: path.Join("/", file)}

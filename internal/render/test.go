@@ -97,6 +97,9 @@ func (t Tested) finding(o *suite.Outcome) finding.Finding {
 		finding.Quote("got", string(got.Effect)+saying(cmp.Or(got.ToModel, got.ToUser))+when(o.Status == suite.Malfunction, ", and a hook malfunctioned")),
 		finding.Quote("call", o.Got.Agent.Facts().Title+", "+occasionOf(o.Got)),
 	}, hookLines(t.Project, o.Got)...)
+	if o.Doubt != "" && len(o.Got.Ran) == 0 {
+		f.Evidence = append(f.Evidence, finding.Quote("cause", o.Doubt))
+	}
 	for _, run := range o.Got.Ran {
 		for _, cause := range causesOf(run) {
 			f.Evidence = append(f.Evidence, finding.Quote("cause", cmp.Or(cause.Cause, cause.Consequence)))

@@ -72,6 +72,9 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	defer os.RemoveAll(dir)
 	// The copy's path ends with the real one, whose names a hook may read or a code page damage.
 	copied := filepath.Join(dir, filepath.Clean("/"+path[len(filepath.VolumeName(path)):]))
+	if j.anyTranscript { // nothing was recorded that its folders could bear on
+		copied = filepath.Join(dir, filepath.Base(path))
+	}
 	if err := write(copied, content); err != nil {
 		return nil, fmt.Errorf("the transcript cannot be copied: %w", err)
 	}

@@ -73,7 +73,7 @@ func (codepageStdin) inHook(h *hook) []finding.Finding {
 			f.Cause = fmt.Sprintf("the agent sends UTF-8, and %s decodes %s as %s", rt, stream, here)
 			f.Evidence = append(f.Evidence, py.doubt(rt)...)
 		}
-		return one(inSource(src, at, withEdit(readUTF8(src, at), f)))
+		return one(inSource(src, at, withEdit(h.readUTF8(src, at), f)))
 	}
 	return nil
 }

@@ -62,14 +62,22 @@ func dropBOM(path string) *settings.Edit {
 	return edit
 }
 
-// readUTF8 puts all three of a Python script's streams in UTF-8, just before the line that reads stdin at an offset.
-func readUTF8(src *script.Source, offset int) *settings.Edit {
-	number := src.LineAt(offset)
-	code := src.Line(number)
-	before := strings.TrimSpace(src.Text[:strings.LastIndexByte(src.Text[:offset], '\n')+1])
-	edit := editOf(src.Path)
-	if edit == nil || src.Language != script.Python || !strings.Contains(code, "sys.stdin") ||
-		strings.ContainsAny(before[max(0, len(before)-1):], `([{,\`) || phrase.Listed("elif else: except finally:", strings.Fields(code)[0]) {
+// readUTF8 puts all three of a Python hook's streams in UTF-8. In a script, that is done just
+// before the statement that reads stdin at an offset.
+func (h *hook) readUTF8(src *script.Source, offset int) *settings.Edit {
+	if src.Language != script.Python {
+		return nil
+	} else if src.Path == "" {
+		return h.startUTF8()
+	}
+	number, edit := src.LineAt(offset), editOf(src.Path)
+	if edit == nil || !strings.Contains(src.Line(number), "sys.stdin") {
+		return nil
+	}
+	for strings.TrimRight(src.Line(number-1), `([{,\`) != src.Line(number-1) {
+		number--
+	}
+	if phrase.Listed("elif else: except finally:", strings.Fields(src.Line(number))[0]) {
 		return nil
 	}
 	lines := slices.Collect(bytes.Lines(edit.From))
@@ -87,6 +95,18 @@ func readUTF8(src *script.Source, offset int) *settings.Edit {
 	at += len(line) - len(strings.TrimLeft(line, " \t"))
 	edit.Splices = []settings.Splice{splice(at, at, strings.Join(statements, separator)+separator)}
 	return edit
+}
+
+// startUTF8 is for source that stands in the command.
+func (h *hook) startUTF8() *settings.Edit {
+	for _, st := range h.Steps {
+		for _, w := range st.Args {
+			if h.Form != script.ExecForm && st.Language == script.Python && st.Inline != "" && w.Value == "-c" {
+				return h.corrected(finding.Finding{}, replace(w, "-X utf8 -c")).Edit
+			}
+		}
+	}
+	return nil
 }
 
 func lineEnd(text []byte) string {
@@ -112,29 +132,51 @@ func (c *config) adopt(stray *settings.File) *settings.Edit {
 	if err != nil || unparsed != nil || stray.Format != settings.JSON || !events.Is(settings.Object) || events.End > len(stray.Raw) {
 		return nil
 	}
-	// The copy keeps its own indentation, and takes the line ends of its new file.
-	literal := func(start, end int) string {
-		return strings.ReplaceAll(strings.ReplaceAll(string(stray.Raw[start:end]), "\r\n", "\n"), "\n", lineEnd(raw))
-	}
 	hooks := root.Get("hooks")
 	switch edit.From = raw; {
 	case root == nil:
-		edit.Splices = []settings.Splice{splice(0, len(raw), "{\n  \"hooks\": "+literal(events.Start, events.End)+"\n}\n")}
+		edit.Splices = []settings.Splice{splice(0, len(raw), "{\n  \"hooks\": "+fitted(events.Literal(stray.Raw), raw)+"\n}\n")}
 	case hooks == nil || hooks.Is(settings.Object) && len(hooks.Children) == 0:
-		edit.Splices = []settings.Splice{root.Put(raw, literal(events.Start, events.End), "hooks")}
+		edit.Splices = []settings.Splice{root.Put(raw, fitted(events.Literal(stray.Raw), raw), "hooks")}
 	case !hooks.Is(settings.Object):
 		return nil
 	default:
 		for _, event := range events.Children {
-			if had, groups := hooks.Get(event.Key).Items(), event.Items(); len(had) == 0 {
-				edit.Splices = append(edit.Splices, hooks.Put(raw, literal(event.Start, event.End), event.Key))
-			} else if end := had[len(had)-1].End; len(groups) > 0 {
-				edit.Splices = append(edit.Splices, splice(end, end, ","+literal(event.Start+1, groups[len(groups)-1].End)))
-			}
+			edit.Splices = append(edit.Splices, addGroups(raw, hooks, event.Key, stray.Raw, event))
 		}
 	}
 	if _, err := settings.ParseJSON(settings.Apply(raw, edit.Splices...), c.Agent.Interpret); err != nil {
 		return nil
 	}
 	return edit
+}
+
+// fitted gives text the line ends of the file that it goes into. It keeps its own indentation.
+func fitted(text string, file []byte) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", lineEnd(file))
+}
+
+// addGroups returns the splice that adds a list, which is spelled in from, to that of an event in raw.
+func addGroups(raw []byte, hooks *settings.Node, event string, from []byte, list *settings.Node) settings.Splice {
+	had, groups := hooks.Get(event).Items(), list.Items()
+	if len(had) == 0 {
+		return hooks.Put(raw, fitted(list.Literal(from), raw), event)
+	}
+	added, end := "", had[len(had)-1].End
+	if len(groups) > 0 {
+		added = "," + fitted(string(from[list.Start+1:groups[len(groups)-1].End]), raw)
+	}
+	return splice(end, end, added)
+}
+
+// mergeEvent moves the hooks of a misspelt event to the end of the right one's.
+func mergeEvent(file *settings.File, wrong, right string) *settings.Edit {
+	root, _ := settings.ParseJSON(file.Raw)
+	hooks := root.Get("hooks")
+	if file.Format != settings.JSON || !hooks.Get(wrong).Is(settings.Array) || !hooks.Get(right).Is(settings.Array) {
+		return nil
+	}
+	return &settings.Edit{Path: file.Path, From: file.Raw, Splices: []settings.Splice{
+		addGroups(file.Raw, hooks, right, file.Raw, hooks.Get(wrong)), settings.RemoveMember(file.Raw, hooks.Get(wrong)),
+	}}
 }

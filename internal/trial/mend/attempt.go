@@ -1,6 +1,7 @@
 package mend
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,6 +26,7 @@ import (
 type trials struct {
 	configs       []agent.Config  // as they were before it
 	hooks         map[string]bool // the names of those that it touches
+	names         names
 	attempts      []attempt
 	before, after measurement
 }
@@ -40,6 +42,15 @@ type attempt struct {
 
 // nameOf returns a name for a hook that outlasts a change to its script's path.
 func nameOf(command string) string { return history.HookName(capture.Command{Text: command}) }
+
+// names leads from the name that a fix has given a hook with no script to the one that it had at first.
+type names map[string]string
+
+func (n names) of(h *settings.Hook) string { return cmp.Or(n[nameOf(h.String())], nameOf(h.String())) }
+
+func samePlace(a, b *settings.Hook) bool {
+	return a.File.Path == b.File.Path && a.Event == b.Event && a.Group == b.Group && a.Index == b.Index
+}
 
 // captured keeps the latest few calls of each kind: by hook, event, tool and outcome.
 type captured struct {
@@ -71,16 +82,20 @@ func (m *Mender) Offer(a *diagnose.Analysis) {
 
 // aim chooses the hooks that a fix touches, and the calls to try on them.
 func (m *Mender) aim(f *Fix) {
-	f.hooks = map[string]bool{}
+	f.hooks, f.names = map[string]bool{}, m.names
 	planner, seen := fire.At(m.Project), map[string]bool{}
 	for _, c := range f.configs {
-		for _, h := range f.touched(c) {
-			f.hooks[nameOf(h.String())] = true
+		touched := f.touched(c)
+		for _, h := range touched {
+			if was := touched[slices.IndexFunc(touched, func(was *settings.Hook) bool { return samePlace(was, h) })]; was != h {
+				m.names[nameOf(h.String())] = m.names.of(was)
+			}
+			f.hooks[f.names.of(h)] = true
 			selector := planner.Selector(c.Agent, h.Event, h.Matcher, h.If)
 			if !h.IsCommand() || selector.Event.FailureBlocks || h.Off == settings.NoSuchEvent { // the second kind makes and removes worktrees
 				continue
 			}
-			for _, a := range append(m.callsFor(planner, selector, nameOf(h.String())), samplesFor(selector)...) {
+			for _, a := range append(m.callsFor(planner, selector, f.names.of(h)), samplesFor(selector)...) {
 				if key := fmt.Sprint(c.Agent.Facts().Name, a.Event, string(a.Payload)); !seen[key] {
 					seen[key] = true
 					f.add(a, m.Project)

@@ -30,6 +30,7 @@ type Mender struct {
 
 	captured captured
 	decided  map[key]*Fix
+	names    names
 	made     []*Fix // in order, and still in place
 }
 
@@ -78,7 +79,7 @@ const maxEdits = 2000
 // Run returns the fixes in the order in which they came to light. If it fails, or ctx
 // ends, it first takes back every edit, as none has been judged yet.
 func (m *Mender) Run(ctx context.Context) (fixes []*Fix, err error) {
-	m.decided = map[key]*Fix{}
+	m.decided, m.names = map[key]*Fix{}, names{}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, m.rewind(0, "the run did not reach its end"))
@@ -160,15 +161,15 @@ func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	}
 	if err := f.apply(); err != nil {
 		f.Status, f.Why = NotMade, err.Error()
-		return nil
+		return nil //nolint:nilerr // the fix says why, and the others can still be made
 	}
 	f.Status, m.made = Unproved, append(m.made, f)
 	for _, earlier := range m.made {
 		earlier.after = nil
 	}
 	configs := m.Load()
-	if lost := lostHook(f.configs, configs); lost != "" {
-		return m.rewind(len(m.made)-1, "it would stop "+lost+" from running")
+	if why := f.silenced(configs); why != "" {
+		return m.rewind(len(m.made)-1, why)
 	}
 	if slices.ContainsFunc(examine(configs), func(now finding.Finding) bool {
 		return now.Edit != nil && keyOf(now) == keyOf(f.Finding) && now.Hook == f.Hook && now.Cause == f.Cause && now.Fix == f.Fix

@@ -40,7 +40,7 @@ type measurement []map[string]*trial.Outcome
 
 func (m *Mender) measure(ctx context.Context, f *Fix, configs []agent.Config) (measurement, error) {
 	hooks := fire.At(m.Project, configs...)
-	hooks.Only = func(h *settings.Hook) bool { return f.hooks[nameOf(h.String())] }
+	hooks.Only = func(h *settings.Hook) bool { return f.hooks[f.names.of(h)] }
 	all := measurement{}
 	for _, a := range f.attempts {
 		conditions, done, err := a.prepare(m.Project)
@@ -53,7 +53,7 @@ func (m *Mender) measure(ctx context.Context, f *Fix, configs []agent.Config) (m
 		}
 		answers := map[string]*trial.Outcome{}
 		for _, run := range result.Ran {
-			name := nameOf(run.Firing.Hook)
+			name := f.names.of(run.Entry)
 			for answers[name] != nil { // one script may be listed with several arguments
 				name += " "
 			}
@@ -110,7 +110,7 @@ func (t *trials) weigh(attempt int, hook string) weight {
 // No call could reach that hook while it had the later fault.
 func (t *trials) revealed(later []*Fix) *Proof {
 	for _, c := range t.configs {
-		if slices.ContainsFunc(c.Live(), func(h *settings.Hook) bool { return t.hooks[nameOf(h.String())] }) {
+		if slices.ContainsFunc(c.Live(), func(h *settings.Hook) bool { return t.hooks[t.names.of(h)] }) {
 			return nil
 		}
 	}
@@ -138,18 +138,21 @@ func (t *trials) doubt() string {
 	return why
 }
 
-// lostHook names a hook that was going to run and no longer is, or returns "". A twin may run in its place.
-func lostHook(before, after []agent.Config) string {
-	for i, c := range before {
-		live := map[[2]string]bool{}
-		for _, h := range after[i].Live() {
-			live[[2]string{h.Event, nameOf(h.String())}] = true
-		}
-		for _, h := range c.Live() {
-			// A hook with no script goes by its command, which the fix may have changed.
-			if name := nameOf(h.String()); !live[[2]string{h.Event, name}] && len(after[i].Live()) < len(c.Live()) {
-				return name
+// silenced says which hook the agent would no longer run, and why, or returns "". An agent may
+// run only the very entry that its user has approved. A hook that never worked is no loss.
+func (t *trials) silenced(now []agent.Config) string {
+	off := func(h *settings.Hook) bool { return h.Distrust != nil || !h.Live() && h.Off != settings.Duplicate }
+	for i, c := range t.configs {
+		for _, h := range now[i].Hooks {
+			name := t.names.of(h)
+			worked := !t.hooks[name] || slices.ContainsFunc(t.before, func(answers map[string]*trial.Outcome) bool { return sound(answers[name]) })
+			if !off(h) || !worked || !slices.ContainsFunc(c.Hooks, func(was *settings.Hook) bool { return !off(was) && samePlace(was, h) }) {
+				continue
 			}
+			if h.Distrust != nil {
+				return c.Agent.Facts().Title + " would skip " + name + " once it is edited; make the edit yourself, then " + h.Distrust.Fix
+			}
+			return c.Agent.Facts().Title + " would no longer run " + name + ": " + string(h.Off)
 		}
 	}
 	return ""

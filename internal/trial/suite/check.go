@@ -32,7 +32,7 @@ type Outcome struct {
 	Got *fire.Result
 	// Explain is the hookcap command that shows more of that call.
 	Explain []string
-	Doubt   string // why it is Unemulated or Unchecked
+	Doubt   string // what was not examined
 	Took    time.Duration
 	// Updated is set once the case has been rewritten to expect what it got.
 	Updated bool
@@ -81,10 +81,8 @@ func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt stri
 		return Malfunction, ""
 	case len(got.Unexamined) > 0 && got.Verdict.Effect != verdict.Block: // no other hook can undo a block
 		return Unchecked, got.Unexamined[0].Why
-	case got.Verdict.Effect != c.Expect || !c.Heard(got):
-		return Unmet, ""
 	case !r.Armed(got.Agent):
-		return Unchecked, got.Agent.Facts().Title + " runs no hook in this project; hookcap doctor may say why"
+		status, doubt = Unchecked, got.Agent.Facts().Title+" runs no hook in this project; hookcap doctor may say why"
 	}
 	for _, run := range got.Ran {
 		if !run.Faithful() && status < Unchecked {
@@ -92,6 +90,9 @@ func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt stri
 				status = Unemulated
 			}
 		}
+	}
+	if got.Verdict.Effect != c.Expect || !c.Heard(got) {
+		return Unmet, doubt
 	}
 	if status == Unemulated && slices.ContainsFunc(got.Ran, func(run fire.Run) bool { return run.Faithful() }) {
 		return Passed, doubt

@@ -167,7 +167,7 @@ func withCase(path string, raw []byte, name, text string) ([]byte, error) {
 }
 
 // Update rewrites the cases that got something else than they expect, and changes no other byte.
-// It leaves a case whose hook malfunctioned, or whose calls disagree.
+// It leaves a case whose hook malfunctioned, whose calls disagree, or whose agent has no hooks at all.
 func (s *Suite) Update(outcomes []*Outcome) error {
 	var splices []settings.Splice
 	var updated []*Outcome
@@ -179,7 +179,7 @@ func (s *Suite) Update(outcomes []*Outcome) error {
 			now.Says, _, _ = strings.Cut(strings.TrimSpace(cmp.Or(o.Got.Verdict.ToModel, o.Got.Verdict.ToUser)), "\n")
 		}
 		disagrees := func(r *fire.Result) bool { return r.Verdict.Effect != now.Expect || !now.Heard(r) }
-		if o.Status != Unmet || slices.ContainsFunc(o.all, disagrees) {
+		if o.Status != Unmet || o.Doubt != "" && len(o.Got.Ran) == 0 || slices.ContainsFunc(o.all, disagrees) {
 			continue
 		}
 		if now.Expect != o.Expect {

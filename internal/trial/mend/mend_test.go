@@ -1,0 +1,86 @@
+//go:build unix
+
+package mend_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
+	"hookcap/internal/testkit/sandbox"
+	"hookcap/internal/trial/mend"
+)
+
+const file = ".claude/settings.json"
+
+func settings(event, command string) string {
+	return fmt.Sprintf(`{"hooks": {%q: [{"matcher": "Bash", "hooks": [{"type": "command", "command": %q}]}]}}`, event, command)
+}
+
+func mender(t *testing.T, content string) (*sandbox.Box, *mend.Mender) {
+	b := sandbox.New(t)
+	for _, variable := range b.Env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	b.Write(file, content)
+	b.Write("guard.sh", "#!/bin/sh\nif grep -q 'rm -rf'; then exit 2; fi\n")
+	project, err := agents.Project(b.Project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b, &mend.Mender{
+		Project: project,
+		Load:    func() []agent.Config { return []agent.Config{agent.Load(agents.Default(), project)} },
+		Agree:   func([]*mend.Fix) (bool, error) { return true, nil },
+	}
+}
+
+func wantOne(t *testing.T, m *mend.Mender, want mend.Status) {
+	t.Helper()
+	if fixes, err := m.Run(t.Context()); err != nil || len(fixes) != 1 || fixes[0].Status != want {
+		t.Fatalf("got %d fixes and %v, want one that is %s", len(fixes), err, want)
+	}
+}
+
+func TestAFileThatIsEditedMeanwhileStays(t *testing.T) {
+	b, m := mender(t, settings("PreToolUse", "./guard.sh"))
+	edited := " " + b.Read(file)
+	m.Agree = func([]*mend.Fix) (bool, error) { return b.Write(file, edited) != "", nil }
+	if wantOne(t, m, mend.NotMade); b.Read(file) != edited {
+		t.Errorf("the file is now %s", b.Read(file))
+	}
+}
+
+func TestAHookWithNoScriptNameIsKnownAgainAfterItsFix(t *testing.T) {
+	b, m := mender(t, settings("PreToolUse", "sh hooks/guard"))
+	b.Write("hooks/guard", b.Read("guard.sh"))
+	wantOne(t, m, mend.Proved)
+}
+
+func TestAFixThatWouldLockEveryToolIsTakenBack(t *testing.T) {
+	content := settings("pretooluse", `sh "$CLAUDE_PROJECT_DIR"/guard.sh`)
+	b, m := mender(t, content)
+	b.Write("guard.sh", "if then (\n")
+	if wantOne(t, m, mend.TakenBack); b.Read(file) != content {
+		t.Errorf("the file is now %s", b.Read(file))
+	}
+}
+
+func TestAnInterruptTakesEveryEditBack(t *testing.T) {
+	content := settings("pretooluse", "./guard.sh")
+	b, m := mender(t, content)
+	m.Agree = func([]*mend.Fix) (bool, error) {
+		if b.Read(file) != content {
+			return false, context.Canceled
+		}
+		return true, nil
+	}
+	if _, err := m.Run(t.Context()); !errors.Is(err, context.Canceled) || b.Read(file) != content {
+		t.Errorf("the error is %v, and the file is now %s", err, b.Read(file))
+	}
+}
