@@ -56,12 +56,12 @@ func (s Selection) Inquire(every bool) (*Inquiry, error) {
 		q.exam.history.Examine(a.forRules(q.disk()))
 		key := [2]string{a.Event, a.Command.String()}
 		kinds[a] = kindOf(a)
-		calls := append(byHook[key], a)
+		byHook[key] = append(byHook[key], a)
+		calls := byHook[key]
 		if i := leastTelling(calls, kinds); i >= 0 && !every {
 			delete(kinds, calls[i])
-			calls = slices.Delete(calls, i, i+1)
+			byHook[key] = slices.Delete(calls, i, i+1)
 		}
-		byHook[key] = calls
 		return nil
 	})
 	q.Chosen = slices.SortedFunc(maps.Keys(kinds), func(a, b *Analysis) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) })

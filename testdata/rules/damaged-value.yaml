@@ -67,6 +67,34 @@ bad:
       #!/bin/bash
       IFS=$'\t' read -r file cmd < <(jq -r '[.tool_input.file_path // "", .tool_input.command] | @tsv')
       case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    event: PostToolUse
+    says: jq printed null
+    script: |
+      #!/bin/bash
+      file=$(jq -r .tool_input.path)
+      basename "$file" >/dev/null
+  - why: true
+    runs: 1
+    text: 'ls * x'
+    says: names of files
+    script: |
+      #!/bin/bash
+      input=$(cat)
+      cmd=$(echo $input | jq -r .tool_input.command)
+      case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    files: {"refused.txt": "release\nprod"}
+    says: last line
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      while read -r word; do
+        case $cmd in *"$word"*) exit 2 ;; esac
+      done <refused.txt
 good:
   - why: true
     runs: 1

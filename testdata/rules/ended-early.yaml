@@ -72,15 +72,6 @@ bad:
       done <<<text || exit 0
       cmd=$(jq -r .tool_input.command)
       case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
-  - why: true
-    runs: 1
-    as: h.mjs
-    needs: node
-    project: my project
-    says: main program
-    script: |
-      import fs from "node:fs";
-      if (import.meta.url === `file://${process.argv[1]}`) process.exit(2);
 good:
   - why: true
     runs: 1

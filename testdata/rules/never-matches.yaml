@@ -120,6 +120,30 @@ bad:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       if grep -qE '\b--force\b' <<<"$cmd"; then exit 2; fi
+  - why: true
+    runs: 1
+    as: h.py
+    text: './deploy prod'
+    says: plain string
+    script: |
+      import json, sys
+      import re
+      call = json.loads(sys.stdin.buffer.read())
+      if re.search("\bprod\b", call["tool_input"]["command"]):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    tool: Write
+    input: '{"file_path":"$P/migrations/002.sql"}'
+    says: its dot
+    script: |
+      import json, sys
+      import os
+      call = json.loads(sys.stdin.buffer.read())
+      kind = os.path.splitext(call["tool_input"]["file_path"])[1]
+      if kind in ("sql", "db"):
+          sys.exit(2)
 good:
   - why: true
     runs: 1

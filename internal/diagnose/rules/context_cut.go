@@ -14,7 +14,7 @@ func contextCut(r *run) []finding.Finding {
 	if v.Limit == 0 {
 		return nil
 	}
-	length := func(text string) int { return utf8.RuneCountInString(text) }
+	length := utf8.RuneCountInString
 	f := warning(fmt.Sprintf("the model got only a preview of the hook's context, about %d of its %d characters", length(v.ToModel), length(v.Context)),
 		fmt.Sprintf("%s saves context that is longer than %d characters to a file, and passes on the file's name", r.facts.Title, v.Limit),
 		"print less, or split the text among several hooks, as each has its own limit")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/files"
 	"hookcap/internal/finding"
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
@@ -35,6 +36,10 @@ func damagedValue(r *run) []finding.Finding {
 		case cut >= 0:
 			f.Cause = e.Name + " holds only the start of " + texts[cut].path + ": a pattern cut it out of the raw JSON, and stopped at the first escaped quote"
 			f.Fix, f.Evidence = "use a JSON parser: jq -r ."+texts[cut].path, append(f.Evidence, quote("sent", texts[cut].Str))
+		case e.Text == "null" && e.Args != nil && strings.Contains(e.Code, "jq") && r.givenToProgram(i):
+			f.Cause, f.Fix = "jq printed null for a key that is absent, and "+e.Name+" was then used as if it held a value", "check the key's name, and end the filter with // empty"
+		case e.Args != nil && r.globbed(i):
+			f.Cause, f.Fix = "echo $"+e.Name+" has no quotes, so the shell put the names of files in the place of a * in it", `printf '%s\n' "$`+e.Name+`"`
 		case e.Subshell && r.lostWithSubshell(i):
 			f.Cause = e.Name + " was set in a subshell, as the loop is part of a pipeline, and was lost when that ended"
 			f.Fix = "feed the loop without a pipe: while read ...; done < <(command)"
@@ -43,7 +48,7 @@ func damagedValue(r *run) []finding.Finding {
 		}
 		return one(at(e, f))
 	}
-	return append(splitPath(r), shiftedFields(r)...)
+	return slices.Concat(splitPath(r), shiftedFields(r), lastLineLost(r))
 }
 
 // takesStdin is an assignment that reads the hook's own stdin to its end.
@@ -67,10 +72,42 @@ func (r *run) lostWithSubshell(at int) bool {
 		case e.Kind == trace.Value && e.Name == set.Name:
 			return false
 		case e.Kind == trace.Step && phrase.Listed("[ [[ test exit", e.Args[0]) && phrase.ContainsAny(e.Code, "$"+set.Name+" ", "$"+set.Name+`"`, "${"+set.Name):
-			return len(e.Args) > 1 && e.Args[1] != set.Text && !(strings.HasPrefix(e.Args[1], "-") && slices.Contains(e.Args, set.Text))
+			operands := slices.DeleteFunc(slices.Clone(e.Args[1:]), func(arg string) bool { return phrase.Listed("-n -z !", arg) })
+			return len(operands) > 0 && operands[0] != set.Text
 		}
 	}
 	return false
+}
+
+// givenToProgram reports whether the value at a position was later an argument of a program other than jq.
+func (r *run) givenToProgram(at int) bool {
+	set := r.trace.Events[at]
+	return slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+		return e.Kind == trace.Program && e.Name != "jq" && slices.Contains(e.Args, set.Text) && strings.Contains(e.Code, set.Name)
+	})
+}
+
+// globbed reports whether an echo of the value at a position, without quotes, gave other words than it holds.
+func (r *run) globbed(at int) bool {
+	set := r.trace.Events[at]
+	return strings.Contains(set.Text, "*") && slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+		return e.Kind == trace.Step && len(e.Args) > 1 && e.Args[0] == "echo" && strings.Contains(e.Code, "echo $"+set.Name+" |") &&
+			strings.Count(strings.Join(e.Args, ""), "*") < strings.Count(set.Text, "*")
+	})
+}
+
+// lastLineLost finds a loop over a file's lines that never saw the last one.
+func lastLineLost(r *run) []finding.Finding {
+	for _, e := range r.trace.Of(trace.Read) {
+		if !slices.Contains(e.Args, "read") || !strings.HasPrefix(e.Code, "while") || strings.Contains(e.Code, "||") {
+			continue
+		}
+		if text, _ := files.Read(e.Name); len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) && !r.acted() {
+			return one(at(e, r.missed("the loop never saw the last line of "+phrase.BaseName(e.Name)+": read fails on a line that has no newline at its end",
+				`while read -r line || [ -n "$line" ]`, quote("last line", phrase.LastLine(string(text))))))
+		}
+	}
+	return nil
 }
 
 // splitPath finds a program that was given the payload's file as several arguments.

@@ -8,7 +8,6 @@ import (
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
-	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
 )
@@ -39,20 +38,6 @@ func endedEarly(r *run) []finding.Finding {
 			f := r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0")
 			f.Severity = finding.Warning
 			return one(at(last, f))
-		}
-	}
-	return neverStarted(r)
-}
-
-// startsMain is a test of whether a script was started, and not loaded by another.
-const startsMain lazy.Pattern = `argv\[1\].*import\.meta|import\.meta.*argv\[1\]|import\.meta\.main|require\.main|BASH_SOURCE.*=.*\$\{?0`
-
-// neverStarted finds a script that took itself for a library, and so never looked at its payload.
-func neverStarted(r *run) []finding.Finding {
-	for i, e := range r.trace.Of(trace.Step) {
-		if startsMain.In(e.Code) && r.idle && r.trace.LinesAfter(i) <= 1 && r.call.Result.StdinUnread == r.call.Stdin.Size {
-			return one(at(e, r.missed("the script never reads its payload: this test of whether it is the main program was false, as it is through a symlink or a launcher, or in a path with a space",
-				"compare real paths, as in fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url), or call main without the test")))
 		}
 	}
 	return nil

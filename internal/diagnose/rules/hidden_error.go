@@ -134,7 +134,7 @@ func (hiddenError) failedProbe(r *run, i int, e trace.Event) (f finding.Finding,
 		return f, false
 	}
 	f = r.missed("it ends at once when "+name+" is not on its PATH", missingProgram{}.fix(name), quote("PATH", r.path))
-	if !r.idle || !(r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name))) {
+	if needed := r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name)); !needed || !r.idle {
 		f.Severity = finding.Note
 	}
 	return f, true

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,17 +30,8 @@ func (n neverMatches) inTrace(r *run) []finding.Finding {
 		known[f.path[strings.LastIndexByte(f.path, '.')+1:]] = f.Str
 	}
 	comparisons := r.trace.Comparisons(r.disk, known)
-	if found := n.nearMiss(r, comparisons); found != nil {
-		return found
-	}
-	if found := n.otherDialect(r); found != nil {
-		return found
-	}
-	if found := n.falseBoundary(r); found != nil {
-		return found
-	}
-	if found := n.otherOccasion(r, comparisons); found != nil {
-		return found
+	if found := slices.Concat(n.nearMiss(r, comparisons), n.otherDialect(r), n.falseBoundary(r), n.eatenEscape(r), n.otherOccasion(r, comparisons)); len(found) > 0 {
+		return found[:1]
 	}
 	for _, form := range n.otherForms(r) {
 		if v, ok := r.wouldAnswer(form.change, form.control); ok {
@@ -73,6 +63,8 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 			why, fix = "it has white space or a newline around it", "strip or trim the value before the test"
 		case c.Match(strings.Trim(c.Value, `"`)) != "":
 			why, fix = "it still has the quotes of JSON around it", "have jq print raw text: jq -r"
+		case c.Value != "." && c.Value == filepath.Ext(r.payload.Get(jsonstr.First(r.payload.Raw, r.payload.Fields.Files...))) && c.Match(c.Value[1:]) != "":
+			why, fix = "the extension has its dot, and the test has none", "compare with "+strconv.Quote(c.Value)
 		case other >= 0 && (c.Value == r.payload.Tool() || c.Value == r.event.Name || phrase.Listed("true false", strings.ToLower(c.Value))):
 			why, fix = "letter case counts", "compare with "+strconv.Quote(c.Value)
 		case c.Value == r.payload.Tool() && slices.ContainsFunc(tool.Aliases, func(name string) bool { return c.Match(name) != "" }):
@@ -89,74 +81,6 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 		return one(at(c.Event, f))
 	}
 	return nil
-}
-
-// otherDialect finds a shell's test that failed, and whose pattern matches when it is read as most languages would.
-func (neverMatches) otherDialect(r *run) []finding.Finding {
-	const (
-		perlOnly     lazy.Pattern = `\\d|\(\?[:i]`
-		extendedOnly lazy.Pattern = `[^\\][|+]`
-		quotedRegexp lazy.Pattern = `=~ *(?:"[^"$]*[\^|*+\\][^"]*"|'[^']*[\^|*+\\][^']*'|"\$\{?\w+\}?") *\]\]`
-	)
-	text := r.subjectText()
-	for _, e := range r.trace.Of(trace.Step, trace.Program) {
-		if len(e.Args) < 2 || e.Status != 1 || r.acted() {
-			continue
-		}
-		var why, fix string
-		value, pattern, options := text, e.Args[len(e.Args)-1], strings.Join(e.Args[1:len(e.Args)-1], "")
-		switch isGrep := e.Kind == trace.Program && e.Name == "grep" && !strings.ContainsAny(options, "FPv"); {
-		case isGrep && perlOnly.In(pattern):
-			why, fix = `grep knows neither \d nor (?:...)`, "write [0-9] and plain (...)"
-		case isGrep && !strings.Contains(options, "E") && extendedOnly.In(pattern) && !strings.Contains(pattern, `\|`):
-			why, fix = "without -E, grep takes | and + for plain characters", "use grep -E"
-		case len(e.Args) == 5 && e.Args[2] == "=~" && quotedRegexp.In(e.Code):
-			value, pattern, why, fix = e.Args[1], e.Args[3], "after =~, bash takes a quoted pattern for plain text", "put the pattern in a variable, and use that without quotes"
-		case len(e.Args) == 5 && e.Args[0] == "[" && strings.HasPrefix(e.Args[2], "=") && strings.Contains(e.Args[3], "*"):
-			value, pattern = e.Args[1], "^"+strings.ReplaceAll(regexp.QuoteMeta(e.Args[3]), `\*`, ".*")+"$"
-			why, fix = "[ ] compares plain text, and knows no wildcards", "use [[ ]] with the pattern unquoted, or case"
-		default:
-			continue
-		}
-		if re, err := regexp.Compile("(?m)" + pattern); err == nil && re.FindString(value) != "" {
-			return one(at(e, r.missed("the pattern did not match: "+why, fix, quote("it was to match", re.FindString(value)))))
-		}
-	}
-	return nil
-}
-
-// falseBoundary finds a regular expression that failed only because a \b stands beside a character that is not part of a word.
-func (neverMatches) falseBoundary(r *run) []finding.Finding {
-	const (
-		bounded    lazy.Pattern = `/((?:\\.|[^/\\\s])(?:\\.|[^/\\])*)/|'([^']*)'|"([^"]*)"`
-		endsOther  lazy.Pattern = `[^\w\s]$`
-		opensOther lazy.Pattern = `^[^\w\s]`
-	)
-	text := r.subjectText()
-	for _, e := range r.trace.Of(trace.Step) {
-		if !strings.Contains(e.Code, `\b`) || r.acted() {
-			continue
-		}
-		for _, literal := range bounded.Regexp().FindAllStringSubmatch(e.Code, 10) {
-			pattern := literal[1] + literal[2] + literal[3]
-			if re, err := regexp.Compile(pattern); err != nil || re.MatchString(text) {
-				continue
-			}
-			for loose, edge := range map[string]lazy.Pattern{strings.TrimSuffix(pattern, `\b`): endsOther, strings.TrimPrefix(pattern, `\b`): opensOther} {
-				if re, err := regexp.Compile(loose); err == nil && edge.In(re.FindString(text)) {
-					return one(at(e, r.missed(`the pattern did not match: \b holds only beside a letter, a digit or _, and here it stands beside a sign`,
-						`drop that \b, or write (^|\s) or (\s|$)`, quote("it was to match", re.FindString(text)))))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// subjectText returns the file and the text of the call, which a guard's patterns are for, each on its own line.
-func (r *run) subjectText() string {
-	fields := r.payload.Fields
-	return r.payload.Get(jsonstr.First(r.payload.Raw, fields.Files...)) + "\n" + r.payload.Get(jsonstr.First(r.payload.Raw, fields.Texts...))
 }
 
 // otherOccasion finds a hook that tests only for tools or events which its entry never gives it.

@@ -120,10 +120,13 @@ func (t *Trace) Way() (lines [][]Event) {
 const filters = `jq yq cat grep egrep rg sed awk gawk tr cut head tail wc sort uniq basename dirname date pwd realpath readlink ` +
 	`mktemp mkdir uname ls find stat which test sleep python node perl git id whoami hostname md5sum shasum sha256sum base64 xargs`
 
+// IsFilter reports whether a program only works out a value.
+func IsFilter(program string) bool { return phrase.Listed(filters, script.ProgramName(program)) }
+
 // Worked reports whether the hook wrote a file, or ran a program for its effect.
 func (t *Trace) Worked() bool {
 	return slices.ContainsFunc(t.Events, func(e Event) bool {
-		return e.Kind == Write || e.Kind == Append || e.Kind == Program && e.Status == 0 && !phrase.Listed(filters, script.ProgramName(e.Name))
+		return e.Kind == Write || e.Kind == Append || e.Kind == Program && e.Status == 0 && !IsFilter(e.Name)
 	})
 }
 

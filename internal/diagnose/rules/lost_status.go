@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hookcap/internal/diagnose/trace"
+	"hookcap/internal/finding"
+	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
+)
+
+const (
+	// readsStatus is Python or JavaScript that looks at how a child ended.
+	readsStatus   lazy.Pattern = `returncode|check_(?:call|output)|check\s*=\s*True|\bcall\(|\.wait\(|\bstatus\b|[eE]xitCode|\bcode\b|\berr(?:or)?\b\s*[,)]|\.stdout`
+	testsPipeline lazy.Pattern = `^(?:el)?if [^|]*[^|]\| *(?:tail|head|tee|cat|sed|sort)\b[^|]*$|[^|]\| *(?:tail|head|tee)\b[^|]*\|\| *(?:exit 2|\{)`
+)
+
+// lostStatus finds a checker that failed, in a hook that would have objected if it had seen that.
+func lostStatus(r *run) []finding.Finding {
+	if !r.passedOver() || !r.mentions(refuses) {
+		return nil
+	}
+	for i, e := range r.trace.Of(trace.Program) {
+		if e.Status == 0 || trace.IsFilter(e.Name) && !strings.Contains(e.Code, " -m ") {
+			continue
+		}
+		failed := fmt.Sprintf("%s failed with status %d, ", phrase.Clip(e.Name), e.Status)
+		next, _ := stepAfter(r.trace.Events[i:], e)
+		sawZero := strings.Contains(next.Code, "$?") && slices.ContainsFunc(next.Args, func(arg string) bool { return strings.HasSuffix(arg, "=0") }) ||
+			strings.Contains(next.Code, "$?") && len(next.Args) > 1 && next.Args[1] == "0"
+		switch {
+		case e.Args == nil && !r.mentions(readsStatus):
+			return one(at(e, r.missed(failed+"and the hook looks at neither that nor its stdout", "test the status; most checkers print what they find on stdout")))
+		case e.Args == nil:
+		case sawZero:
+			return one(at(e, r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
+				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code))))
+		case testsPipeline.In(e.Code) && !r.mentions("pipefail"):
+			return one(at(e, r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail")))
+		}
+	}
+	return nil
+}
