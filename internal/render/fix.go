@@ -114,7 +114,10 @@ func (m Mended) Rows() []any {
 		Evidence []string    `json:"evidence,omitempty"`
 	}
 	return rowsOf(m.Fixes, func(f *mend.Fix) row {
-		r := row{Fixes: f.Rule, Status: f.Status, File: f.Edit.Path, Diff: patchOf(m.Project, f)}
+		r := row{Fixes: f.Rule, Status: f.Status, File: f.Edit.Path}
+		for _, file := range mend.Files([]*mend.Fix{f}) {
+			r.Diff += patchOf(m.Project, file)
+		}
 		if f.Status != mend.Proposed {
 			for _, e := range reasonsOf(f) {
 				r.Evidence = append(r.Evidence, evidenceLine(e))

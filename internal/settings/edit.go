@@ -18,6 +18,8 @@ type Edit struct {
 	From []byte
 	// Runnable is set when the edit is to let the file be run.
 	Runnable bool
+	// Then is the edit of a second file that belongs to this one, as when text is moved.
+	Then *Edit
 }
 
 // A Splice replaces the bytes from Start up to End.
@@ -32,7 +34,7 @@ func (e *Edit) With(other *Edit) *Edit {
 	if e == nil || other == nil || other.Path != e.Path {
 		return cmp.Or(e, other)
 	}
-	both := &Edit{e.Path, slices.Clone(e.Splices), e.From, e.Runnable || other.Runnable}
+	both := &Edit{e.Path, slices.Clone(e.Splices), e.From, e.Runnable || other.Runnable, e.Then}
 	for _, s := range other.Splices {
 		if !slices.ContainsFunc(e.Splices, func(t Splice) bool { return s.Start == t.Start || s.Start < t.End && t.Start < s.End }) {
 			both.Splices = append(both.Splices, s)

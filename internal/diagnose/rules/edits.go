@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,20 +117,17 @@ func lineEnd(text []byte) string {
 	return "\n"
 }
 
-// adopt copies the hooks of a file that the agent does not read into the settings beside it.
+// adopt moves the hooks of a file that the agent does not read into the settings beside it.
 func (c *config) adopt(stray *settings.File) *settings.Edit {
 	folder := filepath.Join(c.Project.Dir, c.facts.Folder)
 	if !files.Within(c.Project.Dir, stray.Path) {
 		folder = settings.UserDir(c.facts.HomeVar, c.facts.Folder)
 	}
 	edit := &settings.Edit{Path: filepath.Join(folder, c.facts.SettingsFile)}
-	events := stray.Root.Get("hooks")
-	if events == nil {
-		events = stray.Root
-	}
+	events := cmp.Or(stray.Root.Get("hooks"), stray.Root)
 	raw, err := files.Read(edit.Path)
 	root, unparsed := settings.ParseJSON(raw)
-	if err != nil || unparsed != nil || stray.Format != settings.JSON || !events.Is(settings.Object) || events.End > len(stray.Raw) {
+	if err != nil || unparsed != nil || stray.Format != settings.JSON || !events.Is(settings.Object) || stray.Replace(events, "") == nil {
 		return nil
 	}
 	hooks := root.Get("hooks")
@@ -147,6 +145,9 @@ func (c *config) adopt(stray *settings.File) *settings.Edit {
 	}
 	if _, err := settings.ParseJSON(settings.Apply(raw, edit.Splices...), c.Agent.Interpret); err != nil {
 		return nil
+	}
+	if edit.Then = stray.Replace(events, "{}"); events != stray.Root && edit.Then != nil {
+		edit.Then.Splices[0] = settings.RemoveMember(stray.Raw, events)
 	}
 	return edit
 }

@@ -21,6 +21,7 @@ type change struct {
 	// Old is nil for a file that does not exist yet.
 	Old, New         []byte
 	OldMode, NewMode fs.FileMode
+	then             *change
 }
 
 func changeOf(e *settings.Edit) change {
@@ -29,11 +30,32 @@ func changeOf(e *settings.Edit) change {
 		c.OldMode = info.Mode()
 		c.NewMode = c.OldMode | c.OldMode&0o444>>2 // whoever may read it may run it
 	}
+	if e.Then != nil {
+		c.then = new(changeOf(e.Then))
+	}
 	return c
 }
 
-func (c change) apply() error { return c.turn(c.Old, c.New, c.NewMode) }
-func (c change) undo() error  { return c.turn(c.New, c.Old, c.OldMode) }
+// apply changes both files of a move, or neither.
+func (c change) apply() error {
+	if err := c.turn(c.Old, c.New, c.NewMode); err != nil || c.then == nil {
+		return err
+	}
+	err := c.then.apply()
+	if err != nil {
+		return errors.Join(err, c.turn(c.New, c.Old, c.OldMode))
+	}
+	return nil
+}
+
+func (c change) undo() error {
+	if c.then != nil {
+		if err := c.then.undo(); err != nil {
+			return err
+		}
+	}
+	return c.turn(c.New, c.Old, c.OldMode)
+}
 
 func (c change) turn(from, to []byte, mode fs.FileMode) error {
 	if c.OldMode != c.NewMode {
@@ -77,12 +99,14 @@ func (m *Mender) owner(configs []agent.Config, f finding.Finding) string {
 // Files returns one change for each file that fixes edit, with all those made that do not overlap.
 func Files(fixes []*Fix) (merged []*Fix) {
 	for _, f := range fixes {
-		i := slices.IndexFunc(merged, func(other *Fix) bool { return other.path == f.path && bytes.Equal(other.Edit.From, f.Edit.From) })
-		if i < 0 {
-			i, merged = len(merged), append(merged, &Fix{})
+		for edit := f.Edit; edit != nil; edit = edit.Then {
+			i := slices.IndexFunc(merged, func(other *Fix) bool { return other.path == edit.Path && bytes.Equal(other.Edit.From, edit.From) })
+			if i < 0 {
+				i, merged = len(merged), append(merged, &Fix{})
+			}
+			merged[i].Edit = merged[i].Edit.With(edit)
+			merged[i].change = changeOf(merged[i].Edit)
 		}
-		merged[i].Edit = merged[i].Edit.With(f.Edit)
-		merged[i].change = changeOf(merged[i].Edit)
 	}
 	return merged
 }

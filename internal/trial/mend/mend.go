@@ -68,7 +68,7 @@ type key struct{ rule, path, about string }
 
 func keyOf(f finding.Finding) key {
 	if f.Hook == "" {
-		return key{f.Rule, f.Edit.Path, f.Detail}
+		return key{f.Rule, f.Edit.Path, f.File + f.Detail}
 	}
 	return key{f.Rule, f.Edit.Path, fmt.Sprint(nameOf(f.Hook), f.Line)}
 }

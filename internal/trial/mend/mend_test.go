@@ -62,6 +62,20 @@ func TestAHookWithNoScriptNameIsKnownAgainAfterItsFix(t *testing.T) {
 	wantOne(t, m, mend.Proved)
 }
 
+func TestHooksAreMovedOnceOrNotAtAll(t *testing.T) {
+	b, m := mender(t, "{}")
+	stray := settings("PreToolUse", "sh hooks/guard")
+	b.Write(".claude/hooks.json", stray)
+	b.Write("hooks/guard", "if then (\n")
+	if _, err := m.Run(t.Context()); err != nil || b.Read(file) != "{}" || b.Read(".claude/hooks.json") != stray {
+		t.Fatalf("with a guard that locks every tool: %v, %s, %s", err, b.Read(file), b.Read(".claude/hooks.json"))
+	}
+	b.Write("hooks/guard", b.Read("guard.sh"))
+	if _, err := m.Run(t.Context()); err != nil || strings.Count(b.Read(file), "hooks/guard") != 1 || b.Read(".claude/hooks.json") != "{}" {
+		t.Errorf("got %v, %s, %s", err, b.Read(file), b.Read(".claude/hooks.json"))
+	}
+}
+
 func TestAFixThatWouldLockEveryToolIsTakenBack(t *testing.T) {
 	content := settings("pretooluse", `sh "$CLAUDE_PROJECT_DIR"/guard.sh`)
 	b, m := mender(t, content)

@@ -62,6 +62,9 @@ func parse(path string, raw []byte) (*Suite, error) {
 		}
 		s.indent = list.Column - 1
 	}
+	if p.err != nil && s.untabbed {
+		return nil, fmt.Errorf("%w; the file's tabs were read as two spaces each, so indent it with spaces", p.err)
+	}
 	return s, p.err
 }
 

@@ -132,6 +132,7 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"- name: a\n  says:":                       "f:2: says needs one piece of text",
 		"- name: a\n  capture: x\n  input: {a: b}": "f:3: a capture brings its own input",
 		"- name: a\n  input: &x {a: *x}":           "f:2: the values are too many or too deep",
+		"- name: a\n  input:\n\tb: c":              "f:2: input must hold keys with values, as in {key: value}; the file's tabs",
 		"name: a":                                  "f:1: the file must be a list",
 		"- name: a\n  says: b: c":                  "f:2: mapping values are not allowed",
 	} {
