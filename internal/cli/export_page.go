@@ -18,9 +18,7 @@ func (o *exportOptions) html() bool {
 // writeHTML writes the page of hookcap view. All that it says comes from the masked calls, and nothing from this machine's files.
 func (o *exportOptions) writeHTML(a *app, cmd *cobra.Command) (calls int, size int64, err error) {
 	timeline := &render.Timeline{Title: "bug report", Masked: !o.noRedact}
-	if o.Filtered() {
-		timeline.Note(filteredPage)
-	}
+	o.noteGaps(timeline)
 	warn := o.Source.Warn
 	o.Source.Warn = func(message string) {
 		warn(message) // it names the user's files

@@ -18,6 +18,7 @@ import (
 	"hookcap/internal/phrase"
 	"hookcap/internal/render"
 	"hookcap/internal/render/term"
+	"hookcap/logs"
 )
 
 type viewOptions struct {
@@ -67,16 +68,22 @@ fetches nothing. It is not masked; for a bug report use export -o report.html.`,
 	return cmd
 }
 
-const filteredPage = "Filters on the command line chose these actions. The capture may hold others."
+// noteGaps makes a page say why it may not have every call.
+func (s *selection) noteGaps(timeline *render.Timeline) {
+	if s.Filtered() {
+		timeline.Note("Filters on the command line chose these actions. The capture may hold others.")
+	}
+	if s.Source.Own && len(logs.Drops(s.Source.Path)) > 0 {
+		timeline.Note("Some calls could not be recorded; hookcap status says why.")
+	}
+}
 
 // describe makes the page say where its calls are from, and whatever reading them has to pass over.
 func (o *viewOptions) describe() {
 	if o.timeline.Title = filepath.Base(o.Source.Path); o.Source.ProjectLog {
 		o.timeline.Title = filepath.Base(o.project.Root)
 	}
-	if o.Filtered() {
-		o.timeline.Note(filteredPage)
-	}
+	o.noteGaps(&o.timeline)
 	warn := o.Source.Warn
 	o.Source.Warn = func(message string) {
 		warn(message)

@@ -11,6 +11,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/verdict"
 )
 
 const (
@@ -37,18 +38,15 @@ func Together(a, b *capture.Call) bool {
 // A question is a call, with what tells one occurrence of an event from another.
 type question struct {
 	*capture.Call
-	payload                      agent.Payload
-	event, tool, callID, session string
-	stamp                        [2]int // where the payload says when it was made
+	payload              agent.Payload
+	event, tool, session string
+	stamp                [2]int // where the payload says when it was made
 }
 
 func newQuestion(c *capture.Call) *question {
 	a := agents.Of(c)
 	p := a.Payload(c.Stdin.Data)
 	q := &question{Call: c, payload: p, event: agent.EventOf(a, c), tool: p.Tool(), session: p.Session()}
-	if q.tool != "" {
-		q.callID = p.Get(p.Fields.CallID)
-	}
 	if p.Fields.Time != "" {
 		stamp := gjson.GetBytes(p.Raw, p.Fields.Time)
 		q.stamp = [2]int{stamp.Index, stamp.Index + len(stamp.Raw)}
@@ -61,38 +59,43 @@ func (q *question) joins(later *question) bool {
 	if later.Time.Before(q.Time) {
 		q, later = later, q
 	}
-	pause, limit := later.Time.Sub(q.Time)-q.Result.Duration, hookPause
-	if q.callID != "" {
-		limit = toolHookPause
+	pause := later.Time.Sub(q.Time) - q.Result.Duration
+	if len(q.payload.Raw) == 0 || q.Host != later.Host || q.session != later.session || pause > toolHookPause {
+		return false
 	}
+	return q.sameMatter(later, pause >= 0) && (pause <= hookPause || q.callID() != "")
+}
+
+func (q *question) sameMatter(later *question, inTurn bool) bool {
 	a, b := q.payload, later.payload
 	switch {
-	case len(a.Raw) == 0 || q.Host != later.Host || q.session != later.session || pause > limit:
-		return false
 	case a.Fields.Session != b.Fields.Session:
 		// An agent that reads another's settings words the payload for those hooks as that other one does.
 		return q.sameEvent(later) && a.Subject() == b.Subject()
-	case q.event != later.event || q.tool != later.tool || q.callID != later.callID:
+	case q.event != later.event || q.tool != later.tool:
 		return false
 	case bytes.Equal(a.Raw[:q.stamp[0]], b.Raw[:later.stamp[0]]) && bytes.Equal(a.Raw[q.stamp[1]:], b.Raw[later.stamp[1]:]):
 		return true
 	}
 	// Hooks that take turns get the input as the one before has changed it.
-	return pause >= 0 && q.Stdout.Size > 0 && agents.Of(q.Call).Judge(q.Call).InputUpdated
+	return inTurn && q.Stdout.Size > 0 && q.callID() == later.callID() && agents.Of(q.Call).Judge(q.Call).InputUpdated
 }
+
+// callID is read only where it decides, since it can come after a long input.
+func (q *question) callID() string { return q.payload.Get(q.payload.Fields.CallID) }
 
 // sameEvent compares events that go by different names.
 func (q *question) sameEvent(other *question) bool {
 	facts := agents.Of(q.Call).Facts()
 	this, _ := facts.Event(q.event)
 	that, _ := facts.Event(other.event)
-	return strings.EqualFold(q.event, other.event) || this.Gate != 0 && this.Gate == that.Gate
+	return strings.EqualFold(q.event, other.event) || this.Gate != verdict.GateNone && this.Gate == that.Gate
 }
 
 // repeats reports whether two calls are of one hook, which answers an occurrence only once.
 func (q *question) repeats(other *question) bool {
 	sameEntry := q.Hook == other.Hook || q.Hook != nil && other.Hook != nil && *q.Hook == *other.Hook
-	sameCommand := sameEntry && slices.Equal(q.Command.Args, other.Command.Args) || q.callID == "" && q.Command.String() == other.Command.String()
+	sameCommand := sameEntry && slices.Equal(q.Command.Args, other.Command.Args) || q.Command.String() == other.Command.String() && q.callID() == ""
 	return sameCommand && Plugin(q.Call) == Plugin(other.Call)
 }
 

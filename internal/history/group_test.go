@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/jsonstr"
 )
@@ -108,4 +109,19 @@ func FuzzGrep(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOneActionInTwoWordings(t *testing.T) {
+	worded := func(hook, event, command string) *question {
+		q := newQuestion(hookCall(hook, "ls", time.Second, 0))
+		q.event, q.payload = event, agent.Payload{Raw: fmt.Appendf(nil, `{"args":{"line":%q}}`, command), Fields: &agent.Fields{Session: "sessionId", Command: "args.line"}}
+		return q
+	}
+	first := newQuestion(hookCall("a", "ls", 0, time.Second))
+	if !first.joins(worded("b", "preToolUse", "ls")) {
+		t.Error("one action is two")
+	}
+	if first.joins(worded("b", "preToolUse", "pwd")) || first.joins(worded("b", "postToolUse", "ls")) {
+		t.Error("two actions are one")
+	}
 }

@@ -46,5 +46,8 @@ func escape(text string, layout bool) string {
 
 // Hidden reports whether a terminal would obey r, or draw nothing for it.
 func Hidden(r rune) bool {
+	if r < utf8.RuneSelf { // most of any text, and the tables are slow
+		return unicode.IsControl(r)
+	}
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Co)
 }

@@ -103,13 +103,13 @@ function choose(action, call) {
   call ??= action.calls.find(c => c.hook == filter.hook) ?? action.calls.find(c => c.tone == action.tone);
   const moved = chosen?.action != action;
   chosen = { action, call };
-  if (!lostLink) history.replaceState(null, "", link(call));
   const list = $("list"), top = shown.indexOf(action) * rowHeight;
   if (Math.abs(top - list.scrollTop) > 2 * list.clientHeight) list.scrollTop = top - list.clientHeight / 3;
   list.scrollTop = Math.max(top + rowHeight - list.clientHeight, Math.min(list.scrollTop, top));
   drawRows();
   drawDetail();
   if (moved) $("detail").scrollTop = 0;
+  if (!lostLink) history.replaceState(null, "", link(call)); // last, since a browser may refuse many in a row
 }
 
 // followLink chooses the call that the address names, by the start of its id. A replay has the id of its original.

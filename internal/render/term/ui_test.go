@@ -77,3 +77,18 @@ func TestDiffShowsADifferenceDeepInALongLine(t *testing.T) {
 		t.Errorf("%.3000s", got)
 	}
 }
+
+func TestNarrowTerminalHidesColumns(t *testing.T) {
+	for width, want := range map[int]string{0: "A  B  C  D\n1  2  3  4\n", 50: "A  B  D\n1  2  4\n", 30: "A  D\n1  4\n"} {
+		var out strings.Builder
+		p := term.NewPrinter(&out)
+		p.Width = width
+		table := p.Table("A", "B", "C", "D")
+		table.HideBelow(60, "C")
+		table.HideBelow(40, "B")
+		table.Row(term.Plain, "1", "2", "3", "4")
+		if table.Draw(); p.Flush() != nil || out.String() != want {
+			t.Errorf("in %d columns: %q", width, out.String())
+		}
+	}
+}
