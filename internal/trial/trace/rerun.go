@@ -28,15 +28,17 @@ func Rerun(ctx context.Context, job trial.Job, startAgents bool) (*diagnose.Reru
 	asRecorded := func(o *trial.Outcome) bool {
 		return !history.PayloadOnly(recorded.Call) && recorded.Command.String() == o.Command.String() && recorded.Context.Dir == o.Context.Dir && endAlike(recorded, o)
 	}
-	traced, steps, err := Run(ctx, job)
-	plain := recorded
-	if err == nil && !asRecorded(traced) {
+	traced, steps, traceErr := Run(ctx, job)
+	plain, err := recorded, ctx.Err()
+	if err == nil && (traceErr != nil || !asRecorded(traced)) {
 		plain, err = job.Run(ctx)
 	}
 	switch {
 	case err != nil:
 		r.Untraced = "it could not be run: " + err.Error()
 		return r, ctx.Err()
+	case traceErr != nil:
+		r.Untraced = traceErr.Error()
 	case len(steps.Events) == 0:
 		r.Untraced = cmp.Or(strings.Join(steps.Gaps, ", "), "no tracer got into its program")
 	case endAlike(plain, traced):

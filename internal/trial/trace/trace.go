@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
@@ -45,12 +47,18 @@ func Run(ctx context.Context, job trial.Job) (*trial.Outcome, *steps.Trace, erro
 		return nil, nil, err
 	}
 	defer os.RemoveAll(dir)
+	if dir, err = filepath.Abs(dir); err != nil { // the hook may run in another folder
+		return nil, nil, err
+	}
 	s := newSession(dir, job)
 	if err := s.install(); err != nil {
 		return nil, nil, err
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go s.watchSize(ctx, stop)
 	o, err := job.Run(ctx, s.condition)
-	if err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return nil, nil, err
 	}
 	call := *o.Call
@@ -181,8 +189,24 @@ func (s *session) isOwn(path string) bool {
 		!phrase.ContainsAny(filepath.ToSlash(path), "/node_modules/", "/libexec/", "/.pyenv/", "/.nvm/", "/.asdf/", "/usr/", "/etc/")
 }
 
-// maxRecords bounds the bytes of a trace that are read.
-const maxRecords = 32 << 20
+const (
+	maxRecords = 32 << 20  // the bytes of a trace that are read
+	maxOnDisk  = 128 << 20 // the bytes at which the run is ended
+)
+
+// watchSize ends a run whose trace would fill the disk, as that of an endless loop does.
+func (s *session) watchSize(ctx context.Context, stop context.CancelCauseFunc) {
+	for tick := time.Tick(100 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			if info, err := os.Stat(s.file("records")); err == nil && info.Size() > maxOnDisk {
+				stop(errors.New("its trace grew past " + phrase.Size(maxOnDisk)))
+			}
+		}
+	}
+}
 
 func (s *session) read() *steps.Trace {
 	var records []byte
