@@ -24,6 +24,7 @@ untested:
   script-unread: It advises no change.
   two-verdicts: It names no change, only where to look.
   slow-hook: The advice is to install a package from a registry, and the tests have no network.
+  other-agent: Its good cases in testdata/rules are its bad ones with the advice followed, and these cases run under one agent.
   probe-unchecked: It says how to get a result from probe, not how to mend a hook.
   probe-nothing-blocked: It says how to get a result from probe, not how to mend a hook.
   probe-too-slow: It says how to get a result from probe, not how to mend a hook.
@@ -54,6 +55,9 @@ cases:
     - {command: 'grep -qf "$CLAUDE_PROJECT_DIR"/lsit; [ $? = 1 ] || exit 2', files: {list: "rm -rf\n"}, runs: 1, take: correct the path, edit: [["", lsit, list]]}
   background-child:
     - {host: codex, trust: hook, command: "sh bg.sh", files: {bg.sh: "sleep 2 &\necho no >&2; exit 2"}, runs: 1, take: 'command (>.*)', edit: [[bg.sh, "&\n", "<1>\n"]]}
+  encoded-input:
+    - {command: python3 "$CLAUDE_PROJECT_DIR"/h.py, runs: 1, take: only if it is a string, edit: [[h.py, "json.loads(i)", "json.loads(i) if isinstance(i, str) else i"]],
+       files: {h.py: "import json, sys\ni = json.load(sys.stdin)['tool_input']\ni = json.loads(i)\nif 'rm' in i['command']:\n    print('no', file=sys.stderr)\n    sys.exit(2)"}}
   backslash-path:
     - {command: '"$CLAUDE_PROJECT_DIR"/.claude\hooks\g.sh', files: {.claude/hooks/g.sh: "#!/bin/sh\necho no >&2; exit 2"}, runs: 1}
   broken-swap:

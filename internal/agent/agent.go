@@ -15,6 +15,8 @@
 package agent
 
 import (
+	"slices"
+
 	"hookcap/capture"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -96,3 +98,19 @@ type Config struct {
 
 // Load returns what an agent reads when it is started in the project's Dir.
 func Load(a Agent, project home.Project) Config { return Config{a, a.Load(project)} }
+
+// Heeded returns the config without the files that it borrows, unless the project shows a sign of the agent.
+func (c Config) Heeded() Config {
+	if c.Agent.Facts().UsedIn(c.Project) {
+		return c
+	}
+	return c.Only(func(f *settings.File) bool { return !f.Borrowed })
+}
+
+// Only returns the config with some of its files, and their hooks.
+func (c Config) Only(keep func(*settings.File) bool) Config {
+	part := *c.Config
+	part.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *settings.File) bool { return !keep(f) })
+	part.Hooks = slices.DeleteFunc(slices.Clone(c.Hooks), func(h *settings.Hook) bool { return !keep(h.File) })
+	return Config{c.Agent, &part}
+}

@@ -21,6 +21,14 @@ type Event struct {
 	InSubagent string
 	// IfToolFails names the event that comes in this one's place when the tool has failed.
 	IfToolFails string
+	// PresenceCounts is set when the agent acts otherwise as soon as the event has any hook.
+	PresenceCounts bool
+	// With names the event that this one comes together with, as another spelling or a special case of it.
+	With string
+	// Tool is the one tool that the event is about, where its payload names none.
+	Tool string
+	// Variant is set when its payload is not in the agent's usual form.
+	Variant *Variant
 
 	Gate verdict.Gate // what a hook's objection achieves
 	Step string       // for GateStep: what is held up, such as "the compaction"
@@ -29,12 +37,16 @@ type Event struct {
 	DecisionBlocks bool // so is {"decision":"block"}
 	ContextBlocks  bool // so is added context
 	FailureBlocks  bool // so is every status but 0
+	ErrorBlocks    bool // so is every status above 1 that comes with a message
 	TimeoutBlocks  bool // so is a timeout
 	OnlyRefuses    bool // so is any decision but "allow", and any updated input
 	OnFailure      bool // so is any failure of an entry that has the agent's FailClosed field
 	// SparesMissingScript is set when an exit 2 that looks like an interpreter's
 	// "no such file" is not an objection.
 	SparesMissingScript bool
+
+	// Refusal is the JSON with which a hook objects, where exit 2 does not do that.
+	Refusal string
 
 	Halt  Halt  // what {"continue":false} does
 	Plain Plain // what becomes of stdout that is not JSON
@@ -47,6 +59,13 @@ type Event struct {
 	// Measured is set when the facts were checked against the real client, and do
 	// not rest on its documentation alone.
 	Measured bool
+}
+
+// A Variant replaces those parts of an agent's [Facts] that are not nil.
+type Variant struct {
+	Fields  *Fields
+	Tools   []Tool
+	Samples *Samples
 }
 
 // A SubjectKind says what the matchers of an event are tested against.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
 	"hookcap/internal/settings"
 	"hookcap/internal/verdict"
 )
@@ -48,7 +50,25 @@ type Facts struct {
 	Ignores []IgnoredField
 
 	// Guests are the other agents that run the hooks in its settings too, by rules of their own.
-	Guests []Guest
+	Guests []*Facts
+	// Signs lists files and folders beside Folder, one of which a project that uses the agent may have.
+	Signs []string
+	// Mark is a variable that only its hooks have, or "".
+	Mark string
+	// Flat is set when entries stand in an event's list with no group around them.
+	Flat bool
+	// TimeoutUnit is that of an entry's timeout. Zero means a second.
+	TimeoutUnit time.Duration
+	// StaysPut is set when its hooks start in one folder, wherever the agent has gone since.
+	StaysPut bool
+	// InTurn is set when the hooks of an occurrence run one after another, and a block skips the rest.
+	InTurn bool
+	// QuotesProject is set when it replaces $NAME, for a variable that names the project, with the quoted path.
+	QuotesProject bool
+	// SendsBOM is set when it starts a payload with a byte order mark on Windows.
+	SendsBOM bool
+	// ShellUnknown is set when it is not known which shell runs its command lines.
+	ShellUnknown bool
 
 	Sockets    bool // hooks get sockets on Unix, not pipes
 	LoginShell bool // command lines run under the account's shell on Unix, not under /bin/sh
@@ -59,19 +79,13 @@ type Facts struct {
 	HomeVar        string   // moves the user's settings to another folder
 	VersionVar     string   // tells hooks the agent's release
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
+	ProjectAliases []string // name that folder too
 	StayVar        string   // keeps its shell tool, and so its hooks, in the project's folder
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
 	PluginCache    string   // holds the installed plugins, as MARKETPLACE/NAME/RELEASE
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret
-}
-
-// A Guest is an agent that reads another's settings.
-type Guest struct {
-	Title string
-	Mark  string   // a variable that only its hooks have
-	Signs []string // files, one of which a project that uses it has
 }
 
 // An IgnoredField is a field of an entry that an agent accepts and does nothing with.
@@ -89,6 +103,49 @@ func (f *Facts) Event(name string) (Event, bool) {
 		}
 	}
 	return Event{Name: name, Timeout: 10 * time.Minute}, false
+}
+
+// On returns the facts as they hold for one event.
+func (f *Facts) On(event string) *Facts {
+	e, _ := f.Event(event)
+	if e.Variant == nil {
+		return f
+	}
+	varied := *f
+	varied.Fields, varied.Samples = cmp.Or(e.Variant.Fields, f.Fields), cmp.Or(e.Variant.Samples, f.Samples)
+	if e.Variant.Tools != nil {
+		varied.Tools = e.Variant.Tools
+	}
+	return &varied
+}
+
+// NamesProject reports whether a variable names the project's folder to hooks.
+func (f *Facts) NamesProject(variable string) bool {
+	return variable != "" && variable == f.ProjectDirVar || slices.Contains(f.ProjectAliases, variable)
+}
+
+// Gets reports whether the hooks that are listed under one name get the payloads of an event.
+func (f *Facts) Gets(listed, event string) bool {
+	e, _ := f.Event(listed)
+	return listed == event || e.With == event && f.On(listed).Fields == f.On(event).Fields
+}
+
+// Beside returns the other events that an occurrence of an event is also one of. The tool may be "".
+func (f *Facts) Beside(event, tool string) (others []Event) {
+	this, _ := f.Event(event)
+	for _, e := range f.Events {
+		if e.Name != event && cmp.Or(e.With, e.Name) == cmp.Or(this.With, event) && cmp.Or(e.Tool, tool) == tool {
+			others = append(others, e)
+		}
+	}
+	return others
+}
+
+// UsedIn reports whether a project shows a sign of the agent.
+func (f *Facts) UsedIn(project home.Project) bool {
+	return slices.ContainsFunc(append([]string{f.Folder}, f.Signs...), func(sign string) bool {
+		return files.Exists(project.Root, sign) || files.Exists(project.Dir, sign)
+	})
 }
 
 // EventAt returns the name of the first event that has a gate, or "".

@@ -74,7 +74,7 @@ func (q query) best(hooks []*settings.Hook) *settings.Hook {
 }
 
 func (q query) isEvent(h *settings.Hook) bool {
-	return q.event.Name == "" || h.Event == q.event.Name || h.File.Scope == settings.Agent && h.Event == q.event.InSubagent
+	return q.event.Name == "" || q.agent.Facts().Gets(h.Event, q.event.Name) || h.File.Scope == settings.Agent && h.Event == q.event.InSubagent
 }
 
 func (q query) isSubject(h *settings.Hook) bool {
@@ -92,7 +92,7 @@ func (q query) isCommand(h *settings.Hook) bool {
 		return written == running || strings.Contains(written, "${") && q.expand(h, written) == q.expand(h, running)
 	}
 	if q.command.Text != "" {
-		return h.Args == nil && same(h.CommandOn(runtime.GOOS), q.command.Text)
+		return h.Args == nil && (same(h.CommandOn(runtime.GOOS), q.command.Text) || h.Filled == q.command.Text)
 	}
 	return h.Args != nil && slices.EqualFunc(append([]string{h.Command}, h.Args...), q.command.Args, same)
 }

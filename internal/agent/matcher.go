@@ -31,7 +31,7 @@ const (
 	MatchAll     MatcherKind = "all"     // empty or *
 	MatchIgnored MatcherKind = "ignored" // the event has nothing to test, so the hook always runs
 	MatchList    MatcherKind = "list"    // exact names
-	MatchRegexp  MatcherKind = "regexp"  // unanchored
+	MatchRegexp  MatcherKind = "regexp"
 	MatchInvalid MatcherKind = "invalid" // matches nothing
 )
 
@@ -53,21 +53,37 @@ type Search func(text string) (bool, error)
 // NewMatcher reads a matcher in the usual way. Text that has only letters, digits and
 // some punctuation is a list of exact names, and any other is for the engine.
 func (f *Facts) NewMatcher(event, text, punctuation string, compile Engine) Matcher {
+	if strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune(punctuation, r) }) {
+		return f.Pattern(event, text, compile)
+	}
+	var names []string
+	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' || r == ',' }) {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return f.List(event, text, names...)
+}
+
+// List returns a matcher of exact names, unless its text is empty or *, or the event ignores it.
+func (f *Facts) List(event, text string, names ...string) Matcher {
 	e, known := f.Event(event)
-	m := Matcher{Text: text, facts: f, event: e}
+	m := Matcher{Text: text, facts: f.On(event), event: e}
 	switch {
 	case text == "" || text == "*":
 		m.Kind = MatchAll
 	case known && e.Subject == "":
 		m.Kind = MatchIgnored
-	case !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune(punctuation, r) }):
-		m.Kind = MatchList
-		for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' || r == ',' }) {
-			if name = strings.TrimSpace(name); name != "" {
-				m.Names = append(m.Names, name)
-			}
-		}
 	default:
+		m.Kind, m.Names = MatchList, names
+	}
+	return m
+}
+
+// Pattern is like List, for a regular expression.
+func (f *Facts) Pattern(event, text string, compile Engine) Matcher {
+	m := f.List(event, text)
+	if m.Kind == MatchList {
 		m.Kind = MatchRegexp
 		if m.search, m.Err = compile(text); m.Err != nil {
 			m.Kind = MatchInvalid

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -17,7 +19,7 @@ type Fields struct {
 	Prompt      string
 	Time        string // when the payload was made, which can differ between the hooks of one occurrence
 	LastMessage string // the model's, when it stops
-	Continuing  string // true while the agent works on because a hook held its stop back
+	Continuing  string // true, or a count, while the agent works on because a hook held its stop back
 
 	Tool        string
 	CallID      string // is the same for all hooks of one tool call
@@ -45,6 +47,8 @@ func (f *Fields) Top() []string {
 type Payload struct {
 	Raw    []byte
 	Fields *Fields
+	// ImpliedEvent and ImpliedTool are what its shape tells, where it does not name them.
+	ImpliedEvent, ImpliedTool string
 }
 
 // Get returns the value at a dotted path as text, or "".
@@ -52,14 +56,19 @@ func (p Payload) Get(path string) string {
 	if path == "" {
 		return ""
 	}
-	return gjson.GetBytes(p.Raw, path).String()
+	value := gjson.GetBytes(p.Raw, path)
+	// Some agents send a tool's input as JSON inside a string.
+	if outer, inner, nested := strings.Cut(path, "."); !value.Exists() && nested && outer == p.Fields.Input {
+		value = gjson.Get(gjson.GetBytes(p.Raw, outer).Str, inner)
+	}
+	return value.String()
 }
 
 // Event returns the name of the event.
-func (p Payload) Event() string { return p.Get(p.Fields.Event) }
+func (p Payload) Event() string { return cmp.Or(p.ImpliedEvent, p.Get(p.Fields.Event)) }
 
 // Tool returns the name of the tool, or "" on an event that is not about one.
-func (p Payload) Tool() string { return p.Get(p.Fields.Tool) }
+func (p Payload) Tool() string { return cmp.Or(p.ImpliedTool, p.Get(p.Fields.Tool)) }
 
 // Session returns the id of the conversation.
 func (p Payload) Session() string { return p.Get(p.Fields.Session) }
@@ -84,4 +93,6 @@ func (p Payload) Subject() string {
 func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.Raw, path).Exists() }
 
 // Continuing reports whether the agent is only still working because a stop was held back.
-func (p Payload) Continuing() bool { return p.Get(p.Fields.Continuing) == "true" }
+func (p Payload) Continuing() bool {
+	return !slices.Contains([]string{"", "false", "0"}, p.Get(p.Fields.Continuing))
+}

@@ -15,7 +15,7 @@ import (
 // Proxy returns how an entry that is rewritten for an agent calls hookcap on this machine.
 func Proxy(a Agent, binary, log string) wrapped.Proxy {
 	facts := a.Facts()
-	p := wrapped.Proxy{Binary: binary, Log: log, Host: facts.Name, Windows: runtime.GOOS == "windows", GitBash: facts.GitBash}
+	p := wrapped.Proxy{Binary: binary, Log: log, Host: facts.Name, Windows: runtime.GOOS == "windows", GitBash: facts.GitBash, AnyShell: facts.ShellUnknown}
 	for _, guest := range facts.Guests {
 		p.Guests = append(p.Guests, guest.Mark)
 	}
@@ -25,6 +25,10 @@ func Proxy(a Agent, binary, log string) wrapped.Proxy {
 // CannotRewrite says why a hook would not be safe as a rewritten entry, or returns "".
 func CannotRewrite(h *settings.Hook, proxy wrapped.Proxy) string {
 	switch {
+	case h.File.Borrowed:
+		return "its file is another agent's"
+	case proxy.AnyShell && (proxy.Windows || !wrapped.Portable(h.Command)):
+		return "it is not known which shell the agent runs it with, and that may matter to its command; move it into a script"
 	case len(h.Unknown) > 0:
 		return fmt.Sprintf("hookcap does not know its field %q, which may change how it runs", h.Unknown[0])
 	case !proxy.Fits(wrapped.Entry{Command: h.CommandOn(runtime.GOOS), Args: h.Args, Shell: h.Shell}):
@@ -86,6 +90,10 @@ type Launch struct {
 	Args []string
 	Env  []string // what to add to the environment, as NAME=VALUE
 
+	// Observe asks for the events that have no hook to be recorded too, and Observed lists those that will be.
+	Observe  bool
+	Observed []string
+
 	// Open returns the project of an agent that works in a folder. Calls go to its log.
 	Open func(dir string) (home.Project, error)
 	// Version asks the agent for its release. It returns "" if that does not tell.
@@ -95,6 +103,8 @@ type Launch struct {
 	// Shim installs a Prefixer's script for that project, and returns its path. The error is a
 	// [phrase.Obstacle] if the agent could not use one.
 	Shim func(c *settings.Config, s Shim) (string, error)
+	// Install writes any other script for that project, in a folder of its own, and returns its path.
+	Install func(name string, script func(Shim) string) (string, error)
 
 	Captured int
 	Missed   []Miss

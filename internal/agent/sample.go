@@ -25,22 +25,19 @@ const SampleFile = "hookcap-sample.txt"
 // An EventSample has the members that come before and after the event's name.
 type EventSample struct{ Name, Before, After string }
 
-// A ToolSample has a tool's input and its response.
-type ToolSample struct{ Name, Input, Response string }
+// A ToolSample has a tool's input and its response. Like is the name that most agents have for such a tool.
+type ToolSample struct{ Name, Like, Input, Response string }
 
 // Sample returns a payload such as the agent sends for an event, in a project
 // folder. On a tool event, tool is "" for the shell tool; one that [Facts.SampleTools]
 // does not list gets an empty input. An unknown event gets the common fields alone.
 func (f *Facts) Sample(event, tool, project string) []byte {
+	f = f.On(event)
 	var e EventSample
 	if i := slices.IndexFunc(f.Samples.Events, func(e EventSample) bool { return e.Name == event }); i >= 0 {
 		e = f.Samples.Events[i]
 	}
-	named, _ := f.Tool(cmp.Or(tool, f.Samples.Tools[0].Name))
-	t := ToolSample{named.Name, "{}", `[{"type":"text","text":"done"}]`}
-	if i := slices.IndexFunc(f.Samples.Tools, func(t ToolSample) bool { return t.Name == named.Name }); i >= 0 {
-		t = f.Samples.Tools[i]
-	}
+	t := f.SampleOf(tool)
 	separator := "/"
 	if strings.Contains(project, `\`) && !strings.HasPrefix(project, "/") {
 		separator = `\`
@@ -49,6 +46,17 @@ func (f *Facts) Sample(event, tool, project string) []byte {
 	template = strings.NewReplacer("$INPUT", t.Input, "$RESPONSE", t.Response).Replace(template)
 	payload := strings.NewReplacer("$P/", escape(project+separator), "$P", escape(project), "$EVENT", escape(event), "$TOOL", escape(t.Name)).Replace(template)
 	return []byte(payload)
+}
+
+// SampleOf returns the sample of a tool, which may be named as most agents name it, or "" for the shell tool.
+func (f *Facts) SampleOf(tool string) ToolSample {
+	named, _ := f.Tool(tool)
+	for _, name := range []string{cmp.Or(tool, f.Samples.Tools[0].Name), named.Name} {
+		if i := slices.IndexFunc(f.Samples.Tools, func(t ToolSample) bool { return t.Name == name || t.Like == name }); i >= 0 {
+			return f.Samples.Tools[i]
+		}
+	}
+	return ToolSample{Name: named.Name, Input: "{}", Response: `[{"type":"text","text":"done"}]`}
 }
 
 // SampleTools names the tools that have a realistic [Facts.Sample], the shell tool first.

@@ -45,7 +45,11 @@ func (x *fixing) run(a *app, cmd *cobra.Command, chosen selection, host hostFlag
 	m := &mend.Mender{Hook: chosen.Filter.Hook}
 	m.Load = func() (configs []agent.Config) {
 		for _, among := range host.among() {
-			configs = append(configs, agent.Load(among, m.Project))
+			if config := agent.Load(among, m.Project); host.Agent == nil {
+				configs = append(configs, config.Heeded())
+			} else {
+				configs = append(configs, config)
+			}
 		}
 		return configs
 	}

@@ -19,7 +19,6 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
-	"hookcap/internal/agent/claude"
 	"hookcap/internal/agent/codex"
 	"hookcap/internal/environ"
 	"hookcap/internal/settings"
@@ -91,7 +90,9 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 	}
 	if c.Script != "" {
 		name := cmp.Or(c.As, "h.sh")
-		c.Command = `"$CLAUDE_PROJECT_DIR"/` + name
+		if c.Command = `"$CLAUDE_PROJECT_DIR"/` + name; h.Facts().QuotesProject {
+			c.Command = `"${CLAUDE_PROJECT_DIR}"/` + name
+		}
 		if err := os.Chmod(box.Write(name, c.Script), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -148,8 +149,8 @@ func (c ruleCase) configure(t *testing.T, box *sandbox.Box, h agent.Agent) {
 		}
 		c.Settings = fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [{%s}]}]}}`, c.Event, c.Matcher, entry)
 	}
-	if h == claude.Agent {
-		box.Write(".claude/settings.json", c.Settings)
+	if h != codex.Agent {
+		box.Write(filepath.Join(h.Facts().Folder, h.Facts().SettingsFile), c.Settings)
 		return
 	}
 	source, group, trusted := box.Write(".codex/hooks.json", c.Settings), 0, c.Settings

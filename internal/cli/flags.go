@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -57,4 +58,17 @@ func (f *hostFlag) among() []agent.Agent {
 		return agents.All()
 	}
 	return []agent.Agent{f.Agent}
+}
+
+// swapper returns the agent that is named, or else another, if its settings can be swapped.
+func (f *hostFlag) swapper(otherwise agent.Agent) (agent.Swapper, error) {
+	a := cmp.Or(f.Agent, otherwise)
+	if s, ok := a.(agent.Swapper); ok {
+		return s, nil
+	}
+	return nil, fmt.Errorf(`%s's hooks are captured one launch at a time, with no edit; use "hookcap run %s"`, a.Facts().Title, a.Facts().Name)
+}
+
+func observeFlag(cmd *cobra.Command, observe *bool) {
+	cmd.Flags().BoolVar(observe, "observe", false, "also record the events that have no hook, to see their payloads")
 }

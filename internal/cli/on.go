@@ -17,8 +17,8 @@ import (
 )
 
 func newOnCommand(a *app) *cobra.Command {
-	options, swapper := swap.Options{Wait: a.waitFor}, agents.Swappers()[0]
-	facts := swapper.Facts()
+	var host hostFlag
+	options, facts := swap.Options{Wait: a.waitFor}, agents.Default().Facts()
 	cmd := &cobra.Command{
 		Use:   "on",
 		Short: "Start capturing this project's " + facts.Title + " hooks",
@@ -30,11 +30,18 @@ every scope. Exec-form and PowerShell hooks are rewritten where they stand,
 which in any other file takes --in-place or a yes. A hook that cannot be
 captured safely is left alone and named; if no hook can be, it exits 1.
 
+With --host cursor, the entries in .cursor/hooks.json are rewritten where they
+stand. The other agents are captured by "hookcap run".
+
 Run it in the folder where the agent starts, and again after adding such a
 hook or moving hookcap. "hookcap off" undoes it.`,
-		Example: "  hookcap on\n  hookcap on --in-place",
+		Example: "  hookcap on\n  hookcap on --in-place\n  hookcap on --host cursor",
 		Args:    cobra.NoArgs,
 		RunE: inProject(func(ctx context.Context, project home.Project) error {
+			swapper, err := host.swapper(agents.Default())
+			if err != nil {
+				return err
+			}
 			options.Consent = func(asked []swap.Edited) (bool, error) {
 				yes, err := term.Confirm(render.Consent(project, asked))
 				if errors.Is(err, term.ErrNoTerminal) {
@@ -53,6 +60,8 @@ hook or moving hookcap. "hookcap off" undoes it.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&options.InPlace, "in-place", false, "also rewrite hook entries in project, user, plugin, skill and agent files")
+	observeFlag(cmd, &options.Observe)
+	host.bind(cmd, "capture this agent, `NAME` being %s")
 	return cmd
 }
 

@@ -15,6 +15,7 @@ import (
 
 func newStatusCommand(a *app) *cobra.Command {
 	var all bool
+	var host hostFlag
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show which hooks are captured, and where the log is",
@@ -31,10 +32,15 @@ It reads the settings, so it does not see a launch by "hookcap run".`,
 				return cmp.Or(err, a.render(render.Logs(kept)))
 			}
 			project = project.Here()
-			return a.render(render.Status{Status: swap.Inspect(agents.Swappers()[0], project), Log: history.HealthOf(project.Log()), Strays: history.Strays()})
+			swapper, err := host.swapper(swap.Current(project))
+			if err != nil {
+				return err
+			}
+			return a.render(render.Status{Status: swap.Inspect(swapper, project), Log: history.HealthOf(project.Log()), Strays: history.Strays()})
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the log of every project, moved and deleted ones included")
+	host.bind(cmd, "show this agent's hooks, `NAME` being %s (default: the one that is captured)")
 	a.jsonFlag(cmd, "print one JSON object")
 	return cmd
 }

@@ -34,6 +34,11 @@ type Analysis struct {
 func Analyze(c *capture.Call) *Analysis {
 	a := &Analysis{Call: c, Agent: agents.Of(c)}
 	a.Payload, a.Event = a.Agent.Payload(c.Stdin.Data), agent.EventOf(a.Agent, c)
+	if history.Observed(c) {
+		a.Verdict = a.Agent.Judge(&capture.Call{Hook: &capture.Definition{}, Context: c.Context, Stdin: c.Stdin, Result: capture.Result{Status: capture.Exited}})
+		a.Verdict.State = verdict.Observed
+		return a
+	}
 	if history.PayloadOnly(c) {
 		a.Verdict = verdict.Verdict{Effect: verdict.Proceed, State: verdict.NotRun}
 		return a

@@ -43,6 +43,9 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 	if s.Source.ProjectLog && s.Filter.IDs == nil {
 		for _, a := range among {
 			config := agent.Load(a, project.Here())
+			if len(among) > 1 && !e.callers[a] {
+				config = config.Heeded()
+			}
 			e.AddSettings(config)
 			configs = append(configs, config)
 		}

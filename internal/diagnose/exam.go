@@ -2,13 +2,16 @@ package diagnose
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose/rules"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
 )
 
 // MaxFindings bounds the different findings of an Exam's calls, and those of its settings.
@@ -27,8 +30,10 @@ type Exam struct {
 	hookFilter   string
 	ofCalls      tally
 	ofSettings   tally
-	configured   map[string]bool // the commands in the settings
-	settingsFile map[string]bool // the files that were read
+	callers      map[agent.Agent]bool // the agents that made the calls
+	named        map[findingKey]bool  // the faults of settings, by their places
+	configured   map[string]bool      // the commands in the settings
+	settingsFile map[string]bool      // the files that were read
 }
 
 // AddCall examines a call. With own, it is this machine's, so its scripts are read too.
@@ -37,6 +42,12 @@ func (e *Exam) AddCall(a *Analysis, own bool) {
 	if own {
 		c.Disk = &e.disk
 		e.seen.Note(a.Call, a.Payload)
+	}
+	if e.callers == nil {
+		e.callers = map[agent.Agent]bool{}
+	}
+	if slices.Contains(agents.All(), a.Agent) {
+		e.callers[a.Agent] = true
 	}
 	e.Calls++
 	for _, f := range e.history.Examine(c) {
@@ -58,18 +69,36 @@ func (e *Exam) AddSettings(c agent.Config) { e.addConfig(c, &e.disk) }
 
 func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
 	if e.configured == nil {
-		e.configured, e.settingsFile = map[string]bool{}, map[string]bool{}
+		e.configured, e.settingsFile, e.named = map[string]bool{}, map[string]bool{}, map[findingKey]bool{}
 	}
+	// A file that its own agent has had examined is only searched for what is different under this one.
+	examined := func(f *settings.File) bool {
+		_, seen := e.settingsFile[f.Path]
+		return seen && f.Borrowed
+	}
+	var found []finding.Finding
+	for _, f := range rules.UnderGuest(c.Only(examined), disk, &e.seen) {
+		if !e.named[findingKey{f.Rule, f.File, strconv.Itoa(f.Line)}] {
+			found = append(found, rules.AsOtherAgent(c.Agent, f))
+		}
+	}
+	c = c.Only(func(f *settings.File) bool { return !examined(f) })
 	for _, file := range c.Files {
 		e.settingsFile[file.Path] = !file.Dropped
 	}
 	for _, entry := range c.Hooks {
-		e.configured[entry.String()], e.configured[entry.CommandWindows] = true, true
+		e.configured[entry.String()], e.configured[entry.CommandWindows], e.configured[entry.Filled] = true, true, true
 	}
 	e.Hooks += len(c.Hooks)
-	for _, f := range rules.InSettings(c, disk, &e.seen) {
+	for _, f := range append(rules.InSettings(c, disk, &e.seen), found...) {
+		if f.Serious() && f.Rule != rules.OtherAgent {
+			e.named[findingKey{f.Rule, f.File, strconv.Itoa(f.Line)}] = true
+		}
 		if f.Hook != "" && !strings.Contains(f.Hook, e.hookFilter) {
 			continue
+		}
+		if f.Rule == rules.OtherAgent && slices.ContainsFunc(e.ofCalls.order, func(key findingKey) bool { return key.about == f.Hook && e.ofCalls.byKey[key].Fix == f.Fix }) {
+			continue // a call has shown it, under its own rule
 		}
 		// A call that shows the fault says more, and the settings add where it is.
 		shown := e.ofCalls.byKey[findingKey{f.Rule, f.Hook, ""}]

@@ -45,8 +45,12 @@ func IsSettings(path string) bool {
 func ReadLoose(h agent.Agent, path string) agent.Config {
 	path, _ = filepath.Abs(path)
 	c := agent.Config{Agent: h, Config: &settings.Config{}}
-	name, folder, root := filepath.Base(path), filepath.Base(filepath.Dir(path)), filepath.Dir(filepath.Dir(path))
-	inProject := slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return a.Facts().Folder == folder })
+	name, root, inProject := filepath.Base(path), filepath.Dir(filepath.Dir(path)), false
+	for _, a := range agents.All() {
+		if top := agents.InFolder(a, filepath.Dir(path)); top != "" {
+			root, inProject = top, true
+		}
+	}
 	scope := settings.Project
 	switch {
 	case strings.HasSuffix(name, ".md"):
@@ -61,7 +65,9 @@ func ReadLoose(h agent.Agent, path string) agent.Config {
 	if userHome, _ := os.UserHomeDir(); inProject && root != userHome {
 		c.Project = home.Project{Dir: root, Root: root}
 	}
-	if scope == settings.Plugin && slices.ContainsFunc(agents.All(), func(a agent.Agent) bool { return files.Exists(root, a.Facts().PluginFolder) }) {
+	if scope == settings.Plugin && slices.ContainsFunc(agents.All(), func(a agent.Agent) bool {
+		return a.Facts().PluginFolder != "" && files.Exists(root, a.Facts().PluginFolder)
+	}) {
 		file.PluginRoot = root
 	}
 	c.Files, c.Hooks = []*settings.File{file}, file.Hooks

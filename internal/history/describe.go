@@ -9,6 +9,7 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
+	"hookcap/internal/settings/wrapped"
 	"hookcap/internal/world"
 )
 
@@ -26,6 +27,9 @@ const firstWord lazy.Pattern = `^(?:& +)?((?:"[^"]*"|'[^']*'|[^ ])+)`
 // HookName returns a few words for a command: the script that it runs, or else its start.
 func HookName(command capture.Command) string {
 	const width = 32
+	if wrapped.IsObserver(command.Text) {
+		return "(none)"
+	}
 	text := command.String()
 	text = text[:min(len(text), 1<<10)]
 	for word := range strings.FieldsSeq(text) {

@@ -19,6 +19,7 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
+	"hookcap/internal/settings/wrapped"
 )
 
 const (
@@ -48,8 +49,11 @@ func FromAgent(a agent.Agent, id string, payload []byte) *capture.Call {
 
 // PayloadOnly reports whether c is a payload that no hook has been run on.
 func PayloadOnly(c *capture.Call) bool {
-	return c.Result.Status == capture.NotStarted && c.Command.Text == "" && len(c.Command.Args) == 0 && !c.StartLost
+	return Observed(c) || c.Result.Status == capture.NotStarted && c.Command.Text == "" && len(c.Command.Args) == 0 && !c.StartLost
 }
+
+// Observed reports whether c is such a payload that an agent has really sent, and --observe has recorded.
+func Observed(c *capture.Call) bool { return wrapped.IsObserver(c.Command.Text) }
 
 // readPayloads reads one payload, JSON Lines of them, or payloads between "---" lines.
 func (s *Source) readPayloads(r io.Reader, size int64, saved time.Time) error {

@@ -50,7 +50,7 @@ type Wrap struct {
 
 // Run returns the status to exit with, or an error if the request makes no sense.
 func (o *Wrap) Run() (int, error) {
-	a, err := agents.Named(o.Agent)
+	a, err := agents.Named(cmp.Or(o.Agent, agents.Caller().Facts().Name))
 	if err != nil {
 		return 0, err
 	}
@@ -77,15 +77,13 @@ func (o *Wrap) Run() (int, error) {
 	projectDir := os.Getenv(a.Facts().ProjectDirVar)
 	project := sync.OnceValues(func() (home.Project, error) { return agents.Project(cmp.Or(projectDir, ".")) })
 	define := func(stdin []byte) *capture.Definition {
-		if p, err := project(); err == nil {
+		if p, err := project(); err == nil && !wrapped.IsObserver(command.Text) {
 			return agent.Lookup(a, p, stdin, command, start.Args...)
 		}
 		return nil
 	}
-	if o.HooksOnly {
-		if recordsItself(command.Text) || !isHookCall(a, func() bool { return define(nil) != nil }) {
-			return runBare(command.Args, env), nil
-		}
+	if (o.HooksOnly || o.Launch != "") && recordsItself(command.Text) || o.HooksOnly && !isHookCall(a, func() bool { return wrapped.IsObserver(command.Text) || define(nil) != nil }) {
+		return runBare(command.Args, env), nil
 	}
 	open := func() Recording {
 		if o.Log.Path == "" {
@@ -136,6 +134,10 @@ func (o *Wrap) command(a agent.Agent) (capture.Command, error) {
 		args = []string{o.Via, "-c", line}
 	} else if args == nil {
 		args = a.Argv(o.Shell, line)
+	}
+	// An entry that is rewritten for another agent only runs its original here.
+	if original, swapped := wrapped.Original(wrapped.Entry{Command: text}); swapped && !o.HooksOnly {
+		return capture.Command{Text: original.Command, Args: a.Argv("", original.Command)}, nil
 	}
 	return capture.Command{Text: text, Args: args}, nil
 }

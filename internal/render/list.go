@@ -63,7 +63,7 @@ func (l Listed) Rows() []any { return []any{newCallRow(l.Analysis)} }
 
 func newCallRow(a *diagnose.Analysis) *callRow {
 	row := &callRow{
-		ID: a.ID, Time: a.Time, Host: a.Host, Event: a.Event, Tool: a.Payload.Tool(),
+		ID: a.ID, Time: a.Time, Host: when(a.Host != "", a.Agent.Facts().Name), Event: a.Event, Tool: a.Payload.Tool(),
 		Subject: a.Payload.Subject(), Session: a.Payload.Session(), Plugin: history.Plugin(a.Call),
 		Command: a.Command.String(), Cwd: a.Context.Dir, Status: a.Result.Status, ExitCode: ExitCodeOf(a.Call),
 		Signal: a.Result.Signal, Duration: milliseconds(a.Result.Duration), Verdict: NewVerdictRow(a.Verdict),

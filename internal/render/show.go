@@ -92,7 +92,7 @@ func (v Shown) setting() (all facts) {
 	all.add("event", v.Event, v.Payload.Tool())
 	all.add("session", v.Payload.Session())
 	all.add("plugin", history.Plugin(v.Call))
-	all.add("command", v.Command.String())
+	all.add("command", when(!history.Observed(v.Call), v.Command.String()))
 	if h := v.Hook; h != nil {
 		all.add("defined", fmt.Sprintf("%s:%d", h.File, h.Line), when(h.Matcher != "", "matcher "+h.Matcher),
 			when(h.Timeout > 0, "timeout "+h.Timeout.String()), when(h.OnFailure != "", "onFailure "+h.OnFailure), when(h.Async, "async"))
@@ -102,7 +102,7 @@ func (v Shown) setting() (all facts) {
 	if v.Command.Text != "" && len(v.Command.Args) > 0 {
 		shell = v.Command.Args[0]
 	}
-	all.add("system", strings.TrimSpace(v.Host+" "+x.HostVersion), x.OS, shell, when(v.Stdin.Kind != "", string(v.Stdin.Kind)+"s"),
+	all.add("system", strings.TrimSpace(when(v.Host != "", v.Agent.Facts().Name)+" "+x.HostVersion), x.OS, shell, when(v.Stdin.Kind != "", string(v.Stdin.Kind)+"s"),
 		when(x.CodePage != 0, fmt.Sprint("code page ", x.CodePage)), when(x.ConsoleCodePage != 0, fmt.Sprint("console ", x.ConsoleCodePage)))
 	var encoding []string
 	for _, name := range environ.Encoding {

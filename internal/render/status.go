@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
@@ -63,6 +64,9 @@ func (p *Page) swapped(s swap.Status, warnings ...string) {
 		if !h.Captured() && h.Reason != swap.ReasonOff {
 			p.plainf("Not captured: %s: %s", source(h), h.Reason)
 		}
+	}
+	if s.Observing {
+		p.Linef("%s", observing(s.Agent))
 	}
 	if len(s.Guests) > 0 && len(s.Hooks) > 0 {
 		p.Linef("Only %s's calls are captured. %s can run this project's hooks too, as before.", s.Agent.Facts().Title, strings.Join(s.Guests, " and "))
@@ -124,4 +128,15 @@ func (s Status) Rows() []any {
 		Dropped  []any    `json:"dropped"`
 		Warnings []string `json:"warnings"`
 	}{s.On, s.Project.Root, s.Project.Log(), s.Log.Files, s.Log.Bytes, hooks, drops, append(warningsOf(s.Status), s.Log.Warnings...)}}
+}
+
+// observing says what --observe adds, and what it leaves out.
+func observing(a agent.Agent) string {
+	var spared []string
+	for _, e := range a.Facts().Events {
+		if e.PresenceCounts {
+			spared = append(spared, e.Name)
+		}
+	}
+	return "Events that have no hook are recorded too" + when(spared != nil, ", but for those where a hook would change what the agent does: "+strings.Join(spared, ", ")) + "."
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/home"
 	"hookcap/internal/phrase"
 	"hookcap/internal/swap"
@@ -66,8 +67,11 @@ func (p *Page) warnOfEdits(r swap.Result) {
 		p.Notef("exec-form hooks now start a program in hookcap's folder: run `hookcap off` before you delete that")
 	}
 	for _, other := range r.Others {
-		facts := other.Agent.Facts()
-		p.Notef("this project also has %s, which `on` leaves alone; capture them with `hookcap run %s`", phrase.Count(other.Hooks, facts.Title+" hook"), facts.Name)
+		facts, how := other.Agent.Facts(), "on --host"
+		if _, launches := other.Agent.(agent.Launcher); launches {
+			how = "run"
+		}
+		p.Notef("this project also has %s, which `on` leaves alone; capture them with `hookcap %s %s`", phrase.Count(other.Hooks, facts.Title+" hook"), how, facts.Name)
 	}
 }
 
@@ -111,7 +115,12 @@ func (p *Page) Launch(r *swap.Run) {
 	if facts := r.Agent.Facts(); facts.Newer(r.Release) {
 		p.Notef("%s %s is newer than %s, the last release that this hookcap was checked against", facts.Title, phrase.Line(r.Release), facts.Version)
 	}
+	if r.Observe {
+		p.Notef("%s", observing(r.Agent))
+	}
 	switch total := r.Captured + len(r.Missed); {
+	case r.Captured == 0 && r.Observe:
+		p.Notef(`recording to %s; see the payloads with "hookcap list"`, phrase.Line(r.Log))
 	case total == 0:
 		p.Notef(`%s has no hooks here; if you expected some, try "hookcap doctor"`, r.Agent.Facts().Title)
 	case r.Captured == 0:

@@ -12,6 +12,9 @@ func Sentence(v verdict.Verdict) string {
 	if v.State == verdict.NotRun {
 		return "This is a payload that no hook has run on."
 	}
+	if v.State == verdict.Observed {
+		return "This is a payload that --observe recorded. `hookcap replay` gives it to your hooks."
+	}
 	if v.State == verdict.Gapped || v.State == verdict.Altered {
 		return "What the agent did is not known: this call's record is damaged (" + string(v.State) + ")."
 	}

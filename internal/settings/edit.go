@@ -111,7 +111,12 @@ func (n *Node) Put(content []byte, literal string, keys ...string) Splice {
 	for _, key := range slices.Backward(keys[1:]) {
 		literal = "{" + Quote(key) + ": " + literal + "}"
 	}
-	text, at := Quote(keys[0])+": "+literal, n.Start+1
+	return n.Append(content, Quote(keys[0])+": "+literal)
+}
+
+// Append returns the splice that adds an item to a JSON array, or a member to an object, as Put does.
+func (n *Node) Append(content []byte, text string) Splice {
+	at := n.Start + 1
 	if len(n.Children) > 0 {
 		last := slices.MaxFunc(n.Children, func(a, b *Node) int { return a.At - b.At })
 		indent := content[len(bytes.TrimRight(content[:last.At], jsonSpace)):last.At]
@@ -120,7 +125,7 @@ func (n *Node) Put(content []byte, literal string, keys ...string) Splice {
 	return Splice{at, at, text}
 }
 
-// RemoveMember returns the splice that takes a member out of a JSON object, with one comma.
+// RemoveMember returns the splice that takes a member out of a JSON object, or an item out of an array, with one comma.
 func RemoveMember(content []byte, member *Node) Splice {
 	before, after := bytes.TrimRight(content[:member.At], jsonSpace), bytes.TrimLeft(content[member.End:], jsonSpace)
 	if previous, found := bytes.CutSuffix(before, []byte(",")); found {

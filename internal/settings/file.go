@@ -25,7 +25,12 @@ type File struct {
 	// whose Effect is DropsFile or StopsHost say why.
 	Dropped  bool
 	Problems []Problem
+	// Borrowed reports that the file is another agent's, whose hooks this one runs too.
+	Borrowed bool
 	Hooks    []*Hook // in a dropped file, those that can still be made out
+
+	// Observers counts the hooks that hookcap has added to see payloads. They are not among Hooks.
+	Observers int
 
 	// Env holds the variables that the file gives to hooks.
 	Env map[string]string
@@ -89,7 +94,7 @@ func Read(interpret Interpreter, path string, scope Scope) *File {
 }
 
 // Parse interprets the content of one file by itself. It sees through the entries
-// that hookcap has rewritten.
+// that hookcap has rewritten, and leaves out those that it has added.
 func Parse(interpret Interpreter, path string, scope Scope, raw []byte) *File {
 	f := &File{Path: path, Scope: scope, Format: FormatOf(path), Raw: raw, lineStarts: lineStarts(raw)}
 	interpret(f)
@@ -103,12 +108,15 @@ func Parse(interpret Interpreter, path string, scope Scope, raw []byte) *File {
 		h.OnDisk = h.Entry
 		h.Entry, h.Wrapped = wrapped.Original(h.OnDisk)
 	}
+	all := len(f.Hooks)
+	f.Hooks = slices.DeleteFunc(f.Hooks, func(h *Hook) bool { return wrapped.IsObserver(h.Command) })
+	f.Observers = all - len(f.Hooks)
 	return f
 }
 
 // Tree returns the content of a file that only leads to hooks, or nil if it is absent or broken.
 func Tree(path ...string) *Node {
-	f := Read(func(f *File) { f.Decode(Lenient) }, filepath.Join(path...), "")
+	f := Read(func(f *File) { f.Decode(Comments) }, filepath.Join(path...), "")
 	if f == nil || f.Dropped {
 		return nil
 	}
@@ -125,6 +133,8 @@ const (
 	Lenient Tolerance = 1 << iota
 	// NoBOM is for a parser that does not skip a byte order mark.
 	NoBOM
+	// Comments passes those of JavaScript, but no trailing comma.
+	Comments
 )
 
 // UTF8BOM is the byte order mark that some editors put before UTF-8.
@@ -148,6 +158,8 @@ func (f *File) Decode(tolerance Tolerance) {
 		f.Root = f.decodeTOML(src)
 	case f.Format == FrontMatter:
 		f.Root = f.decodeFrontMatter(src)
+	case tolerance&Comments != 0:
+		f.Root = f.decodeJSON(blankComments(src), true)
 	case tolerance&Lenient == 0 || len(bytes.TrimSpace(src)) > 0:
 		f.Root = f.decodeJSON(src, tolerance&Lenient != 0)
 	}

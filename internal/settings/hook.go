@@ -32,7 +32,11 @@ type Hook struct {
 	Async          bool
 	OnFailure      string // "block" if a failure of the hook counts as its objection
 	Once           bool
-	Target         string // what a hook that is no command calls: a URL, "server/tool" or a prompt
+	Name           string   // where the agent tells hooks apart by one
+	Dir            string   // where it starts, if that is not up to the agent
+	Env            []string // the entry's own variables, as NAME=VALUE
+	Filled         string   // the command as the shell gets it, where the agent fills it in first
+	Target         string   // what a hook that is no command calls: a URL, "server/tool" or a prompt
 
 	// Unknown names the fields of the entry and its group that hookcap does not know the meaning of.
 	Unknown []string
@@ -77,7 +81,9 @@ type Distrust struct {
 	// Project is set when the whole project lacks trust, and not this hook alone.
 	Project bool
 	// Chosen is set when the user has switched the hook off on purpose.
-	Chosen   bool
+	Chosen bool
+	// Asks is set when the agent asks for the trust as it starts, so that only a run without a terminal skips the hook.
+	Asks     bool
 	Why, Fix string
 	Key      string // under which the hook's trust is stored
 	Hint     string // how trust works, where that helps
@@ -101,6 +107,16 @@ func (h *Hook) Has(field string) bool { return h.Node.Get(field) != nil }
 
 // LineOf returns the line of one of the entry's fields, or Line if it lacks it.
 func (h *Hook) LineOf(field string) int { return cmp.Or(h.File.LineOf(h.Node.Get(field)), h.Line) }
+
+// FieldOf returns the name of the entry's field that holds its command on an operating system.
+func (h *Hook) FieldOf(goos string) string {
+	for _, m := range h.Node.Members() {
+		if m.Str() == h.CommandOn(goos) && m.Key != "name" && m.Key != "description" && h.Node.Get("command").Str() != m.Str() {
+			return m.Key
+		}
+	}
+	return "command"
+}
 
 // CommandOn returns the command that applies on an operating system, named as in runtime.GOOS.
 func (h *Hook) CommandOn(goos string) string {
@@ -132,7 +148,7 @@ func (h *Hook) Identity() string {
 	if shell == "bash" {
 		shell = ""
 	}
-	return fmt.Sprintf("%q %q %t", []string{owner, h.Event, h.Type, h.Command, h.Target, shell, h.If}, h.Args, h.Args != nil)
+	return fmt.Sprintf("%q %q %t", []string{owner, h.Event, h.Type, h.Command, h.Target, shell, h.If, h.Name}, h.Args, h.Args != nil)
 }
 
 // Definition returns what a capture records of the hook.

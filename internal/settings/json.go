@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"hookcap/internal/lazy"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 )
@@ -135,4 +137,16 @@ func ParseJSON(content []byte, checks ...Interpreter) (*Node, error) {
 		return nil, &p
 	}
 	return f.Root, nil
+}
+
+const stringOrComment lazy.Pattern = `"(?:[^"\\]|\\.)*"|//[^\n]*|(?s:/\*.*?\*/)`
+
+// blankComments puts spaces in the place of comments, so that offsets still hold.
+func blankComments(src []byte) []byte {
+	return stringOrComment.Regexp().ReplaceAllFunc(src, func(found []byte) []byte {
+		if found[0] == '"' {
+			return found
+		}
+		return bytes.Repeat([]byte(" "), len(found))
+	})
 }

@@ -14,6 +14,7 @@ type Problem struct {
 	Line, Column int    // from 1; a column counts characters
 	Name         string // the event or field concerned, if any
 	Message      string // the cause, such as `"timeout" must be a number above 0, not "5"`
+	Fix          string // "" if the kind tells
 }
 
 // Error returns the problem's place and its cause.
@@ -76,6 +77,13 @@ func (f *File) Report(kind Kind, effect Effect, at int, name, format string, arg
 		Kind: kind, Effect: effect, Line: line, Column: utf8.RuneCount(before) + 1,
 		Name: name, Message: fmt.Sprintf(format, args...),
 	})
+}
+
+// Advise gives the fix for the problem that was reported last.
+func (f *File) Advise(fix string) {
+	if len(f.Problems) > 0 {
+		f.Problems[len(f.Problems)-1].Fix = fix
+	}
 }
 
 // Muted returns a stand-in for f that numbers lines alike and takes no reports. It is

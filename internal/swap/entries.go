@@ -20,6 +20,10 @@ func rewrap(path string, content []byte, wrap wrapper) ([]byte, error) {
 	if settings.FormatOf(path) == settings.FrontMatter {
 		return wrapFrontMatter(unwrapFrontMatter(content), wrap), nil
 	}
+	content, err := removeObservers(content)
+	if err != nil {
+		return nil, err
+	}
 	for _, edit := range []func(entry, []byte) []settings.Splice{
 		entry.unwrap,
 		func(e entry, content []byte) []settings.Splice { return e.wrap(content, wrap) },

@@ -54,6 +54,7 @@ func (s *survey) warnings(on bool, prefix string) (warnings []Warning) {
 	for _, h := range s.hooks {
 		at := fmt.Sprintf("%s:%d", h.File.Path, h.Line)
 		switch by := h.DisabledBy; {
+		case h.File.Borrowed:
 		case by != nil:
 			warn("", "remove it to have them run", "hooks are disabled by %s at %s:%d", by.Name, by.File.Path, by.Line)
 		case h.stranded() && h.Args != nil:

@@ -172,7 +172,7 @@ func finishPrefix(r record) (changed bool, err error) {
 // mayHoldSwap spares a broken file that was never swapped from being an error.
 func mayHoldSwap(content []byte) bool {
 	content = bytes.ReplaceAll(content, []byte{0}, nil) // it may have been saved as UTF-16 since
-	return bytes.Contains(content, []byte(shimName)) ||
+	return bytes.Contains(content, []byte(shimName)) || bytes.Contains(content, []byte("hookcap observes")) ||
 		slices.ContainsFunc(agents.Names(), func(name string) bool { return bytes.Contains(content, []byte("--host="+name)) })
 }
 
@@ -182,7 +182,7 @@ func findSwapped(project home.Project, saved *state) {
 		inFolder := project
 		for _, inFolder.Dir = range settingsFolders(project, a.Facts().Folder) {
 			for _, f := range a.Load(inFolder).Files {
-				if f.Scope != settings.Managed && mayHoldSwap(f.Raw) {
+				if f.Scope != settings.Managed && !f.Borrowed && mayHoldSwap(f.Raw) {
 					saved.record(f.Path)
 				}
 			}

@@ -24,6 +24,8 @@ type Options struct {
 	// Consent, if set, is asked for InPlace when some hooks need it, with the files that it would edit.
 	Consent func([]Edited) (bool, error)
 	Wait    Waiter
+	// Observe adds a hook that does nothing to each event that has none, so that its payloads are recorded.
+	Observe bool
 }
 
 // A Waiter passes the time that a running agent needs to load an edit.
@@ -66,11 +68,11 @@ func On(ctx context.Context, a agent.Swapper, project home.Project, options Opti
 			return Result{}, err
 		}
 	}
-	result, edited, err := swapIn(ctx, a, project, options.InPlace)
+	result, edited, err := swapIn(ctx, a, project, options)
 	if asked := result.needingConsent(ctx); err == nil && len(asked) > 0 && options.Consent != nil {
 		if options.InPlace, err = options.Consent(asked); options.InPlace {
 			var more []string
-			result, more, err = swapIn(ctx, a, project, true)
+			result, more, err = swapIn(ctx, a, project, options)
 			edited = slices.Compact(slices.Sorted(slices.Values(append(edited, more...))))
 		}
 	}
@@ -85,10 +87,9 @@ func On(ctx context.Context, a agent.Swapper, project home.Project, options Opti
 	}
 	waitToLoad(a, project, edited, options.Wait)
 	for _, other := range agents.All() {
-		if other == a {
-			continue
-		} else if n := len(other.Load(project).Hooks); n > 0 {
-			result.Others = append(result.Others, Other{other, n})
+		own := slices.DeleteFunc(other.Load(project).Hooks, func(h *settings.Hook) bool { return h.File.Borrowed || h.Wrapped })
+		if other != a && len(own) > 0 && !slices.Contains(turnedOn(project), other) {
+			result.Others = append(result.Others, Other{other, len(own)})
 		}
 	}
 	return result, nil
@@ -123,7 +124,7 @@ func (s Status) needingConsent(ctx context.Context) (asked []Edited) {
 }
 
 // swapIn makes the edits under the lock, and returns the files that changed.
-func swapIn(ctx context.Context, a agent.Swapper, project home.Project, inPlace bool) (result Result, edited []string, err error) {
+func swapIn(ctx context.Context, a agent.Swapper, project home.Project, options Options) (result Result, edited []string, err error) {
 	unlock, err := lock(ctx)
 	if err != nil {
 		return result, nil, err
@@ -146,19 +147,22 @@ func swapIn(ctx context.Context, a agent.Swapper, project home.Project, inPlace 
 	if err := s.refusal(); err != nil {
 		return result, nil, err
 	}
+	if options.Observe && s.noPrefix != "" {
+		return result, nil, fmt.Errorf("no event can be observed, because %s; leave out --observe", s.noPrefix)
+	}
 	if saved.Binary, err = lastingBinary(); err != nil {
 		return result, nil, err
 	}
 	if s.noPrefix == "" {
 		result.Chains = s.prefix.earlier(s.Config)
 	}
-	if edited, err = s.apply(&saved, inPlace, result.Chains); err != nil {
+	if edited, err = s.apply(&saved, options, result.Chains); err != nil {
 		if len(edited) > 0 {
 			err = fmt.Errorf("%w; `hookcap off` undoes the edits made so far", err)
 		}
 		return result, nil, err
 	}
-	result.Status = newSurvey(a, project).status(inPlace)
+	result.Status = newSurvey(a, project).status(options.InPlace)
 	return result, edited, nil
 }
 
@@ -169,7 +173,7 @@ func (s *survey) refusal() error {
 	for _, f := range s.Files {
 		p, dropped := f.Fatal()
 		unparsed := slices.Contains([]settings.Kind{settings.Unreadable, settings.Syntax, settings.Comment, settings.TrailingComma, settings.UTF16}, p.Kind)
-		if dropped && (f.Scope == settings.Local || unparsed && (f.Scope == settings.User || f.Scope == settings.Project)) {
+		if dropped && !f.Borrowed && (f.Scope == settings.Local || unparsed && (f.Scope == settings.User || f.Scope == settings.Project)) {
 			errs = append(errs, fmt.Errorf("%s:%d:%d: %s; %s ignores the whole file, so mend it and try again (nothing was changed)", f.Path, p.Line, p.Column, p.Message, s.agent.Facts().Title))
 		}
 	}
@@ -177,10 +181,15 @@ func (s *survey) refusal() error {
 }
 
 // apply makes the edits, one a file, and returns the files that changed.
-func (s *survey) apply(saved *state, inPlace bool, earlier string) (edited []string, err error) {
+func (s *survey) apply(saved *state, options Options, earlier string) (edited []string, err error) {
 	marker := s.Project.Marker()
+	if name := s.agent.Facts().Name; saved.Hosts == nil && files.Exists(marker) {
+		saved.Hosts = slices.Compact([]string{agents.Default().Facts().Name, name})
+	} else if !slices.Contains(saved.Hosts, name) {
+		saved.Hosts = append(saved.Hosts, name)
+	}
 	saved.Root = s.Project.Root
-	targets, err := s.planEntries(saved, inPlace)
+	targets, err := s.planEntries(saved, options.InPlace)
 	if err != nil {
 		return nil, err
 	}
@@ -214,7 +223,10 @@ func (s *survey) apply(saved *state, inPlace bool, earlier string) (edited []str
 			if err != nil || !slices.Contains(prefixFiles, path) {
 				return content, err
 			}
-			return s.prefix.set(content, install)
+			if content, err = s.prefix.set(content, install); err != nil || !options.Observe {
+				return content, err
+			}
+			return addObservers(content, agent.Unobserved(s.agent, s.Config, func(h *settings.Hook) bool { return s.route(h) == Prefix }))
 		})
 		if err != nil {
 			return edited, err

@@ -16,7 +16,7 @@ func (s *survey) planEntries(saved *state, inPlace bool) (map[string]map[string]
 	proxy := agent.Proxy(s.agent, saved.Binary, s.Project.Log())
 	targets := map[string]map[string]wrapped.Entry{}
 	for _, h := range s.hooks {
-		if h.Route == "" || h.File.Dropped || h.File.Scope == settings.Managed || h.Off == settings.Elsewhere {
+		if h.Route == "" || h.File.Dropped || h.File.Borrowed || h.File.Scope == settings.Managed || h.Off == settings.Elsewhere {
 			continue
 		}
 		to := h.target(proxy, inPlace)
@@ -59,7 +59,7 @@ func (h Hook) target(proxy wrapped.Proxy, inPlace bool) wrapped.Entry {
 	// A wrapped twin sets the form if it may not be edited, or if another project may
 	// have wrapped twins of its own to match it.
 	if t := h.findTwin(func(t *Hook) bool {
-		return t.Wrapped && t.File.Scope != settings.Local && (!inPlace || t.Shared && !t.stranded() && !t.outdated())
+		return t.Wrapped && !t.own && (!inPlace || t.Shared && !t.stranded() && !t.outdated())
 	}); t != nil {
 		return wrapped.Entry{Command: t.OnDisk.Command, Args: t.OnDisk.Args, Shell: h.Shell}
 	}

@@ -36,7 +36,7 @@ type Run struct {
 
 // NewRun plans the launch of a program, given by name or by path, with the user's
 // arguments. If a is nil, the program's name tells which agent it is.
-func NewRun(a agent.Agent, name string, args []string) (*Run, error) {
+func NewRun(a agent.Agent, name string, args []string, observe bool) (*Run, error) {
 	program, err := exec.LookPath(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %q: %w; install it, or give its path", name, errors.Unwrap(err))
@@ -46,7 +46,7 @@ func NewRun(a agent.Agent, name string, args []string) (*Run, error) {
 	}
 	launcher, ok := a.(agent.Launcher)
 	if !ok {
-		return nil, fmt.Errorf("%s cannot be captured for one launch; use hookcap on", a.Facts().Title)
+		return nil, fmt.Errorf("%s cannot be captured for one launch; use hookcap on --host %s", a.Facts().Title, a.Facts().Name)
 	}
 	// An agent asks the system for its folder, and so never sees a link in it.
 	dir, err := os.Getwd()
@@ -56,7 +56,7 @@ func NewRun(a agent.Agent, name string, args []string) (*Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the current folder: %w", err)
 	}
-	r := &Run{Launch: agent.Launch{Dir: dir, Args: args}, Agent: a, program: program}
+	r := &Run{Launch: agent.Launch{Dir: dir, Args: args, Observe: observe}, Agent: a, program: program}
 	var project home.Project
 	r.Open = func(dir string) (_ home.Project, err error) {
 		project, err = agents.Project(dir)
@@ -75,7 +75,13 @@ func NewRun(a agent.Agent, name string, args []string) (*Run, error) {
 		return path
 	}
 	r.Shim = func(c *settings.Config, s agent.Shim) (string, error) { return prefixOf(a).launchShim(c, s) }
-	return r, launcher.Launch(&r.Launch)
+	r.Install = func(name string, script func(agent.Shim) string) (string, error) {
+		return installScript(project, name, script)
+	}
+	if err = launcher.Launch(&r.Launch); err == nil && observe && r.Observed == nil {
+		err = fmt.Errorf("%s cannot be given a hook for one launch here, so no event can be observed; leave out --observe", a.Facts().Title)
+	}
+	return r, err
 }
 
 // versionOf asks a program for its release, if it is the agent itself. A launcher of the user's

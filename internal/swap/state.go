@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -31,6 +33,7 @@ type state struct {
 	Version int      `json:"version"`
 	Root    string   `json:"root,omitzero"`   // the project's folder
 	Binary  string   `json:"binary,omitzero"` // the hookcap that the shim starts
+	Hosts   []string `json:"hosts,omitzero"`  // the agents that are captured; none means the default one
 	Files   []record `json:"files"`
 }
 
@@ -66,6 +69,20 @@ func (s *state) save(dir string) error {
 	}
 	return files.WriteOwn(filepath.Join(dir, stateName), append(content, '\n'), 0o600)
 }
+
+// covers reports whether the swap is for an agent.
+func (s *state) covers(a agent.Agent) bool {
+	return slices.Contains(s.Hosts, a.Facts().Name) || s.Hosts == nil && a == agents.Default()
+}
+
+// turnedOn returns the agents that capture is on for.
+func turnedOn(project home.Project) []agent.Agent {
+	saved, _ := readState(project.State)
+	return slices.DeleteFunc(agents.All(), func(a agent.Agent) bool { return !files.Exists(project.Marker()) || !saved.covers(a) })
+}
+
+// Current returns the agent that a project's capture is on for, or else the default one.
+func Current(project home.Project) agent.Agent { return append(turnedOn(project), agents.Default())[0] }
 
 // record returns the record of a file, which it adds if need be. The pointer
 // holds until the next call.

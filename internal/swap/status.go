@@ -43,6 +43,8 @@ type Status struct {
 	// ByPrefix is set when the prefix route is open, so that hooks which are added later are captured too.
 	ByPrefix bool
 	Warnings []Warning
+	// Observing is set when events that have no hook are recorded too.
+	Observing bool
 	// Guests names the other agents that seem to be used here. They run these hooks too, uncaptured.
 	Guests []string
 }
@@ -76,6 +78,7 @@ type Hook struct {
 	// Shared is set when other projects load its file too.
 	Shared bool
 
+	own    bool    // its file is the one that `on` edits without asking
 	unsafe string  // why its entry must not be rewritten, or ""
 	twins  []*Hook // those that must be wrapped alike, itself included
 }
@@ -91,8 +94,9 @@ func Inspect(a agent.Swapper, project home.Project) Status {
 // status takes it that every entry that could be wrapped is, if edited is set.
 func (s *survey) status(edited bool) Status {
 	prefix, _ := s.currentPrefix()
-	on := files.Exists(s.Project.Marker()) || isShim(prefix) ||
-		slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Wrapped && !h.Shared })
+	saved, _ := readState(s.Project.State)
+	on := files.Exists(s.Project.Marker()) && saved.covers(s.agent) || isShim(prefix) ||
+		slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Wrapped && !h.Shared && !h.File.Borrowed })
 	prefixFault := s.prefixFault(prefix)
 	for i := range s.hooks {
 		switch h := &s.hooks[i]; {
@@ -100,6 +104,8 @@ func (s *survey) status(edited bool) Status {
 			h.Reason = "not run: " + WhyOff(s.agent, h.Hook)
 		case h.Route == "":
 			h.Reason = h.Type + " hooks start no process"
+		case h.File.Borrowed:
+			h.Reason = "it is left alone: " + h.unsafe
 		case h.stranded():
 			h.Reason = "hookcap is no longer at " + wrapped.Binary(h.OnDisk) + "; run `hookcap on --in-place`"
 		case h.Wrapped:
@@ -113,8 +119,9 @@ func (s *survey) status(edited bool) Status {
 		}
 	}
 	status := Status{Agent: s.agent, Project: s.Project, On: on, ByPrefix: s.noPrefix == "", Hooks: s.hooks, Warnings: s.warnings(on, prefix)}
+	status.Observing = slices.ContainsFunc(s.Files, func(f *settings.File) bool { return f.Observers > 0 })
 	for _, guest := range s.agent.Facts().Guests {
-		if slices.ContainsFunc(guest.Signs, func(sign string) bool { return files.Exists(s.Project.Root, sign) }) {
+		if guest.UsedIn(s.Project) {
 			status.Guests = append(status.Guests, guest.Title)
 		}
 	}
@@ -154,7 +161,7 @@ func (h *Hook) explainUnwrapped(edited bool) {
 	}
 }
 
-func (h *Hook) needsConsent() bool { return !h.Wrapped && h.File.Scope != settings.Local }
+func (h *Hook) needsConsent() bool { return !h.Wrapped && !h.own }
 
 func (h *Hook) findTwin(match func(*Hook) bool) *Hook {
 	if i := slices.IndexFunc(h.twins, match); i >= 0 {

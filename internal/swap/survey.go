@@ -37,6 +37,8 @@ func newSurvey(a agent.Swapper, project home.Project) *survey {
 	}
 	for _, h := range s.Hooks {
 		hook := Hook{Hook: h, Route: s.route(h), Shared: shared[h.File]}
+		// An agent that has no prefix has no local file either.
+		hook.own = h.File.Scope == settings.Local || s.prefix == nil && h.File.Scope == settings.Project && !hook.Shared
 		if hook.Route == InPlace {
 			hook.unsafe = s.whyUnsafe(h)
 		}
@@ -86,6 +88,9 @@ func (s *survey) findTwins() {
 	for i, h := range s.hooks {
 		if h.Off != settings.FileDropped && h.Off != settings.Elsewhere {
 			key := identity(*h.Hook)
+			if !s.agent.Facts().RunsTwinsOnce {
+				key += h.File.Path
+			}
 			groups[key] = append(groups[key], &s.hooks[i])
 		}
 	}

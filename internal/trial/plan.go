@@ -169,7 +169,7 @@ func (p *Planner) configured(c *capture.Call) []Job {
 		if h.Facts().Name != c.Host && c.Context.CodePage == 0 {
 			continue
 		}
-		for _, hook := range p.Config(h).Live() {
+		for _, hook := range p.Heeded(h).Live() {
 			if hook.IsCommand() && p.Selector(h, hook.Event, hook.Matcher, hook.If).Accepts(c.Stdin.Data) {
 				jobs = append(jobs, p.ForHook(c, h, hook))
 			}
@@ -181,6 +181,11 @@ func (p *Planner) configured(c *capture.Call) []Job {
 // Config returns what a host reads in the project.
 func (p *Planner) Config(h agent.Agent) *settings.Config { return p.configIn(h, p.Project.Dir) }
 
+// Heeded is Config, less what an agent that the project does not use borrows from another.
+func (p *Planner) Heeded(h agent.Agent) agent.Config {
+	return agent.Config{Agent: h, Config: p.Config(h)}.Heeded()
+}
+
 func (p *Planner) configIn(h agent.Agent, dir string) *settings.Config {
 	key := configKey{h.Facts().Name, dir}
 	if p.configs[key] == nil {
@@ -191,8 +196,7 @@ func (p *Planner) configIn(h agent.Agent, dir string) *settings.Config {
 		project.Dir = dir
 		config := h.Load(project)
 		if p.Env != nil {
-			config.Files = slices.DeleteFunc(config.Files, func(f *settings.File) bool { return !files.Within(project.Root, f.Path) })
-			config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !slices.Contains(config.Files, h.File) })
+			config = agent.Config{Config: config}.Only(func(f *settings.File) bool { return files.Within(project.Root, f.Path) }).Config
 		}
 		p.configs[key] = config
 	}
@@ -203,7 +207,7 @@ func (p *Planner) configIn(h agent.Agent, dir string) *settings.Config {
 func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) Job {
 	addressed := *c
 	addressed.Host, addressed.Hook = h.Facts().Name, hook.Definition()
-	job := p.job(diagnose.Analyze(&addressed), site{project: p.Project.Dir, dir: p.Project.Dir, plugin: hook.File.PluginRoot})
+	job := p.job(diagnose.Analyze(&addressed), site{project: p.Project.Dir, dir: cmp.Or(hook.Dir, p.Project.Dir), plugin: hook.File.PluginRoot, entry: hook})
 	job.Target.Command = p.commandOf(h, hook)
 	for _, name := range h.Facts().PluginRootVars {
 		if root := hook.File.PluginRoot; root != "" {
@@ -215,7 +219,7 @@ func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) J
 
 // commandOf returns what h starts for a configured hook.
 func (p *Planner) commandOf(h agent.Agent, hook *settings.Hook) capture.Command {
-	if text := hook.CommandOn(runtime.GOOS); hook.Args == nil {
+	if text := cmp.Or(hook.Filled, hook.CommandOn(runtime.GOOS)); hook.Args == nil {
 		return capture.Command{Text: text, Args: h.Argv(hook.Shell, text, p.Config(h).Environ()...)}
 	}
 	return capture.Command{Args: mapped(append([]string{hook.Command}, hook.Args...), p.placeholders(h, hook).Replace)}
@@ -244,8 +248,10 @@ func (p *Planner) environ() []string {
 func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 	target := replay.Target{Dir: site.dir, Env: p.environ(), Timeout: cmp.Or(p.Timeout, timeout(c.Call))}
 	facts, names, project := c.Agent.Facts(), environ.Encoding, site.project
-	if facts.ProjectDirVar != "" {
-		target.Env = environ.Set(target.Env, facts.ProjectDirVar, site.project)
+	for _, name := range facts.Variables {
+		if facts.NamesProject(name) {
+			target.Env = environ.Set(target.Env, name, site.project)
+		}
 	}
 	if p.atHome(c) {
 		if names = slices.Concat(names, agents.Variables()); isDir(c.Context.Dir) {
@@ -262,7 +268,7 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 		case len(p.Program) > 0 && (name == "PATH" || name == "VIRTUAL_ENV"): // the user typed it in this shell
 		case recorded && (p.Own || isLocaleName(value)):
 			target.Env = environ.Set(target.Env, name, value)
-		case name != facts.ProjectDirVar:
+		case !facts.NamesProject(name):
 			target.Env = environ.Unset(target.Env, name)
 		}
 	}
@@ -283,7 +289,24 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 			}
 		}
 	}
+	for _, variable := range p.entryEnv(c, site, project) {
+		name, value, _ := strings.Cut(variable, "=")
+		job.Target.Env, job.configured = environ.Set(job.Target.Env, name, value), append(job.configured, name)
+	}
 	return job
+}
+
+// entryEnv returns the variables that a call's own entry gives it today.
+func (p *Planner) entryEnv(c *diagnose.Analysis, site site, project string) []string {
+	if site.entry != nil {
+		return site.entry.Env
+	}
+	for _, h := range p.configIn(c.Agent, project).Hooks {
+		if h.Env != nil && c.Hook != nil && h.Event == c.Hook.Event && cmp.Or(h.Filled, h.String()) == c.Command.String() {
+			return h.Env
+		}
+	}
+	return nil
 }
 
 // isLocaleName keeps a stranger from pointing a locale variable at a file.

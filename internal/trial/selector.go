@@ -25,7 +25,7 @@ func (p *Planner) Selector(h agent.Agent, eventName, matcher, condition string) 
 // no event is taken for the event before a tool.
 func (s Selector) Accepts(payload []byte) bool {
 	about := s.Host.Payload(payload)
-	if cmp.Or(about.Event(), s.Host.Facts().Events[0].Name) != s.Event.Name {
+	if !s.Host.Facts().Gets(s.Event.Name, cmp.Or(about.Event(), s.Host.Facts().Events[0].Name)) {
 		return false
 	}
 	matches, _ := s.Matcher.Match(about.Get(s.Event.Subject)) // one too slow to try matches nothing

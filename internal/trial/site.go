@@ -136,7 +136,7 @@ func (p *Planner) findEntry(c *diagnose.Analysis, s site, plugins []string) (bes
 
 // couldHaveRun compares commands with their folders filled in, which an agent may or may not have done.
 func (p *Planner) couldHaveRun(c *diagnose.Analysis, hook *settings.Hook, moves world.Moves) bool {
-	written, recorded := append([]string{hook.CommandOn(c.Context.OS)}, hook.Args...), c.Command.Args
+	written, recorded := append([]string{cmp.Or(hook.Filled, hook.CommandOn(c.Context.OS))}, hook.Args...), c.Command.Args
 	if c.Command.Text != "" {
 		recorded = []string{c.Command.Text}
 	}

@@ -78,7 +78,7 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	if err := write(copied, content); err != nil {
 		return nil, fmt.Errorf("the transcript cannot be copied: %w", err)
 	}
-	given := j.Under(Payload(jsonstr.Set(j.Call.Stdin.Data, agents.Of(&j.Call).Facts().Fields.Transcript, copied))).Call
+	given := j.Under(Payload(jsonstr.Set(j.Call.Stdin.Data, agents.Of(&j.Call).Payload(j.Call.Stdin.Data).Fields.Transcript, copied))).Call
 	call, err := run(&given)
 	if err != nil {
 		return nil, err

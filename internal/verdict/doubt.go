@@ -19,6 +19,8 @@ const (
 	EntryUnknown   Assumption = "the hook's entry, which hookcap could not find, does not have %s"
 	FieldUnknown   Assumption = "these fields of the hook's entry, which hookcap does not know, have no effect: %s"
 	EventUnknown   Assumption = "%s, an event that hookcap does not know, takes the usual objections"
+	Unmeasured     Assumption = "%s does as its documentation says"
+	NoAnswer       Assumption = "%s takes an empty stdout for no objection, though some releases are reported to block on it"
 	ReleaseUnknown Assumption = "the agent's release, which hookcap was not checked against, reads %s"
 )
 

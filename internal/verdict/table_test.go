@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/render"
 	"hookcap/internal/testkit/sandbox"
 	"hookcap/internal/verdict"
@@ -143,4 +144,37 @@ func TestLostEventInventsNoMistake(t *testing.T) {
 			t.Errorf("%s: a denial gave %+v", hostName, v)
 		}
 	}
+}
+
+// Their rows also say which of the hook's texts reached the model.
+func TestGeminiAndCopilotTables(t *testing.T) {
+	for host, count := range map[string]int{"gemini": 152, "copilot": 127} {
+		rows := readRows(t, host)
+		if len(rows) != count {
+			t.Errorf("%s has %d rows, want %d", host, len(rows), count)
+		}
+		for i, r := range rows {
+			if diff := r.disagreement(host); diff != "" {
+				t.Errorf("%s:%d %s %s, exit %v: %s", host, i+1, r.Event, r.Case, r.Exit, diff)
+			}
+		}
+	}
+}
+
+func (r row) disagreement(host string) string {
+	a, _ := agents.Named(host)
+	call := r.call(host, "")
+	call.Stdin = stream(string(a.Facts().Sample(r.Event, "", "/p")))
+	v := judge(call)
+	var reached []string
+	for _, mark := range []string{"CONTEXT", "REASON", "STDERR", "STDOUT", "STOP", "SYSTEM"} {
+		if strings.Contains(v.ToModel, mark+"_MARK") != slices.ContainsFunc(r.ReachedModel, func(seen string) bool { return strings.HasPrefix(seen, mark) }) {
+			reached = append(reached, mark)
+		}
+	}
+	// A request that is replaced is no message to the model.
+	if v.Effect != r.Effect || v.InputUpdated != r.InputUpdated || v.TurnEnds != r.TurnEnds || reached != nil && r.Case != "llm_request" {
+		return fmt.Sprintf("%s; got %s %t %t, want %s %t %t; wrong about %q", render.Sentence(v), v.Effect, v.InputUpdated, v.TurnEnds, r.Effect, r.InputUpdated, r.TurnEnds, reached)
+	}
+	return ""
 }

@@ -117,6 +117,7 @@ const (
 	Cancelled State = "cancelled"
 	Running   State = "unfinished"
 
+	Observed        State = "observed"
 	Async           State = "async"
 	AsyncUnfinished State = "async, unfinished"
 	AsyncExit2      State = "async, exit 2"

@@ -94,7 +94,7 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	note(was.Commit != "" && was.Commit != now.Commit, Commit, was.Commit, Differs)
 	note(was.Commit == "" && now.Commit != "", Commit, "", Unknown)
 	// No export comes with its transcript, which is worth a word only if the hook asks for it.
-	reads := !c.Redacted || named[agents.Of(c).Facts().Fields.Transcript]
+	reads := !c.Redacted || named[agents.Of(c).Payload(c.Stdin.Data).Fields.Transcript]
 	note(reads && was.TranscriptSize > 0 && now.TranscriptSize < was.TranscriptSize, Transcript, "", Gone)
 	return append(changes, variables(c, p, named)...)
 }

@@ -5,6 +5,7 @@ package agents
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,11 +14,15 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/agent/codex"
+	"hookcap/internal/agent/copilot"
+	"hookcap/internal/agent/cursor"
+	"hookcap/internal/agent/gemini"
 	"hookcap/internal/environ"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
 )
 
 // All returns the known agents. The first is the default, where a user names none.
@@ -25,6 +30,9 @@ func All() []agent.Agent {
 	return []agent.Agent{
 		claude.Agent,
 		codex.Agent,
+		gemini.Agent,
+		copilot.Agent,
+		cursor.Agent,
 	}
 }
 
@@ -64,10 +72,20 @@ func Of(call *capture.Call) agent.Agent {
 	if call.Host == "" { // its first line is lost
 		return Sender(call.Stdin.Data)
 	}
-	if a, err := Named(call.Host); err == nil {
-		return a
+	a, err := Named(call.Host)
+	if err != nil {
+		return newUnknown(call.Host)
 	}
-	return newUnknown(call.Host)
+	// The name is what the hook's entry said, and a guest runs that entry too.
+	guest := find(func(b agent.Agent) bool {
+		return slices.Contains(a.Facts().Guests, b.Facts()) && b.Sent(call.Stdin.Data) == agent.Yes
+	})
+	return cmp.Or(guest, a)
+}
+
+// Caller returns the agent that started this process as a hook, if a variable tells, and else the default.
+func Caller() agent.Agent {
+	return cmp.Or(find(func(a agent.Agent) bool { return os.Getenv(a.Facts().Mark) != "" }), Default())
 }
 
 // Sender returns the agent that a payload most likely came from, which may be an unknown one.
@@ -98,9 +116,22 @@ func OfFile(path string) agent.Agent {
 	dir := filepath.Dir(path)
 	reads := func(a agent.Agent) bool { return slices.Contains(a.Facts().Formats, settings.FormatOf(path)) }
 	return cmp.Or(
-		find(func(a agent.Agent) bool { return reads(a) && a.Facts().Folder == filepath.Base(dir) }),
-		find(func(a agent.Agent) bool { return reads(a) && files.Exists(filepath.Dir(dir), a.Facts().PluginFolder) }),
+		find(func(a agent.Agent) bool { return reads(a) && InFolder(a, dir) != "" }),
+		find(func(a agent.Agent) bool {
+			return reads(a) && a.Facts().PluginFolder != "" && files.Exists(filepath.Dir(dir), a.Facts().PluginFolder)
+		}),
 		find(reads))
+}
+
+// InFolder returns the project or the home in which dir is one of the agent's own folders, or "".
+func InFolder(a agent.Agent, dir string) string {
+	facts := a.Facts()
+	for _, own := range append([]string{facts.Folder, "." + facts.Name, "." + facts.Name + "/" + filepath.Base(facts.Folder)}, facts.Signs...) {
+		if root, ok := strings.CutSuffix(dir, filepath.FromSlash("/"+own)); ok {
+			return cmp.Or(root, "/")
+		}
+	}
+	return ""
 }
 
 func find(fits func(agent.Agent) bool) agent.Agent {
@@ -137,4 +168,23 @@ func Titles() (titles []string) {
 		titles = append(titles, a.Facts().Title)
 	}
 	return titles
+}
+
+// SameMoment returns an agent's own name for an event, or "". Letter case does not count, and another
+// agent's event stands for the one that holds up the same thing.
+func SameMoment(facts *agent.Facts, name string) string {
+	if _, own := facts.Event(name); own {
+		return name
+	}
+	if i := slices.IndexFunc(facts.EventNames(), func(own string) bool { return strings.EqualFold(own, name) }); i >= 0 {
+		return facts.Events[i].Name
+	}
+	for _, other := range All() {
+		for _, gate := range []verdict.Gate{verdict.GateTool, verdict.GatePermission, verdict.GateFeedback, verdict.GatePrompt, verdict.GateStop} {
+			if name != "" && strings.EqualFold(other.Facts().EventAt(gate), name) {
+				return facts.EventAt(gate)
+			}
+		}
+	}
+	return ""
 }

@@ -38,7 +38,7 @@ func factsAreComplete(t *testing.T, a agent.Agent) {
 	if named, err := agents.Named(facts.Name); err != nil || named != a || strings.Trim(facts.Name, "abcdefghijklmnopqrstuvwxyz") != "" {
 		t.Errorf("the name %q must be its own, and in small letters, as wrapped entries hold it", facts.Name)
 	}
-	if facts.Title == "" || facts.Folder == "" || facts.HomeVar == "" || len(facts.Formats) == 0 || !agent.Older("0.0.0", facts.Version) {
+	if facts.Title == "" || facts.Folder == "" || facts.SettingsFile == "" || len(facts.Formats) == 0 || facts.Events[0].Measured && !agent.Older("0.0.0", facts.Version) {
 		t.Errorf("a fact is missing in %+v", facts)
 	}
 	if first := facts.Events[0]; first.Gate != verdict.GateTool || !first.AboutTool() {
@@ -59,25 +59,25 @@ func factsAreComplete(t *testing.T, a agent.Agent) {
 }
 
 func samplesAreItsOwn(t *testing.T, a agent.Agent) {
-	facts := a.Facts()
-	for _, event := range facts.Events {
+	for _, event := range a.Facts().Events {
+		facts := a.Facts().On(event.Name)
 		for _, name := range append(facts.SampleTools(), `mcp__odd"$P`) {
 			for _, project := range []string{"/home/a b/$TOOL", `C:\Users\表 "x"`} {
 				p := a.Payload(facts.Sample(event.Name, name, project))
-				if !gjson.ValidBytes(p.Raw) || p.Get(p.Fields.Dir) != project || agents.Sender(p.Raw) != a ||
+				if !gjson.ValidBytes(p.Raw) || p.Get(p.Fields.Dir) != project || agents.Sender(p.Raw) != a || !facts.Gets(event.Name, p.Event()) ||
 					event.Subject != "" && p.Get(event.Subject) == "" || event.AboutTool() && p.Tool() != name {
 					t.Fatalf("%s", p.Raw)
 				}
 				tool, _ := facts.Tool(name)
 				for _, m := range tool.Input {
-					if event.AboutTool() && m.Required && p.Get(p.Fields.Input+"."+m.Name) == "" {
+					if event.AboutTool() && m.Required && event.Gate != verdict.GatePermission && p.Get(p.Fields.Input+"."+m.Name) == "" {
 						t.Errorf("%s lacks %s", p.Raw, m.Name)
 					}
 				}
 			}
 		}
 	}
-	if p := a.Payload(facts.Sample(facts.Events[0].Name, "", "/p")); p.Get(p.Fields.Command) == "" {
+	if p := a.Payload(a.Facts().Sample(a.Facts().Events[0].Name, "", "/p")); p.Get(p.Fields.Command) == "" {
 		t.Errorf("the first sample tool must be the shell: %s", p.Raw)
 	}
 }
@@ -93,7 +93,8 @@ func hostData(t *testing.T, a agent.Agent) string {
 
 func realPayloadsFit(t *testing.T, a agent.Agent) {
 	paths, _ := filepath.Glob(filepath.Join(hostData(t, a), "payloads", "*.json"))
-	if len(paths) == 0 {
+	deeper, _ := filepath.Glob(filepath.Join(hostData(t, a), "payloads", "*", "*.json"))
+	if paths = append(paths, deeper...); len(paths) == 0 && a.Facts().Events[0].Measured {
 		t.Fatal("it has no payloads")
 	}
 	for _, path := range paths {
@@ -101,7 +102,8 @@ func realPayloadsFit(t *testing.T, a agent.Agent) {
 		configs.Must(t, err)
 		p := a.Payload(raw)
 		event, known := a.Facts().Event(p.Event())
-		if !known || agents.Sender(raw) != a || event.Subject != "" && p.Get(event.Subject) == "" {
+		named := strings.FieldsFunc(filepath.Base(path), func(r rune) bool { return r == '.' || r == '-' })[0]
+		if !known || !a.Facts().Gets(named, p.Event()) || agents.Sender(raw) != a || event.Subject != "" && p.Get(event.Subject) == "" {
 			t.Errorf("%s: known %t, sender %s, subject %q", path, known, agents.Sender(raw).Facts().Name, event.Subject)
 		}
 		want, got := keys(gjson.ParseBytes(raw)), keys(gjson.ParseBytes(a.Facts().Sample(p.Event(), p.Tool(), "/p")))
@@ -115,7 +117,7 @@ func keys(object gjson.Result) []string {
 	var names []string
 	for name := range object.Map() {
 		// These come only with a subagent, an MCP tool, a compaction or a recent release.
-		if !slices.Contains([]string{"agent_id", "agent_type", "mcp_server", "model", "context_window", "prompt_id"}, name) {
+		if !slices.Contains([]string{"agent_id", "agent_type", "parent_agent_id", "agentId", "agentType", "parentAgentId", "mcp_context", "mcp_server", "model", "context_window", "prompt_id"}, name) {
 			names = append(names, name)
 		}
 	}
@@ -158,7 +160,7 @@ func verdictsFitTheEvents(t *testing.T, a agent.Agent) {
 				Result: capture.Result{Status: capture.Exited, ExitCode: code},
 			})
 		}
-		if v := ended(0, ""); event.Plain != agent.PlainPath && v.Outcome() != "ok" || v.Basis.Host != a.Facts().Title || v.Occasion.Gate != event.Gate {
+		if v := ended(0, ""); event.Plain != agent.PlainPath && (v.Failed() || v.Objects()) || v.Basis.Host != a.Facts().Title || v.Occasion.Gate != event.Gate {
 			t.Errorf("%s, a silent success: %+v", event.Name, v)
 		}
 		if v := ended(2, "why"); (v.Effect == verdict.Block) != event.Exit2Blocks || v.Failed() == event.Exit2Blocks {
@@ -184,8 +186,8 @@ func canBeCaptured(t *testing.T, a agent.Agent) {
 
 func TestAnUnknownAgentIsNotJudged(t *testing.T) {
 	for _, call := range []*capture.Call{
-		{Host: "gemini", Stdin: capture.Stream{Data: claude.Agent.Facts().Sample("PreToolUse", "", "/p")}},
-		{Stdin: capture.Stream{Data: []byte(`{"hook_event_name":"PreToolUse","timestamp":"2026-01-01T00:00:00Z"}`)}},
+		{Host: "acme", Stdin: capture.Stream{Data: claude.Agent.Facts().Sample("PreToolUse", "", "/p")}},
+		{Stdin: capture.Stream{Data: []byte(`{"session_id":"s","hook_event_name":"PreToolUse","timestamp":"2026-01-01T00:00:00Z"}`)}},
 	} {
 		call.Result = capture.Result{Status: capture.Exited, ExitCode: 2}
 		if v := agents.Of(call).Judge(call); v.Effect != verdict.Unknown || v.Outcome() != "unknown agent" || v.Occasion.Event != "PreToolUse" {

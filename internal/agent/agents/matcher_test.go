@@ -1,8 +1,10 @@
 package agents_test
 
 import (
+	"cmp"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,25 +13,31 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/agent/codex"
+	"hookcap/internal/agent/copilot"
+	"hookcap/internal/agent/gemini"
 	"hookcap/internal/testkit/sandbox"
 )
 
-func TestMatcherTable(t *testing.T) {
-	table, err := os.ReadFile(sandbox.Repo(t, "testdata", "hosts", "claude-code", "matchers.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := sandbox.Rows[struct {
-		Matcher string `json:"matcher"`
-		Tool    string `json:"tool"`
-		Matches bool   `json:"matches"`
-	}](t, string(table))
-	if len(rows) != 105 {
-		t.Errorf("%d rows, want 105", len(rows))
-	}
-	for _, row := range rows {
-		if got, why := claude.Agent.Matcher("PreToolUse", row.Matcher).Explain(row.Tool); got != row.Matches {
-			t.Errorf("%q on %s: %t (%s), want %t", row.Matcher, row.Tool, got, why, row.Matches)
+func TestMatcherTables(t *testing.T) {
+	for a, count := range map[agent.Agent]int{claude.Agent: 105, gemini.Agent: 207, copilot.Agent: 102} {
+		table, err := os.ReadFile(filepath.Join(hostData(t, a), "matchers.jsonl"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := sandbox.Rows[struct {
+			Event   string `json:"event"`
+			Matcher string `json:"matcher"`
+			Tool    string `json:"tool"`
+			Value   string `json:"value"`
+			Matches bool   `json:"matches"`
+		}](t, string(table))
+		if len(rows) != count {
+			t.Errorf("%d rows, want %d", len(rows), count)
+		}
+		for _, row := range rows {
+			if got, why := a.Matcher(cmp.Or(row.Event, "PreToolUse"), row.Matcher).Explain(row.Tool + row.Value); got != row.Matches {
+				t.Errorf("%s: %+v gives %t (%s)", a.Facts().Name, row, got, why)
+			}
 		}
 	}
 }

@@ -4,6 +4,8 @@ package claude
 import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
+	"hookcap/internal/agent/copilot"
+	"hookcap/internal/agent/cursor"
 	"hookcap/internal/settings"
 )
 
@@ -31,17 +33,14 @@ var facts = agent.Facts{
 	Name: "claude", Title: "Claude Code", Version: "2.1.358",
 	Events: events, Tools: tools, Output: output, Fields: &common.Fields, Samples: &samples, StatusEvent: "Status",
 
-	Folder: ".claude", SettingsFile: "settings.json", PluginFolder: ".claude-plugin", Formats: []settings.Format{settings.JSON, settings.FrontMatter},
+	Folder: common.SharedFolder, SettingsFile: "settings.json", PluginFolder: ".claude-plugin", Formats: []settings.Format{settings.JSON, settings.FrontMatter},
 	RunsTwinsOnce: true, FailClosed: `"onFailure": "block"`,
 
 	SecondShell: "PowerShell", SecondShellVar: "CLAUDE_CODE_USE_POWERSHELL_TOOL", OptionPrefix: "CLAUDE_PLUGIN_OPTION_",
 	StayVar: "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR",
 	Nested:  []string{"-p", "--print"}, Bare: []string{"--bare", "--setting-sources", "--settings", "disableAllHooks"},
 
-	Guests: []agent.Guest{
-		{Title: "Copilot CLI", Mark: "COPILOT_PROJECT_DIR", Signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"}},
-		{Title: "Cursor", Mark: "CURSOR_PROJECT_DIR", Signs: []string{".cursor"}},
-	},
+	Guests: []*agent.Facts{copilot.Agent.Facts(), cursor.Agent.Facts()},
 
 	Sockets: true, GitBash: true,
 	LastToLoseExit2: "2.1.308",

@@ -98,7 +98,7 @@ var events = []agent.Event{
 	},
 	{Name: "PostCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{
-		Name: "PreModelSwitch", Subject: "to_model", Timeout: defaultTimeout, Measured: true,
+		Name: "PreModelSwitch", PresenceCounts: true, Subject: "to_model", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStep, Step: "the model switch", Exit2Blocks: true, DecisionBlocks: true, TimeoutBlocks: true, OnFailure: true,
 		Specific: []agent.Member{
 			{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}},
@@ -119,12 +119,12 @@ var events = []agent.Event{
 		Gate: verdict.GateStep, Step: "the settings change", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true,
 	},
 	{
-		Name: "WorktreeCreate", Timeout: defaultTimeout, Measured: true,
+		Name: "WorktreeCreate", PresenceCounts: true, Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStep, Step: "the new worktree", Exit2Blocks: true, FailureBlocks: true, TimeoutBlocks: true, Plain: agent.PlainPath,
 		Specific: []agent.Member{{Name: "worktreePath", Type: agent.String, Required: true}},
 	},
 	{
-		Name: "WorktreeRemove", Timeout: defaultTimeout,
+		Name: "WorktreeRemove", PresenceCounts: true, Timeout: defaultTimeout,
 		Gate: verdict.GateStep, Step: "the worktree's removal", Exit2Blocks: true, FailureBlocks: true, TimeoutBlocks: true,
 	},
 	{
@@ -143,8 +143,8 @@ var events = []agent.Event{
 	{Name: "StopFailure", Subject: "error", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "InstructionsLoaded", Subject: "load_reason", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "DirectoryAdded", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout},
-	{Name: "FileChanged", Subject: "file_path", Tests: agent.FileName, Timeout: defaultTimeout, Specific: watchPaths},
-	{Name: "CwdChanged", Timeout: defaultTimeout, Specific: watchPaths},
+	{Name: "FileChanged", PresenceCounts: true, Subject: "file_path", Tests: agent.FileName, Timeout: defaultTimeout, Specific: watchPaths},
+	{Name: "CwdChanged", PresenceCounts: true, Timeout: defaultTimeout, Specific: watchPaths},
 	{Name: "Interrupt", Timeout: defaultTimeout},
 	{
 		Name: "PreSkillShellCommand", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
@@ -155,7 +155,7 @@ var events = []agent.Event{
 			{Name: "updatedInput", Type: agent.Object},
 		},
 	},
-	{Name: "MessageDisplay", Timeout: 10 * time.Second, Specific: []agent.Member{{Name: "displayContent", Type: agent.String}}},
+	{Name: "MessageDisplay", PresenceCounts: true, Timeout: 10 * time.Second, Specific: []agent.Member{{Name: "displayContent", Type: agent.String}}},
 }
 
 var (

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/proc"
@@ -77,11 +77,7 @@ func (client) Prefixed(prefix, text string) string {
 func (a client) ShimScript(s agent.Shim) string {
 	restore := "unset " + prefixVar
 	tool, plain := `exec "${SHELL:-/bin/sh}" -c "$1"`, `exec /bin/sh -c "$1"`
-	binary := shell.Quote(filepath.ToSlash(s.Binary))
-	wrap := binary + " wrap --hooks-only --log " + shell.Quote(s.Log)
-	if s.Launch != "" {
-		wrap += " --launch " + shell.Quote(s.Launch)
-	}
+	flags := "--hooks-only"
 	if runtime.GOOS == "windows" {
 		plain = `exec /bin/bash -c "$1"`
 	}
@@ -89,15 +85,7 @@ func (a client) ShimScript(s agent.Shim) string {
 		restore = prefixVar + "=" + shell.Quote(s.Earlier)
 		plain = "eval " + shell.Quote("exec "+a.Prefixed(s.Earlier, "")+`"$1"`)
 		tool = plain
-		wrap += " --prefix " + shell.Quote(s.Earlier)
-	}
-	ready := fmt.Sprintf("[ -f %[1]s ] && [ -s %[1]s ] && [ -x %[1]s ]", binary)
-	if s.Marker != "" {
-		ready = "[ -e " + shell.Quote(filepath.ToSlash(s.Marker)) + " ] && " + ready
-	}
-	record := shell.ExecNative(wrap + ` -c "$@"`)
-	if runtime.GOOS != "windows" {
-		ready, record = ready+" &&\n\t"+shell.RoomForGo, "exec "+wrap+` -c "$@"`
+		flags += " --prefix " + shell.Quote(s.Earlier)
 	}
 	return `# Written by hookcap. Claude Code starts its shell commands through this file, and
 # they all fail without it: run "hookcap off" in the project before you delete it.
@@ -106,11 +94,5 @@ func (a client) ShimScript(s agent.Shim) string {
 # A call of the Bash tool. Either sign is enough, in case a release changes one.
 case $1 in *'pwd -P >| '*-cwd | *'pwd -P >| '*"-cwd'" | *'pwd -P >| '*-cwd*'; }') ` + tool + ` ;; esac
 case ${AI_AGENT-} in claude-code_*_agent) ` + tool + ` ;; esac
-if ` + ready + `; then
-	# These are meant for the hook. They could make hookcap print, or exit 2 before it starts.
-	set -- "$1" ${GOMEMLIMIT+"--setenv=GOMEMLIMIT=$GOMEMLIMIT"} ${GODEBUG+"--setenv=GODEBUG=$GODEBUG"}
-	unset GOMEMLIMIT GODEBUG
-	` + record + `
-fi
-` + plain + "\n"
+` + common.Record(s, flags) + plain + "\n"
 }

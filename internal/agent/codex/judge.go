@@ -11,10 +11,7 @@ import (
 	"hookcap/internal/verdict"
 )
 
-const (
-	gaveNoReason    verdict.Act = "exited 2 with nothing on stderr"
-	unlessOutlasted verdict.Act = "unless the background child that held its output outlasted the timeout"
-)
+const gaveNoReason verdict.Act = "exited 2 with nothing on stderr"
 
 var dialect = common.Dialect{
 	Trim:          strings.TrimSpace,
@@ -96,22 +93,8 @@ func (j *judge) decide() {
 	if j.Failure != "" && j.Failure != verdict.OutputLost { // Codex does not notice an answer that is lost
 		j.FailClosed()
 	}
-	if j.Call.Stdout.Held || j.Call.Stderr.Held {
-		j.noteHeld()
-	}
+	j.NoteHeld()
 	j.deliver(out)
-}
-
-// noteHeld warns that the verdict stands only if a background child ended in time,
-// which a capture does not show.
-func (j *judge) noteHeld() {
-	j.Report(verdict.Problem{
-		Kind: verdict.HeldOpen, Harmful: j.Effect != verdict.Proceed, Fix: common.DetachChild,
-		Message: j.Facts.Title + " waits while a background child holds the hook's output open, and drops the result at the timeout",
-	})
-	if j.Effect != verdict.Proceed {
-		j.Caveat = unlessOutlasted.Cause()
-	}
 }
 
 func (j *judge) applyOutput() common.Stdout {

@@ -45,11 +45,22 @@ func (a client) Launch(l *agent.Launch) error {
 	// The flag replaces the user's own for hooks, so it starts from what they hold.
 	hooks, changed := overrides(args).table("hooks"), false
 	room := commandLineRoom() - len(strings.Join(args, " "))
-	for _, h := range loaded.load().Hooks {
+	config := loaded.load()
+	for _, h := range config.Hooks {
 		size := len(quote(proxy.Wrap(wrapped.Entry{Command: h.CommandOn(runtime.GOOS)}).Command)) + len(h.File.Path) + len(h.Matcher) + twinOverhead
 		if l.Account(h, cmp.Or(obstacle(args, h, size <= room), agent.CannotRewrite(h, proxy))) {
 			substitute(hooks, loaded.trustee(h), proxy)
 			changed, room = true, room-size
+		}
+	}
+	if len(args.Options("--remote")) == 0 {
+		// Its hooks get another command for now, as a file's observers are not listed.
+		text := strings.ReplaceAll(agent.ObserverFile(l.Unseen(a, config)), wrapped.Observer, "x")
+		for _, h := range settings.Parse(interpret, "hooks.json", settings.Flag, []byte(text)).Hooks {
+			observer := loaded.trustee(h)
+			observer.Handler.Command = new(wrapped.Observer)
+			addWrapped(hooks, observer, proxy)
+			changed = true
 		}
 	}
 	if changed {
@@ -102,6 +113,12 @@ func obstacle(args common.Args, h *settings.Hook, fits bool) string {
 
 // substitute switches a trusted hook off in a table of hooks, and adds its wrapped copy.
 func substitute(hooks table, original identity, proxy wrapped.Proxy) {
+	hooks.table("state").table(original.key())["enabled"] = false
+	addWrapped(hooks, original, proxy)
+}
+
+// addWrapped adds a wrapped copy of a hook to such a table, and trusts it.
+func addWrapped(hooks table, original identity, proxy wrapped.Proxy) {
 	groups, _ := hooks[original.Event].([]any)
 	twin := original
 	twin.Source, twin.Group, twin.Index = FlagsPath(), len(groups), 0
@@ -118,10 +135,8 @@ func substitute(hooks table, original identity, proxy wrapped.Proxy) {
 	setIfGiven(group, "matcher", twin.Matcher)
 	hooks[twin.Event] = append(groups, group)
 
-	state := hooks.table("state")
-	state.table(original.key())["enabled"] = false
 	// The user's file may have switched off this key in some other launch.
-	state[twin.key()] = table{"enabled": true, "trusted_hash": twin.hash()}
+	hooks.table("state")[twin.key()] = table{"enabled": true, "trusted_hash": twin.hash()}
 }
 
 func setIfGiven[T any](t table, key string, value *T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -112,9 +113,13 @@ func (j *Judge) ApplyInput(answer Value) {
 			return // with a permission, an empty input means the same one
 		}
 	}
-	if !input.Given() || j.Effect == verdict.Block || j.Effect == verdict.Defer {
-		return
+	if input.Given() && j.Effect != verdict.Block && j.Effect != verdict.Defer {
+		j.ReplaceInput(path, input)
 	}
+}
+
+// ReplaceInput gives the tool a new input, which stands at a path of the answer. One that the tool refuses blocks the call.
+func (j *Judge) ReplaceInput(path string, input Value) {
 	tool, _ := j.Facts.Tool(j.Payload.Tool())
 	for _, m := range tool.Input {
 		v := input.Get(m.Name)
@@ -125,7 +130,8 @@ func (j *Judge) ApplyInput(answer Value) {
 		}
 		if p, found := mismatch(path+".", m, v); found {
 			p.Kind = verdict.BadUpdatedInput
-			p.Fix = fmt.Sprintf("updatedInput replaces the whole input: copy tool_input, change the copy, and keep %s as %s", m.Name, m.Type)
+			p.Fix = fmt.Sprintf("%s replaces the whole input: copy %s, change the copy, and keep %s as %s",
+				path[strings.LastIndex(path, ".")+1:], j.Facts.Fields.Input, m.Name, m.Type)
 			j.Report(p)
 			j.Fail(verdict.OutputRejected, gaveBadInput.With(tool.Name+" does not take ("+p.Message+")"))
 			j.Effect = verdict.Block

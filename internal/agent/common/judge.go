@@ -58,7 +58,7 @@ func NewJudge(a agent.Agent, dialect *Dialect, call *capture.Call) Judge {
 	}
 	j.Effect = verdict.Proceed
 	j.Occasion = verdict.Occasion{Event: name, Gate: j.Event.Gate, Step: j.Event.Step}
-	if j.Event.AboutTool() {
+	if j.Facts = facts.On(name); j.Event.AboutTool() || j.Event.Tool != "" {
 		j.Occasion.Tool = cmp.Or(clip(j.Payload.Tool()), "tool")
 	}
 	j.Basis = verdict.Basis{Host: facts.Title, Version: cmp.Or(call.Context.HostVersion, facts.Version)}
@@ -122,7 +122,7 @@ func (j *Judge) FailClosed() {
 	case j.Call.Hook == nil && j.Call.Context.HostVersion != "": // a call that was made by hand has no entry
 		j.Doubt(verdict.EntryUnknown.With(j.Facts.FailClosed))
 	case j.Closed():
-		j.Settle(verdict.Block, j.Stderr(), verdict.FailsClosed.With(`"onFailure":"block"`))
+		j.Settle(verdict.Block, j.Stderr(), verdict.FailsClosed.With(strings.ReplaceAll(j.Facts.FailClosed, " ", "")))
 		j.InputUpdated = false
 	}
 }
@@ -180,6 +180,8 @@ func (j *Judge) InBackground(stdout []byte) {
 // HowToBlock is the fix for an objection that the event did not take.
 func (j *Judge) HowToBlock() string {
 	switch {
+	case j.Event.Refusal != "":
+		return "exit 0 and print " + j.Event.Refusal
 	case j.Event.Gate == verdict.GatePermission:
 		return fmt.Sprintf(`exit 0 and print {"hookSpecificOutput":{"hookEventName":%q,"decision":{"behavior":"deny","message":"why"}}}`, j.Event.Name)
 	case j.Event.Exit2Blocks:
@@ -199,3 +201,20 @@ func clip(text string) string {
 
 // Quote returns the start of captured text, in quotes.
 func Quote(text string) string { return strconv.Quote(clip(text)) }
+
+const unlessOutlasted verdict.Act = "unless the background child that held its output outlasted the timeout"
+
+// NoteHeld warns that the verdict stands only if a background child ended in time,
+// which a capture does not show.
+func (j *Judge) NoteHeld() {
+	if !j.Call.Stdout.Held && !j.Call.Stderr.Held {
+		return
+	}
+	j.Report(verdict.Problem{
+		Kind: verdict.HeldOpen, Harmful: j.Effect != verdict.Proceed, Fix: DetachChild,
+		Message: j.Facts.Title + " waits while a background child holds the hook's output open, and drops the result at the timeout",
+	})
+	if j.Effect != verdict.Proceed {
+		j.Caveat = unlessOutlasted.Cause()
+	}
+}

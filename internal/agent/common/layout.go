@@ -21,8 +21,9 @@ type Layout struct {
 	Group, Handler func(f *settings.File, n *settings.Node, effect settings.Effect) bool
 	// NoGroup is the worst consequence of a handler that stands for a group.
 	NoGroup settings.Effect
-	// Known lists the fields of a command's entry that the agent reads, or is known to pass over.
-	Known []string
+	// Known lists the fields of a command's entry, and KnownInGroup those of a group beside the usual two, that
+	// the agent reads, or is known to pass over.
+	Known, KnownInGroup []string
 }
 
 // Read adds the hooks of some events to their file, and returns them.
@@ -65,7 +66,10 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 	}
 	list, matcher := group.Get("hooks"), group.Get("matcher")
 	handlers, kept := list.OneOrMany(), false
-	if list == nil && (group.Get("type") != nil || group.Get("command") != nil) {
+	flat := l.Facts.Flat && list == nil
+	if flat {
+		handlers, kept = []*settings.Node{group}, true
+	} else if list == nil && (group.Get("type") != nil || group.Get("command") != nil) {
 		f.Report(settings.NoGroup, min(effect, l.NoGroup), group.At, "", `this hook needs a group around it: {"hooks": [...]}`)
 		handlers = []*settings.Node{group}
 	} else {
@@ -83,10 +87,15 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 		if h.Index = i; !matcher.Is(settings.Null) {
 			h.Matcher, h.MatcherNode = matcher.Str(), matcher
 		}
-		if h.IsCommand() && list != nil {
-			h.Unknown = slices.Concat(unknownFields(n, l.Known...), unknownFields(group, "matcher", "hooks"))
+		if l.Facts.Flat && n.Get("type") == nil {
+			h.Type = "command"
 		}
-		if list == nil || !l.Handler(f, n, effect) || !kept {
+		if h.IsCommand() && flat {
+			h.Unknown = unknownFields(n, l.Known...)
+		} else if h.IsCommand() && list != nil {
+			h.Unknown = slices.Concat(unknownFields(n, l.Known...), unknownFields(group, append([]string{"matcher", "hooks"}, l.KnownInGroup...)...))
+		}
+		if list == nil && !flat || !l.Handler(f, n, effect) || !kept {
 			h.Off = settings.EntryDropped
 		}
 		hooks = append(hooks, h)
@@ -121,3 +130,22 @@ func unknownFields(object *settings.Node, known ...string) (unknown []string) {
 	}
 	return unknown
 }
+
+// Environ returns the members of an object as NAME=VALUE.
+func Environ(object *settings.Node) (env []string) {
+	for _, variable := range object.Members() {
+		env = append(env, variable.Key+"="+variable.Text)
+	}
+	return env
+}
+
+// Borrow returns an interpreter for another agent's file.
+func Borrow(interpret settings.Interpreter) settings.Interpreter {
+	return func(f *settings.File) {
+		f.Borrowed = true
+		interpret(f)
+	}
+}
+
+// SharedFolder is Claude Code's folder in a project, whose hooks other agents run too.
+const SharedFolder = ".claude"

@@ -52,3 +52,6 @@ var Output = []agent.Member{
 
 // ContextOnly is the hookSpecificOutput of an event whose hooks can only add context.
 var ContextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}
+
+// Head returns the start of a payload, in which an agent can be told from another.
+func Head(stdin []byte) []byte { return stdin[:min(len(stdin), 4<<10)] }

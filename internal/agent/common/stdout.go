@@ -52,11 +52,7 @@ func (j *Judge) ReadStdout() Stdout {
 	case text == "" && stream.Whole():
 		return Stdout{}
 	case !stream.Whole() && (text == "" || text[0] == '{'):
-		j.Note(verdict.OutputCut, printedTooMuch.Cause())
-		j.Report(verdict.Problem{
-			Kind: verdict.Truncated, Fix: "replay the call to see the whole output",
-			Message: fmt.Sprintf("the capture holds %d of stdout's %d bytes, so any JSON in it was not judged", len(raw), stream.Size),
-		})
+		j.noteCut()
 		return Stdout{Form: Plain, Text: text}
 	case !stream.Whole():
 		return Stdout{Form: Plain, Text: text}
@@ -76,6 +72,14 @@ func (j *Judge) ReadStdout() Stdout {
 		j.Report(verdict.Problem{Kind: verdict.InvalidUTF8, Message: "stdout is not UTF-8, so its text reaches the agent garbled", Fix: writeUTF8})
 	}
 	return Stdout{j.checkAnswer(answer), text, answer}
+}
+
+func (j *Judge) noteCut() {
+	j.Note(verdict.OutputCut, printedTooMuch.Cause())
+	j.Report(verdict.Problem{
+		Kind: verdict.Truncated, Fix: "replay the call to see the whole output",
+		Message: fmt.Sprintf("the capture holds %d of stdout's %d bytes, so any JSON in it was not judged", len(j.Call.Stdout.Data), j.Call.Stdout.Size),
+	})
 }
 
 // isJSONLog reports whether text is several lines of JSON, none of them an answer.
@@ -202,5 +206,5 @@ func standsAlone(text string, start int) bool {
 
 func mentionsAnswer(text string) bool {
 	return strings.Contains(text, `ecision"`) || strings.Contains(text, `"hookSpecificOutput"`) ||
-		strings.Contains(text, `"continue"`) || strings.Contains(text, `"systemMessage"`)
+		strings.Contains(text, `"continue"`) || strings.Contains(text, `"systemMessage"`) || strings.Contains(text, `"deny"`)
 }

@@ -97,17 +97,24 @@ func (v Value) isArrayOf(t agent.Type) bool {
 }
 
 // Objects reports whether an answer tries to refuse something, in any event's words.
-func (v Value) Objects() bool {
-	specific := v.Get("hookSpecificOutput")
-	decision := specific.Get("permissionDecision").Str
-	return decision == "deny" || decision == "ask" || v.Get("decision").Str == "block" ||
-		specific.At("decision.behavior").Str == "deny" || v.Get("continue").IsFalse()
+func (v Value) Objects() bool { return v.Objection() != "" || v.Get("continue").IsFalse() }
+
+// Objection returns the path of a field that refuses something, in any agent's words, or "".
+func (v Value) Objection() string {
+	for _, path := range []string{
+		Specific + ".permissionDecision", Specific + ".decision.behavior", Specific + ".decision", "permissionDecision", "decision", "permission", "behavior",
+	} {
+		if word := v.At(path).Str; strings.EqualFold(word, "deny") || strings.EqualFold(word, "block") || word == "ask" {
+			return path
+		}
+	}
+	return ""
 }
 
 // meantForAgent reports whether a JSON value is a hook's answer, rather than data that it logged.
 func (v Value) meantForAgent() bool {
 	return v.Get("hookSpecificOutput").IsObject() || v.Get("permissionDecision").is(agent.String) ||
-		v.Get("decision").is(agent.String) || v.Get("continue").IsBool() || v.Get("systemMessage").is(agent.String)
+		v.Get("decision").is(agent.String) || v.Get("continue").IsBool() || v.Get("systemMessage").is(agent.String) || v.Objection() != ""
 }
 
 // Brief returns the start of the value as it is written.

@@ -31,7 +31,7 @@ func (exit1Refusal) inCall(r *run) []finding.Finding {
 
 // inHook finds a guard that speaks of refusing just before exit 1, and has no other way to block.
 func (exit1Refusal) inHook(h *hook) []finding.Finding {
-	if h.failsClosed || !h.guards() {
+	if h.failsClosed || h.event.FailureBlocks || !h.event.Exit2Blocks || !h.guards() {
 		return nil
 	}
 	var found []finding.Finding

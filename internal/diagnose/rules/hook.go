@@ -8,6 +8,7 @@ import (
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/script"
+	"hookcap/internal/environ"
 	"hookcap/internal/finding"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
@@ -52,7 +53,7 @@ func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string,
 	for _, file := range c.Files {
 		for _, p := range file.Problems {
 			if slices.Contains(kinds, p.Kind) {
-				f := failure(c.facts.Title+consequences[p.Effect], p.Message, fix(file, p))
+				f := failure(c.facts.Title+consequences[p.Effect], p.Message, cmp.Or(p.Fix, fix(file, p)))
 				f.File, f.Line, f.Column, f.Detail = file.Path, p.Line, p.Column, p.Message
 				found = append(found, f)
 			}
@@ -64,13 +65,13 @@ func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string,
 func (c *config) newHook(entry *settings.Hook) *hook {
 	h := &hook{config: c}
 	h.subject = subject{
-		host: c.Agent, facts: c.facts, project: c.Project.Dir, dir: c.Project.Dir, file: entry.File.Path, disk: c.disk,
-		entry: entry, field: "command", vars: h.variable, failsClosed: entry.OnFailure == "block",
+		host: c.Agent, facts: c.facts.On(entry.Event), project: c.Project.Dir, dir: cmp.Or(entry.Dir, c.Project.Dir), file: entry.File.Path, disk: c.disk,
+		entry: entry, vars: h.variable, failsClosed: entry.OnFailure == "block",
 	}
 	h.event, _ = c.facts.Event(entry.Event)
 	h.isSet = func(name string) bool {
 		_, known := h.variable(name)
-		return known || c.seen.variables[name]
+		return known || c.facts.Mark == name || c.seen.variables[name]
 	}
 	if c.disk != nil {
 		h.os = runtime.GOOS
@@ -78,9 +79,7 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 		h.path = cmp.Or(fromSettings, c.seen.path, os.Getenv("PATH"))
 	}
 	text := entry.CommandOn(h.os)
-	if text != entry.Command {
-		h.field = "commandWindows"
-	}
+	h.field = entry.FieldOf(h.os)
 	switch {
 	case !entry.IsCommand():
 		h.Form = script.ExecForm
@@ -100,7 +99,9 @@ func (h *hook) variable(name string) (value string, known bool) {
 	switch root := h.entry.File.PluginRoot; {
 	case name == "":
 		return "", false
-	case name == h.facts.ProjectDirVar:
+	case environ.Get(h.entry.Env, name) != "":
+		return environ.Get(h.entry.Env, name), true
+	case h.facts.NamesProject(name):
 		return h.project, h.project != ""
 	case root != "" && slices.Contains(h.facts.PluginRootVars, name):
 		return root, true

@@ -19,7 +19,7 @@ func (n ineffectiveField) inHook(h *hook) []finding.Finding {
 	report := func(field string, f finding.Finding) { found = append(found, h.at(field, about(f.Cause, f))) }
 	entry := h.entry
 	for _, ignored := range h.facts.Ignores {
-		if entry.Has(ignored.Name) {
+		if entry.Has(ignored.Name) && (ignored.Name != "args" || entry.Args == nil) {
 			report(ignored.Name, warning(ignored.Effect, fmt.Sprintf("%s ignores %q", h.facts.Title, ignored.Name), ignored.Instead))
 		}
 	}

@@ -20,6 +20,7 @@ const (
 	permissionRule lazy.Pattern = `^([A-Z]\w+)\((.*[^|\w?:].*|[a-z]+)\)$`
 	fileGlob       lazy.Pattern = `^(?:\*\*?/)?\*\.[\w{},]+$|^[\w.]+/.*\*|^\.\*\\\.\w+\$?$`
 	nameList       lazy.Pattern = `^\w+(?:\s*[,| ]\s*\w+)+$`
+	plainNames     lazy.Pattern = `^\w+(?:\|\w+)*$`
 	listSeparator  lazy.Pattern = `\s*[,| ]\s*`
 )
 
@@ -53,14 +54,22 @@ func (mm matcherMismatch) inHook(h *hook) []finding.Finding {
 	case mm.namesOnlyTools(h, m):
 		return never(fmt.Sprintf("is tested against the %s of %s, which is never a tool's name", h.event.Subject, h.entry.Event),
 			"delete the matcher, or move the hook to "+h.facts.EventAt(verdict.GateTool)+" or "+h.facts.EventAt(verdict.GateFeedback))
+	case m.Kind == agent.MatchInvalid && text == "*":
+		return h.atMatcher(h.withMatcher(failure("the hook never runs", `the matcher "*" is no wildcard on `+h.entry.Event+", but a broken regular expression", ""), ".*"))
 	case m.Kind == agent.MatchInvalid:
 		return never(fmt.Sprintf("is not a valid regular expression (%s)", phrase.Clip(m.Err.Error())), `list names as in "Edit|Write", or write .* for any text`)
-	case m.Kind == agent.MatchRegexp && aboutTool && nameList.In(text):
+	case m.Kind == agent.MatchRegexp && aboutTool && nameList.In(text) && !plainNames.In(text):
 		f := failure("the hook never runs", fmt.Sprintf("the matcher %q is a regular expression here, in which commas and spaces are literal", text), "")
 		if strings.Contains(text, "|") {
 			f.Severity, f.Consequence = finding.Warning, "the hook misses tools"
 		}
 		return h.atMatcher(h.withMatcher(f, listSeparator.Regexp().ReplaceAllString(m.Text, "|")))
+	case m.Kind == agent.MatchList && len(m.Names) == 1 && strings.ContainsAny(m.Names[0], "|*"):
+		return never("must be one exact value on "+h.entry.Event, "give each value a group of its own, or delete the matcher")
+	case m.Kind == agent.MatchRegexp && aboutTool && plainNames.In(text):
+		// Such an agent has no lists, but the names in one are as likely to be wrong.
+		m.Names = slices.DeleteFunc(strings.Split(m.Text, "|"), func(name string) bool { return name == "" })
+		return mm.checkNames(h, m)
 	case m.Kind == agent.MatchList:
 		return mm.checkNames(h, m)
 	}
@@ -96,7 +105,7 @@ func missesTool(m agent.Matcher, tool string) bool {
 func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding {
 	names, why, wrong := slices.Clone(m.Names), "", 0
 	for i, name := range m.Names {
-		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) {
+		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) && (m.Kind == agent.MatchList || missesTool(m, meant)) {
 			names[i], why = meant, reason
 			wrong++
 		}
@@ -105,6 +114,9 @@ func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding
 		return nil
 	}
 	f := failure("the hook never runs", fmt.Sprintf("the matcher %q is a list of exact names, and %s", phrase.Clip(m.Text), why), "")
+	if m.Kind != agent.MatchList {
+		f.Cause = fmt.Sprintf("the matcher %q is tested against the tool's name, and %s", phrase.Clip(m.Text), why)
+	}
 	if wrong < len(names) {
 		f.Severity, f.Consequence = finding.Warning, "the hook misses calls"
 	}
@@ -123,6 +135,9 @@ func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
 	}
 	if _, known := h.facts.Tool(name); known || !h.event.AboutTool() {
 		return "", ""
+	}
+	if own := h.facts.SampleOf(name).Name; own != name {
+		return own, h.facts.Title + " calls that tool " + own
 	}
 	if server, found := strings.CutPrefix(name, "mcp__"); found && !strings.Contains(strings.TrimRight(server, "_"), "__") {
 		return strings.TrimRight(name, "_") + "__.*", phrase.Clip(name) + " is a server's name, not a tool's"

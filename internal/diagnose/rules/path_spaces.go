@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,9 @@ func (p pathSpaces) inHook(h *hook) []finding.Finding {
 	if h.Form != script.POSIXForm || h.explained {
 		return nil
 	}
+	if found := p.quotedTwice(h); found != nil {
+		return found
+	}
 	value, changes := p.unquoted(&h.subject)
 	if len(changes) == 0 {
 		if value, changes = p.literal(&h.subject); len(changes) == 0 || h.disk == nil || !files.Exists(value) {
@@ -55,6 +59,38 @@ func (p pathSpaces) inHook(h *hook) []finding.Finding {
 	f := note("the hook will break in a folder whose path has a space", "a variable in its command is not quoted", "")
 	if strings.Contains(value, " ") {
 		f = h.fault(h.Steps[len(h.Steps)-1].MissingIs2(), p.why(value), "")
+		f.Detail, h.explained = h.Text, true
+	}
+	return one(h.corrected(f, changes...))
+}
+
+// quotesItself reports whether the agent puts a quoted path in the place of an expansion.
+func (s *subject) quotesItself(p *syntax.ParamExp) bool {
+	return s.facts.QuotesProject && p.Short && s.facts.NamesProject(script.PlainVariable(p))
+}
+
+// quotedTwice finds such an expansion between quotes, where the agent's own become part of the path.
+func (pathSpaces) quotedTwice(h *hook) []finding.Finding {
+	var changes []settings.Splice
+	for _, st := range h.Steps {
+		for _, w := range st.Words() {
+			for _, part := range w.Node.Parts {
+				quoted, _ := part.(*syntax.DblQuoted)
+				for _, inner := range cmp.Or(quoted, &syntax.DblQuoted{}).Parts {
+					if p, ok := inner.(*syntax.ParamExp); ok && h.quotesItself(p) {
+						changes = append(changes, splice(int(p.Pos().Offset()), int(p.End().Offset()), "${"+script.PlainVariable(p)+"}"))
+					}
+				}
+			}
+		}
+	}
+	if changes == nil {
+		return nil
+	}
+	why := h.facts.Title + " quotes the project's folder itself, and inside quotes its own become part of the path"
+	f := note("the hook will break in a folder whose path has a space", why, "")
+	if strings.ContainsAny(h.project, ` '"()&!#,:;=@`) {
+		f = h.fault(h.Steps[len(h.Steps)-1].MissingIs2(), why, "")
 		f.Detail, h.explained = h.Text, true
 	}
 	return one(h.corrected(f, changes...))
@@ -75,7 +111,7 @@ func (pathSpaces) unquoted(s *subject) (value string, changes []settings.Splice)
 			switch part := first.(type) {
 			case *syntax.ParamExp:
 				name := script.PlainVariable(part)
-				if !startsPath && !s.isPlaceholder(name) || st.Program.Value == "echo" {
+				if !startsPath && !s.isPlaceholder(name) || st.Program.Value == "echo" || s.quotesItself(part) {
 					continue
 				}
 				if known, _ := s.vars(name); strings.Contains(known, " ") {

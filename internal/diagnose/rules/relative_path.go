@@ -118,7 +118,7 @@ func (p relativePath) inHook(h *hook) []finding.Finding {
 	st, variable := h.Steps[i], h.facts.ProjectDirVar
 	f := p.risk(h, st, "once the agent does a cd, ")
 	switch root := h.entry.File.PluginRoot; {
-	case root != "" && files.Exists(filepath.Join(root, st.Script.Value)):
+	case root != "" && root != h.dir && files.Exists(filepath.Join(root, st.Script.Value)):
 		f, variable, h.explained = p.risk(h, st, ""), h.facts.PluginRootVars[0], true
 		f.Severity, f.Cause = finding.Error, f.Cause+", and hooks do not run in the plugin's folder"
 	case h.staysPut():
@@ -140,6 +140,9 @@ func (relativePath) applies(st script.Step) bool {
 // anchor gives the command with each relative script under the folder in a variable,
 // or under the repository's root for a host that has none.
 func (p relativePath) anchor(s *subject, f finding.Finding, variable string) finding.Finding {
+	if s.facts.QuotesProject && s.Form == script.POSIXForm {
+		variable = "{" + variable + "}"
+	}
 	scripts := map[string]bool{}
 	for _, st := range s.Steps {
 		if p.applies(st) {
@@ -189,5 +192,5 @@ func samePlace(a, b string) bool {
 // staysPut reports whether the agent is set to go back to the project's folder after each command.
 func (h *hook) staysPut() bool {
 	value, inSettings := h.vars(h.facts.StayVar)
-	return phrase.Listed("1 true", value) || !inSettings && h.isSet(h.facts.StayVar)
+	return h.facts.StaysPut || phrase.Listed("1 true", value) || !inSettings && h.isSet(h.facts.StayVar)
 }

@@ -47,6 +47,7 @@ func all() []rule {
 		{id: "duplicate-hook", config: duplicateHook{}.inConfig},
 		{id: "matcher-mismatch", hook: matcherMismatch{}.inHook},
 		{id: "matcher-omits", hook: matcherOmits},
+		{id: OtherAgent, hook: otherAgent{}.inHook},
 		{id: "matcher-slow", hook: matcherSlow},
 		{id: "matcher-powershell", hook: matcherPowerShell{}.inHook, call: matcherPowerShell{}.inCall},
 
@@ -68,6 +69,7 @@ func all() []rule {
 		{id: "socket-stream", cause: true, call: socketStream{}.inCall, hook: socketStream{}.inHook},
 		{id: "missing-program", cause: true, call: missingProgram{}.inCall, hook: missingProgram{}.inHook},
 		{id: "invented-variable", cause: true, call: inventedVariable{}.inCall, hook: inventedVariable{}.inHook},
+		{id: "encoded-input", cause: true, call: encodedInput},
 		{id: "invented-field", cause: true, call: inventedField{}.inCall, hook: inventedField{}.inHook},
 		{id: "codepage-output", cause: true, call: codepageOutput{}.inCall},
 		{id: "ended-early", cause: true, vague: true, trace: endedEarly},

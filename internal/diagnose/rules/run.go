@@ -71,7 +71,7 @@ func newRun(c Call) *run {
 	r := &run{call: c.Call, payload: c.Agent.Payload(c.Stdin.Data), verdict: c.Verdict, stderr: errorText(c.Call), peers: c.Peers}
 	r.trace, r.again, r.idle = c.Trace, c.Again, c.Idle
 	r.lines = splitComplaints(r.complaints())
-	r.subject = subject{host: c.Agent, facts: c.Agent.Facts(), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: c.Disk, field: "command"}
+	r.subject = subject{host: c.Agent, facts: c.Agent.Facts().On(c.Event), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: c.Disk, field: "command"}
 	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
 	r.project = cmp.Or(x.Env[r.facts.ProjectDirVar], x.Project)
 	if c.Hook != nil {

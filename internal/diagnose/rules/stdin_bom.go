@@ -26,6 +26,9 @@ func stdinBOM(r *run) []finding.Finding {
 	}
 	why := fmt.Sprintf("stdin starts with %s (EF BB BF), which most JSON parsers refuse", phrase.Count(marks, "BOM"))
 	f := r.fault(why, fix, finding.Remark("the agent writes none: a PowerShell pipe between it and the hook adds one for each encoding that is set to UTF-8"))
+	if r.facts.SendsBOM {
+		f.Fix, f.Evidence = "in the hook: "+strings.SplitAfter(fix, "or in the hook: ")[1], []finding.Evidence{finding.Remark(r.facts.Title + " is reported to write one or two on Windows")}
+	}
 	if r.verdict.Failed() && r.stderr != "" {
 		f.Evidence = append(f.Evidence, said(phrase.LastLine(r.stderr)))
 	} else if !r.verdict.Failed() {

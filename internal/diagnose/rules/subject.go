@@ -102,8 +102,10 @@ func (s *subject) languageOf(st script.Step) script.Language {
 
 // ifItFails says what follows when the hook fails every time, with status 2 or with another.
 func (s *subject) ifItFails(status2 bool) string {
-	blocks := status2 && s.event.Exit2Blocks && !s.event.SparesMissingScript || s.failsClosed && s.event.OnFailure
+	blocks := status2 && s.event.Exit2Blocks && !s.event.SparesMissingScript || s.failsClosed && s.event.OnFailure || s.event.FailureBlocks
 	switch {
+	case s.guards() && !blocks && s.event.ErrorBlocks:
+		return "every matched call is blocked, or on exit 1 goes ahead unchecked"
 	case s.event.Gate == verdict.GateTool && blocks:
 		return "every matched tool call is blocked"
 	case s.event.Gate == verdict.GateTool:

@@ -3,23 +3,36 @@ package rules
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 	"time"
 
 	"hookcap/internal/finding"
 )
 
-// timeoutUnits finds a timeout that was written in milliseconds.
+// timeoutUnits finds a timeout that was written in milliseconds where the unit is the second, or the other way round.
 func timeoutUnits(h *hook) []finding.Finding {
-	// Long limits that are meant, such as 1800 or 3600, are not round in thousands.
-	limit := h.entry.Timeout
-	if limit < 1000*time.Second || limit%(500*time.Second) != 0 {
-		return nil
+	limit, field := h.entry.Timeout, "timeout"
+	for _, m := range h.entry.Node.Members() {
+		if strings.HasPrefix(m.Key, field) {
+			field = m.Key
+		}
 	}
-	seconds := fmt.Sprintf("%.0f", math.Ceil(limit.Seconds()/1000))
-	f := warning("a stuck hook holds the agent up for "+limit.String(), `"timeout" is in seconds, not milliseconds`, `"timeout": `+seconds)
-	if h.entry.Async {
-		f.Severity, f.Consequence = finding.Note, "a stuck hook lives on for "+limit.String()
+	var f finding.Finding
+	var meant string
+	switch {
+	case h.facts.TimeoutUnit == time.Millisecond && limit > 0 && limit <= 300*time.Millisecond:
+		meant = strconv.FormatInt(limit.Milliseconds()*1000, 10)
+		f = failure("the hook is stopped after "+limit.String()+", and its answer is dropped", fmt.Sprintf("%q is in milliseconds, not seconds", field), "")
+	case h.facts.TimeoutUnit != 0 || limit < 1000*time.Second || limit%(500*time.Second) != 0:
+		return nil // long limits that are meant, such as 1800 or 3600, are not round in thousands
+	default:
+		meant = fmt.Sprintf("%.0f", math.Ceil(limit.Seconds()/1000))
+		f = warning("a stuck hook holds the agent up for "+limit.String(), fmt.Sprintf("%q is in seconds, not milliseconds", field), "")
+		if h.entry.Async {
+			f.Severity, f.Consequence = finding.Note, "a stuck hook lives on for "+limit.String()
+		}
 	}
-	f.Detail, f.Edit = seconds, h.entry.Set("timeout", seconds)
-	return one(h.at("timeout", f))
+	f.Fix, f.Detail, f.Edit = fmt.Sprintf("%q: %s", field, meant), meant, h.entry.Set(field, meant)
+	return one(h.at(field, f))
 }

@@ -21,6 +21,9 @@ func (unchecked) inCall(r *run) []finding.Finding {
 		return one(note("the verdicts may be wrong", fmt.Sprintf("%s %s is newer than %s, the last release that this hookcap was checked against", basis.Host, basis.Version, r.facts.Version), upgrade))
 	}
 	for _, doubt := range r.verdict.Doubts {
+		if doubt.Assumption == verdict.NoAnswer {
+			return one(note("the call may have been blocked", "the verdict assumes that "+doubt.String(), `print {"permission":"allow"} where the hook has no objection`))
+		}
 		if doubt.Assumption == verdict.EventUnknown {
 			return one(note("the verdict may be wrong", "it assumes that "+doubt.String(), upgrade))
 		}

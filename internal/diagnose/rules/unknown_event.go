@@ -23,7 +23,12 @@ func unknownEvent(c *config) []finding.Finding {
 			f := failure("these hooks never run", p.Message, "")
 			f.File, f.Line, f.Column, f.Detail = file.Path, p.Line, p.Column, p.Name
 			elsewhere := slices.ContainsFunc(agents.All(), func(h agent.Agent) bool { return isEvent(h, p.Name) })
-			if meant := EventMeant(c.facts, p.Name); meant != "" && !elsewhere {
+			meant := EventMeant(c.facts, p.Name)
+			servesBoth := file.Root.Get("hooks", meant) != nil && slices.ContainsFunc(agents.All(), func(h agent.Agent) bool {
+				return isEvent(h, p.Name) && (file.Scope == settings.Plugin || h.Facts().UsedIn(c.Project))
+			})
+			// Another agent's event is no slip for one that only looks like it.
+			if meant != "" && (!elsewhere || agents.SameMoment(c.facts, p.Name) != "" && !servesBoth) {
 				f.Fix, f.Edit = fmt.Sprintf("rename it to %q", meant), renameEvent(file, p.Name, meant)
 			} else {
 				// It may be a later release's, or the file may serve two agents.
@@ -48,6 +53,9 @@ func renameEvent(file *settings.File, wrong, right string) *settings.Edit {
 // EventMeant returns the event that a name which the agent lacks stands for, or "".
 // It knows misspellings, and other agents' names for the same moments.
 func EventMeant(facts *agent.Facts, name string) string {
+	if same := agents.SameMoment(facts, name); same != "" {
+		return same
+	}
 	switch phrase.Loose(name) {
 	case "pretool", "beforetool", "beforetooluse", "pretoolcall":
 		return facts.EventAt(verdict.GateTool)

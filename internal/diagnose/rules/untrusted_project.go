@@ -8,5 +8,12 @@ func untrustedProject(h *hook) []finding.Finding {
 	if d == nil || !d.Project {
 		return nil
 	}
-	return one(failure(h.facts.Title+" silently skips the project's hooks", d.Why, d.Fix, finding.Remark(d.Hint)))
+	f := failure(h.facts.Title+" silently skips the project's hooks", d.Why, d.Fix)
+	if d.Hint != "" {
+		f.Evidence = append(f.Evidence, finding.Remark(d.Hint))
+	}
+	if d.Asks {
+		f.Severity, f.Consequence = finding.Note, "without a terminal, "+f.Consequence
+	}
+	return one(f)
 }

@@ -21,6 +21,7 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/environ"
 	"hookcap/internal/lazy"
+	"hookcap/internal/settings/wrapped"
 )
 
 // A Redactor masks the calls of one export. Among them, ids and paths that were
@@ -178,6 +179,9 @@ func (r *Redactor) field(text, field string, st style) string {
 
 // command keeps much punctuation, and a password can be made of little else.
 func (r *Redactor) command(text string) string {
+	if wrapped.IsObserver(text) {
+		return wrapped.Observer
+	}
 	return string(r.mask([]byte(text), func(s sheet) {
 		r.text(s, fieldCommand, commandStyle, r.keeps(fieldCommand))
 		r.catchSecrets(s)

@@ -36,6 +36,8 @@ type Proxy struct {
 	// GitBash is set when the host runs an entry that names no shell under Git Bash, where
 	// Windows has it, and else under PowerShell.
 	GitBash bool
+	// AnyShell is set when the entry must be a plain command to whichever shell runs it.
+	AnyShell bool
 	// Guests lists a variable for each other agent that runs the same entries.
 	Guests []string
 }
@@ -49,6 +51,8 @@ func (p Proxy) Wrap(e Entry) Entry {
 	case e.Args != nil:
 		e.Args = slices.Concat(p.flags(), []string{"--", e.Command}, e.Args)
 		e.Command = p.Binary
+	case p.AnyShell:
+		e.Command = p.anyShell(e)
 	case e.Shell == shell.PowerShell:
 		e.Command = eitherShell(evaluate(e), p.powerShell(e))
 	case p.Windows && p.GitBash:
@@ -93,6 +97,9 @@ func parse(e Entry) (original Entry, binary string, ok bool) {
 		return Entry{Command: e.Args[end+1], Args: slices.Clone(e.Args[end+2:]), Shell: e.Shell}, e.Command, true
 	}
 	text, binary, ok := parsePOSIX(e.Command)
+	if !ok {
+		text, binary, ok = parseAnyShell(e.Command)
+	}
 	if !ok {
 		var found Running
 		found, ok = CutPowerShell(e.Command)

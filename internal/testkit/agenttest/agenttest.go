@@ -55,6 +55,9 @@ func needLinux(t testing.TB) {
 	}
 }
 
+// Gemini returns Gemini CLI.
+func Gemini(t testing.TB) Client { return installed(t, "HOOKCAP_TEST_GEMINI", contentAPI{}) }
+
 func installed(t testing.TB, variable string, api api) Client {
 	t.Helper()
 	needLinux(t)

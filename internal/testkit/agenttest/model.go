@@ -93,7 +93,7 @@ func (m *model) serve(ctx context.Context, listener net.Listener) (stop func()) 
 		}
 		select {
 		case events := <-reply:
-			if !gjson.GetBytes(body, "stream").Bool() {
+			if !gjson.GetBytes(body, "stream").Bool() && !strings.Contains(r.URL.Path, ":stream") {
 				// Claude Code checks a model's name this way, and reads only the usage.
 				w.Header().Set("Content-Type", "application/json")
 				_, _ = io.WriteString(w, encode(events[0]["message"]))
@@ -103,8 +103,8 @@ func (m *model) serve(ctx context.Context, listener net.Listener) (stop func()) 
 			for _, event := range events {
 				if kind, named := event["type"]; named {
 					_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(event))
-				} else {
-					_, _ = fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", encode(event))
+				} else if _, _ = fmt.Fprintf(w, "data: %s\n\n", encode(event)); event["choices"] != nil {
+					_, _ = io.WriteString(w, "data: [DONE]\n\n")
 				}
 			}
 			_ = http.NewResponseController(w).Flush()
@@ -175,7 +175,8 @@ func (m *model) record(request gjson.Result) {
 	text := strings.Join(texts, "\n")
 	m.Requests = append(m.Requests, text)
 	for id, result := range results {
-		if i, err := strconv.Atoi(strings.TrimPrefix(id, callPrefix)); err == nil && i < len(m.Tools) && !m.Tools[i].Answered {
+		_, number, _ := strings.Cut(id, callPrefix)
+		if i, err := strconv.Atoi(number); err == nil && i < len(m.Tools) && !m.Tools[i].Answered {
 			result.Tool, result.Answered, result.Beside = m.Tools[i].Tool, true, text
 			m.Tools[i] = result
 		}

@@ -85,6 +85,10 @@ func claudeRows() []row {
 		{name: "a timeout, failing closed", files: configs.Tree{shared: hook(command("GUARD hang") + `, "timeout": 4, "onFailure": "block"`)}, blocks: true, outcome: "timed out"},
 		{name: "a background child", files: configs.Tree{shared: hook(command("GUARD child"))}, blocks: true},
 
+		// Observing.
+		{name: "observing beside a guard", files: configs.Tree{local: hook(command("GUARD 2"))}, blocks: true, only: []route{onObserving, runObserving}, guests: true},
+		{name: "observing a tool that runs", files: configs.Tree{shared: hook(command("GUARD 0"))}, only: []route{onObserving, runObserving}, guests: true},
+
 		// What is new, or not known.
 		{name: "an unknown field", files: configs.Tree{shared: hook(command("GUARD 2") + `, "runAs": "x"`)}, blocks: true, outcome: "(assumed)"},
 		{name: "an unknown field in exec form", files: configs.Tree{local: hook(execute + `, "runAs": "x"`)}, blocks: true,
@@ -123,6 +127,7 @@ func codexRows() []row {
 		{name: "failing closed, with trust bypassed", files: configs.Tree{userHooks: closed, userConfig: ""}, args: []string{bypass}, blocks: true},
 		{name: "failing closed, as trusted by an earlier release", skips: true, missed: map[route]string{run: "trusted in a release that ignores"}, files: configs.Tree{
 			userHooks: closed, userConfig: `hooks.state."$H/.codex/hooks.json:pre_tool_use:0:0".trusted_hash = "` + earlyHash + `"`}},
+		{name: "observing", files: configs.Tree{userHooks: hook(command("GUARD 0"))}, only: []route{runObserving}},
 		{name: "failing open by choice", files: configs.Tree{userHooks: hook(command("GUARD 1") + `, "onFailure": "continue"`)}},
 		{name: "a wrong onFailure", files: configs.Tree{userHooks: hook(command("GUARD 2") + `, "onFailure": "bogus"`)}, args: []string{bypass},
 			skips: true, missed: map[route]string{run: "its file is ignored"}},

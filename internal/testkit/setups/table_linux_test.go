@@ -28,7 +28,8 @@ type row struct {
 	files configs.Tree
 	// before is a shell script that is run in the project first.
 	before string
-	dir    string // where the agent starts, relative to the project
+	env    []string // more variables for the agent
+	dir    string   // where the agent starts, relative to the project
 	args   []string
 	step   *agenttest.Step // the tool call, if it is not a shell command
 	on     agenttest.Setup
@@ -53,6 +54,9 @@ const (
 	on      route = "on"
 	inPlace route = "on --in-place"
 	run     route = "run"
+
+	onObserving  route = "on --observe"
+	runObserving route = "run --observe"
 )
 
 // guard notes how it was started, says something, and does what its first argument asks.
@@ -60,7 +64,7 @@ const guard = `import json, os, subprocess, sys, time
 sys.stdin.buffer.read()
 how = sys.argv[1] if sys.argv[1:] else "2"
 with open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "notes"), "a") as notes:
-    names = ["PROBE", "MSYS2_ARG_CONV_EXCL", "MSYS2_ENV_CONV_EXCL", "CLAUDE_PROJECT_DIR"]
+    names = ["PROBE", "MSYS2_ARG_CONV_EXCL", "MSYS2_ENV_CONV_EXCL", "CLAUDE_PROJECT_DIR", "BASH_ENV", "GOMEMLIMIT"]
     print(json.dumps([sys.argv[1:], os.getcwd(), [os.environ.get(name) for name in names]]), file=notes)
 if how == "deny":
     print(json.dumps({"hookSpecificOutput": {"hookEventName": sys.argv[2], "permissionDecision": "deny", "permissionDecisionReason": "guard-" + "says"}}))
@@ -86,6 +90,7 @@ type client struct {
 // did is what can be seen of a session from outside.
 type did struct {
 	ToolRan, Heard bool
+	Requests       int
 	Notes          []string
 }
 
@@ -93,14 +98,16 @@ func TestLinux(t *testing.T) {
 	linux := func(start func(testing.TB) agenttest.Client) func(*agenttest.Machine, testing.TB) agenttest.Client {
 		return func(_ *agenttest.Machine, t testing.TB) agenttest.Client { return start(t) }
 	}
-	all := []route{on, inPlace, run}
+	all := []route{on, inPlace, run, onObserving, runObserving}
 	play(t, agenttest.Linux, claudeRows(),
 		client{name: "claude", start: linux(agenttest.Claude), routes: all, newest: true},
 		client{name: "claude-old", start: linux(agenttest.ClaudeOld), routes: all},
-		client{name: "copilot", start: linux(agenttest.Copilot), routes: []route{inPlace}, guest: true})
+		client{name: "copilot-guest", start: linux(agenttest.Copilot), routes: []route{inPlace, onObserving}, guest: true})
+	play(t, agenttest.Linux, geminiRows(), client{name: "gemini", start: linux(agenttest.Gemini), routes: []route{run}, newest: true})
+	play(t, agenttest.Linux, copilotRows(), client{name: "copilot", start: linux(agenttest.Copilot), routes: []route{run, runObserving}, newest: true})
 	play(t, agenttest.Linux, codexRows(),
-		client{name: "codex", start: linux(agenttest.Codex), routes: []route{run}, newest: true},
-		client{name: "codex-old", start: linux(agenttest.CodexOld), routes: []route{run}})
+		client{name: "codex", start: linux(agenttest.Codex), routes: []route{run, runObserving}, newest: true},
+		client{name: "codex-old", start: linux(agenttest.CodexOld), routes: []route{run, runObserving}})
 }
 
 func TestWindows(t *testing.T) {
@@ -127,7 +134,7 @@ func play(t *testing.T, machine func(testing.TB, agenttest.Setup) *agenttest.Mac
 					t.Fatalf("bare, the agent did %+v, which is not what the row is about\n%s", bare, s.heard)
 				}
 				for _, way := range c.routes {
-					if r.only == nil && way != on || slices.Contains(r.only, way) {
+					if r.only == nil && (way == inPlace || way == run) || slices.Contains(r.only, way) {
 						s.compare(way, bare)
 					}
 				}
@@ -209,20 +216,23 @@ func (s *stage) session(via ...string) did {
 	if s.row.step != nil {
 		session.Steps[0], session.Allow = *s.row.step, []string{"Bash", "PowerShell", "Skill", "Agent", "mcp__tools"}
 	}
+	for _, variable := range s.row.env {
+		session.Env = append(session.Env, s.fill(variable))
+	}
 	for _, arg := range s.row.args {
 		session.Args = append(session.Args, s.fill(arg))
 	}
 	got := s.client.start(s.Machine, s.t).Run(s.t, s.Box, session)
 	s.heard = fmt.Sprintf("%s%+v", got.Stderr, got.Tools)
-	return did{got.Reached("tool-2"), got.Reached("guard-says"), slices.Sorted(strings.Lines(s.Read("notes")))}
+	return did{got.Reached("tool-2"), got.Reached("guard-says"), len(got.Requests), slices.Sorted(strings.Lines(s.Read("notes")))}
 }
 
 // compare runs the row with capture on, and holds both the agent and hookcap's claims against the bare run.
 func (s *stage) compare(way route, bare did) {
 	var captured did
 	var said string
-	if way == run {
-		captured = s.session(s.Binary(), "run")
+	if way == run || way == runObserving {
+		captured = s.session(append([]string{s.Binary()}, strings.Fields(string(way))...)...)
 		said = s.heard
 	} else {
 		turnedOn := s.hookcap(strings.Fields(string(way))...)
@@ -259,6 +269,8 @@ func (s *stage) checkClaims(way route, said string, captured did) {
 		s.t.Errorf("%s: the agent did %+v, but list says:\n%s", way, captured, outcomes)
 	case s.client.guest && len(calls) > 0:
 		s.t.Errorf("%s: a guest's calls were recorded as another agent's:\n%s", way, outcomes)
+	case !s.client.guest && (way == onObserving || way == runObserving) && strings.Count(outcomes, "observed") < 3:
+		s.t.Errorf("%s observed too few events:\n%s\n%s", way, outcomes, said)
 	case !s.client.newest:
 	case !strings.Contains(said, why):
 		s.t.Errorf("%s does not say %q:\n%s", way, why, said)

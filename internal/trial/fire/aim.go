@@ -6,13 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
-	"hookcap/internal/verdict"
 )
 
 // AllHosts is the host that stands for each agent which would run the project's hooks.
@@ -68,7 +65,7 @@ func (r *Range) inUse() []agent.Agent {
 	for _, a := range agents.All() {
 		if hooks := r.Hooks(a).Hooks; slices.ContainsFunc(hooks, r.owns) {
 			own = append(own, a)
-		} else if len(hooks) > 0 {
+		} else if len(r.Hooks(a).Heeded().Hooks) > 0 {
 			others = append(others, a)
 		}
 	}
@@ -85,17 +82,18 @@ func (r *Range) Armed(a agent.Agent) bool {
 
 func aim(a agent.Agent, event, tool string) (Shot, error) {
 	facts := a.Facts()
-	s := Shot{Agent: a, Event: eventOf(facts, event)}
+	s := Shot{Agent: a, Event: agents.SameMoment(facts, cmp.Or(event, facts.Events[0].Name))}
 	if s.Event == "" {
 		return s, fmt.Errorf("%s has no event %q; %s", facts.Title, phrase.Clip(event), phrase.Suggest(event, facts.EventNames()))
 	}
 	if tool == "" {
 		return s, nil
 	}
-	if fields := a.Payload(facts.Sample(s.Event, "", "")); !fields.Has(fields.Fields.Tool) {
+	if a.Payload(facts.Sample(s.Event, "", "")).Tool() == "" {
 		return s, fmt.Errorf("%s is not about a tool; leave the tool out, or name an event such as %s", s.Event, facts.Events[0].Name)
 	}
 	var names []string
+	facts = facts.On(s.Event)
 	for _, t := range facts.Tools {
 		names = append(append(names, t.Name), t.Aliases...)
 	}
@@ -120,33 +118,12 @@ func spelled(names []string, name string) string {
 	return ""
 }
 
-// eventOf returns an agent's own name for an event, or "". Another agent's event stands for the one that holds up the same thing.
-func eventOf(facts *agent.Facts, name string) string {
-	if own := spelled(facts.EventNames(), cmp.Or(name, facts.Events[0].Name)); own != "" {
-		return own
-	}
-	for _, other := range agents.All() {
-		e, known := other.Facts().Event(spelled(other.Facts().EventNames(), name))
-		if known && e.Gate != verdict.GateNone && e.Gate != verdict.GateStep && other.Facts().EventAt(e.Gate) == e.Name {
-			return facts.EventAt(e.Gate)
-		}
-	}
-	return ""
-}
-
-// counterpart returns an agent's tool for another agent's, or "": its shell tool for theirs, or one that takes the same input.
+// counterpart returns an agent's tool for another agent's, or "".
 func counterpart(facts *agent.Facts, name string) string {
 	for _, other := range agents.All() {
-		i := slices.Index(other.Facts().SampleTools(), name)
-		if i < 0 {
-			continue
-		} else if i == 0 {
-			return facts.SampleTools()[0]
-		}
-		for _, own := range facts.Samples.Tools[1:] {
-			if gjson.Get(own.Input, "@keys").Raw == gjson.Get(other.Facts().Samples.Tools[i].Input, "@keys").Raw {
-				return own.Name
-			}
+		theirs := other.Facts().SampleOf(name)
+		if own := facts.SampleOf(cmp.Or(theirs.Like, theirs.Name)).Name; slices.Contains(facts.SampleTools(), own) {
+			return own
 		}
 	}
 	return ""

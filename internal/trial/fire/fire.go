@@ -105,19 +105,49 @@ func (r *Result) Broken() bool {
 	return slices.ContainsFunc(r.Ran, func(run Run) bool { return run.Broken })
 }
 
-// Fire runs the hooks side by side, as the agents do. They run in the folder that the
-// payload names, if that is one of the project's.
+// Fire runs the hooks as the agent does, side by side or in turn. Unless their entries say otherwise,
+// they run in the folder that the payload names, if that is one of the project's.
 func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Condition) (*Result, error) {
-	result, payload := &Result{Occurrence: o}, o.Agent.Payload(o.Payload)
-	usual := []trial.Condition{trial.AnyTranscript()}
-	if dir := payload.Get(payload.Fields.Dir); files.Within(r.Project.Root, dir) && files.Exists(dir) && !files.IsFile(dir) {
-		usual = append(usual, trial.Folder(dir))
+	result, facts, config := &Result{Occurrence: o}, o.Agent.Facts(), r.Hooks(o.Agent)
+	jobs := map[*settings.Hook]trial.Job{}
+	for _, each := range o.withOthers(r.Project.Dir) {
+		r.prepare(each, result, jobs)
 	}
-	if !o.Page.IsZero() {
-		usual = append(usual, trial.CodePage(o.Page))
+	slices.SortStableFunc(result.Ran, func(a, b Run) int { return slices.Index(config.Hooks, a.Entry) - slices.Index(config.Hooks, b.Entry) })
+	errs := make([]error, len(jobs))
+	var running sync.WaitGroup
+	slots := make(chan struct{}, 32)
+	for i, run := range result.Ran {
+		slots <- struct{}{}
+		running.Go(func() {
+			result.Ran[i].Outcome, errs[i] = jobs[run.Entry].Run(ctx, conditions...)
+			<-slots
+		})
+		if !facts.InTurn {
+			continue
+		}
+		if running.Wait(); errs[i] == nil && result.Ran[i].Verdict.Effect == verdict.Block && result.Ran[i].Verdict.Occasion.Gate == verdict.GateTool {
+			for _, later := range result.Ran[i+1:] {
+				later.Fires, later.Why = agent.No, "an earlier hook has blocked the call"
+				result.Skipped = append(result.Skipped, later.Firing)
+			}
+			result.Ran = result.Ran[:i+1]
+			break
+		}
 	}
+	running.Wait()
+	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+		return nil, err
+	}
+	event, _ := facts.Event(o.Event)
+	result.combine(event)
+	return result, nil
+}
+
+// prepare sorts the hooks of an occurrence into a result, and adds the jobs of those that run.
+func (r *Range) prepare(o Occurrence, result *Result, jobs map[*settings.Hook]trial.Job) {
+	payload := o.Agent.Payload(o.Payload)
 	event, _ := o.Agent.Facts().Event(o.Event)
-	var jobs []trial.Job
 	for _, f := range diagnose.Firings(r.Hooks(o.Agent), o.Event, payload.Get(event.Subject), o.Payload) {
 		switch {
 		case r.Only != nil && !r.Only(f.Entry):
@@ -127,27 +157,17 @@ func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Cond
 			f.Why = fmt.Sprintf("only %s can run a hook of type %q", o.Agent.Facts().Title, f.Entry.Type)
 			result.Skipped, result.Unexamined = append(result.Skipped, f), append(result.Unexamined, f)
 		default:
-			call := history.FromAgent(o.Agent, "fired", o.Payload)
-			jobs = append(jobs, r.ForHook(call, o.Agent, f.Entry).Under(trial.Entry(o.Event, cmp.Or(f.Entry.Timeout, event.Timeout))).Under(usual...))
-			result.Ran = append(result.Ran, Run{Firing: f})
+			job := r.ForHook(history.FromAgent(o.Agent, "fired", o.Payload), o.Agent, f.Entry).
+				Under(trial.Entry(o.Event, cmp.Or(f.Entry.Timeout, event.Timeout)), trial.AnyTranscript())
+			if dir := payload.Get(payload.Fields.Dir); f.Entry.Dir == "" && files.Within(r.Project.Root, dir) && files.Exists(dir) && !files.IsFile(dir) {
+				job = job.Under(trial.Folder(dir))
+			}
+			if !o.Page.IsZero() {
+				job = job.Under(trial.CodePage(o.Page))
+			}
+			jobs[f.Entry], result.Ran = job, append(result.Ran, Run{Firing: f})
 		}
 	}
-	errs := make([]error, len(jobs))
-	var running sync.WaitGroup
-	slots := make(chan struct{}, 32)
-	for i, job := range jobs {
-		slots <- struct{}{}
-		running.Go(func() {
-			result.Ran[i].Outcome, errs[i] = job.Run(ctx, conditions...)
-			<-slots
-		})
-	}
-	running.Wait()
-	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
-		return nil, err
-	}
-	result.combine(event)
-	return result, nil
 }
 
 func (r *Result) combine(event agent.Event) {

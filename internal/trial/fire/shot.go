@@ -182,7 +182,7 @@ func (s Shot) CheckInput(name string) error {
 	if s.InputKeys() == nil {
 		return fmt.Errorf("%s has no tool input; put its fields under payload", s.Event)
 	}
-	tool, _ := s.Agent.Facts().Tool(s.sample("").Tool())
+	tool, _ := s.Agent.Facts().On(s.Event).Tool(s.sample("").Tool())
 	var names []string
 	for _, member := range tool.Input {
 		names = append(names, member.Name)

@@ -10,6 +10,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/files"
@@ -20,6 +21,7 @@ import (
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/fire"
 	"hookcap/internal/trial/probe"
+	"hookcap/internal/verdict"
 )
 
 // trials are the runs that prove a fix.
@@ -92,7 +94,7 @@ func (m *Mender) aim(f *Fix) {
 			}
 			f.hooks[f.names.of(h)] = true
 			selector := planner.Selector(c.Agent, h.Event, h.Matcher, h.If)
-			if !h.IsCommand() || selector.Event.FailureBlocks || h.Off == settings.NoSuchEvent { // the second kind makes and removes worktrees
+			if !h.IsCommand() || selector.Event.FailureBlocks && selector.Event.Gate == verdict.GateStep || h.Off == settings.NoSuchEvent { // the second kind makes and removes worktrees
 				continue
 			}
 			for _, a := range append(m.callsFor(planner, selector, f.names.of(h)), samplesFor(selector)...) {
@@ -112,7 +114,7 @@ func (f *Fix) touched(c agent.Config) (hooks []*settings.Hook) {
 		return slices.DeleteFunc(slices.Clone(c.Hooks), func(h *settings.Hook) bool {
 			return h.String() != f.Hook && !strings.Contains(h.String(), filepath.Base(f.path))
 		})
-	} else if i < 0 && filepath.Base(filepath.Dir(f.path)) != c.Agent.Facts().Folder {
+	} else if i < 0 && agents.InFolder(c.Agent, filepath.Dir(f.path)) == "" {
 		return nil
 	}
 	scope := settings.Project

@@ -94,7 +94,7 @@ func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
 
 func (p *planner) addConfigured() {
 	for _, h := range agents.All() {
-		for _, entry := range p.Config(h).Hooks {
+		for _, entry := range p.Heeded(h).Hooks {
 			command := commandOf(entry)
 			if !entry.IsCommand() || entry.Off == settings.Duplicate || !strings.Contains(command, p.filter.Hook) ||
 				p.filter.Event != "" && !strings.EqualFold(p.filter.Event, entry.Event) {
@@ -132,7 +132,7 @@ func (p *planner) offer(call *diagnose.Analysis) {
 	bare, taken := history.PayloadOnly(call.Call), false
 	named := call.Payload.Event() != "" // a payload that is too damaged to say makes no baseline
 	for _, c := range p.candidates {
-		if c.entry == nil || c.Host != h || c.Event.Name != event || !bare && !p.ownLog {
+		if c.entry == nil || c.Host != h || !h.Facts().Gets(c.Event.Name, event) || !bare && !p.ownLog {
 			continue
 		}
 		// Once an entry is edited, it inherits the payloads of what it used to be.

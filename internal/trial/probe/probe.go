@@ -47,7 +47,7 @@ type input struct {
 
 func (h *Hook) command() capture.Command { return h.inputs[0].Target.Command }
 
-func (h *Hook) fields() *agent.Fields { return h.Host.Facts().Fields }
+func (h *Hook) fields() *agent.Fields { return h.Host.Facts().On(h.Event.Name).Fields }
 
 // Name returns a few words for the hook.
 func (h *Hook) Name() string { return history.HookName(h.command()) }

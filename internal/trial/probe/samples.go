@@ -78,7 +78,7 @@ func (s sampler) subjects(only string) []string {
 	subjects := []string{""}
 	if s.Event.AboutTool() {
 		conditionTool, _, _ := strings.Cut(s.If, "(")
-		subjects = append(s.Host.Facts().SampleTools(), only, conditionTool)
+		subjects = append(s.Host.Facts().On(s.Event.Name).SampleTools(), only, conditionTool)
 	}
 	subjects = append(subjects, s.Matcher.Names...)
 	// Most regular expressions are names with a wildcard, such as mcp__github__.*
@@ -100,7 +100,7 @@ func (s sampler) about(subject string) []sample {
 	} else if subject != "" {
 		plain = jsonstr.Set(plain, s.Event.Subject, subject)
 	}
-	all, f := []sample{{payload: plain}}, s.Host.Facts().Fields
+	all, f := []sample{{payload: plain}}, s.Host.Facts().On(s.Event.Name).Fields
 	add := func(tempting bool, field string, texts ...string) {
 		for _, text := range texts {
 			if jsonstr.First(plain, field) != "" && (!tempting || trial.Guards(s.Event)) {

@@ -1,0 +1,105 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"hookcap/capture"
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/verdict"
+)
+
+type judge struct{ common.Judge }
+
+func (a client) Judge(call *capture.Call) verdict.Verdict {
+	j := judge{common.NewJudge(a, common.Lenient(), call)}
+	if !j.Stopped() {
+		j.decide()
+		j.NoteHeld()
+	}
+	return j.Finish()
+}
+
+// decide judges a call that ran to its end. Stdout counts on exit 0 and 2.
+func (j *judge) decide() {
+	if !j.Exited(0) && !j.Exited(2) {
+		if j.FailByStatus(); j.Event.FailureBlocks {
+			j.Effect = verdict.Block
+		}
+		j.NoteUnheard(common.Said{Plain: j.Trim(string(j.Call.Stdout.Data)), Stderr: j.Stderr()})
+		return
+	}
+	out := j.ReadText(j.withoutProgress(string(j.Call.Stdout.Data)), j.Call.Stdout.Whole())
+	j.apply(out.Answer)
+	if j.Exited(2) && j.Event.Gate == verdict.GateTool && out.Answer.Get("permissionDecision").Str != "deny" {
+		j.Reason = j.Specific(out.Answer, "permissionDecisionReason").Str // its own words replace the flat ones
+	}
+	switch {
+	case !j.Exited(2) || j.Effect == verdict.Block:
+	case !j.Event.Exit2Blocks:
+		j.IgnoreExit2()
+	case j.Event.Gate == verdict.GateFeedback:
+		j.Settle(verdict.Block, j.Stderr(), verdict.Exited2.Cause())
+	default:
+		j.Settle(verdict.Block, j.Reason, verdict.Exited2.Cause())
+		j.InputUpdated = false
+	}
+	j.Review(out)
+	if j.TellModel(j.Context); j.Objects() {
+		if j.TellUser(j.Reason); j.Event.Gate != verdict.GatePrompt && !j.TurnEnds {
+			j.TellModel(j.Reason)
+		}
+	}
+	j.NoteUnheard(j.Said(out))
+}
+
+// withoutProgress drops the lines with which a hook says how far it has got.
+func (j *judge) withoutProgress(stdout string) string {
+	if !strings.Contains(stdout, `"progress"`) {
+		return stdout
+	}
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(stdout)), func(line string) bool {
+		value, err := j.Parse(j.Trim(line))
+		return err == nil && value.Get("type").Str == "progress" && value.Get("message").Str != ""
+	}), "")
+}
+
+// field returns a top-level field of the answer, if the event reads it.
+func (j *judge) field(answer common.Value, name string) common.Value {
+	if !slices.ContainsFunc(j.Event.Output, func(m agent.Member) bool { return m.Name == name }) {
+		return common.Value{}
+	}
+	return answer.Get(name)
+}
+
+func (j *judge) apply(answer common.Value) {
+	// Where hookSpecificOutput is read, it outranks the flat fields.
+	text := func(name string) string { return cmp.Or(j.Specific(answer, name).Str, j.field(answer, name).Str) }
+	j.Context, j.Reason = text("additionalContext"), cmp.Or(text("permissionDecisionReason"), text("message"))
+	switch word := cmp.Or(text("permissionDecision"), text("behavior")); {
+	case word == "deny":
+		j.Settle(verdict.Block, j.Reason, verdict.Answered.With(`"deny"`))
+		j.TurnEnds = j.field(answer, "interrupt").IsTrue()
+		return
+	case word == "allow", word == "ask" && j.Event.Gate == verdict.GateTool:
+		j.Settle(verdict.Effect(word), j.Reason, verdict.Answered.With(common.Quote(word)))
+	case text("decision") != "block":
+	case j.Event.Gate != verdict.GatePrompt && text("reason") == "":
+		j.Report(verdict.Problem{Kind: verdict.MissingReason, Field: "reason", Harmful: true, Message: "a block needs a reason", Fix: "say why in reason"})
+	default:
+		j.Settle(verdict.Block, text("reason"), verdict.Answered.With(`"block"`))
+		j.Context = ""
+	}
+	path, input := common.Specific+".updatedInput", j.Specific(answer, "updatedInput")
+	if !input.Given() {
+		path, input = "modifiedArgs", j.field(answer, "modifiedArgs")
+	}
+	if encoded, err := j.Parse(input.Str); err == nil {
+		input = encoded
+	}
+	if input.Given() {
+		j.ReplaceInput(path, input)
+	}
+}

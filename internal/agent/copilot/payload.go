@@ -1,0 +1,83 @@
+package copilot
+
+import (
+	"bytes"
+
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+)
+
+var fields = agent.Fields{
+	Session: "sessionId", Subagent: "agentId", Dir: "cwd", Time: "timestamp", Transcript: "transcriptPath", Prompt: "prompt", Continuing: "stop_hook_active",
+	Tool: "toolName", Input: "toolArgs", Response: "toolResult", Command: "toolArgs.command", Description: "toolArgs.description",
+	Files: []string{"toolArgs.path"},
+	Texts: []string{"toolArgs.command", "toolArgs.file_text", "toolArgs.new_str", "toolArgs.prompt", "prompt", "response", "message"},
+	Others: []string{
+		"agentType", "agentName", "parentAgentId", "error", "errorContext", "recoverable", "stopReason", "response", "source", "initialPrompt",
+		"reason", "trigger", "customInstructions", "transformedPrompt", "message", "title", "notification_type", "hook_event_name",
+	},
+}
+
+var permissionFields = agent.Fields{
+	Session: "sessionId", Subagent: "agentId", Dir: "cwd", Time: "timestamp", Tool: "toolName", Input: "toolInput", Command: "toolInput.command",
+	Files: []string{"toolInput.file_path"}, Texts: []string{"toolInput.command", "toolInput.diff"},
+	Others: []string{"hookName", "permissionSuggestions"},
+}
+
+var snakeFields = agent.Fields{
+	Event: "hook_event_name", Session: "session_id", Subagent: "agent_id", Dir: "cwd", Time: "timestamp", Transcript: "transcript_path", Prompt: "prompt", Continuing: "stop_hook_active",
+	Tool: "tool_name", Input: "tool_input", Response: "tool_result", Command: "tool_input.command", Description: "tool_input.description",
+	Files: []string{"tool_input.path"},
+	Texts: []string{"tool_input.command", "tool_input.file_text", "tool_input.new_str", "tool_input.prompt", "prompt", "last_assistant_message"},
+	Others: []string{
+		"agent_type", "agent_name", "parent_agent_id", "error", "error_context", "recoverable", "stop_reason", "last_assistant_message",
+		"source", "initial_prompt", "reason", "trigger", "custom_instructions",
+	},
+}
+
+func (client) Payload(stdin []byte) agent.Payload {
+	if head := gjson.ParseBytes(common.Head(stdin)); !head.Get(fields.Session).Exists() && head.Get(snakeFields.Event).Exists() {
+		return agent.Payload{Raw: stdin, Fields: &snakeFields}
+	}
+	event := eventByShape(stdin)
+	return agent.Payload{Raw: stdin, Fields: facts.On(event).Fields, ImpliedEvent: event}
+}
+
+// eventByShape tells the event of a payload in the first dialect, which names none. Of one that is cut it may not tell.
+func eventByShape(stdin []byte) string {
+	has := map[string]bool{}
+	gjson.ParseBytes(stdin).ForEach(func(key, _ gjson.Result) bool {
+		has[key.Str] = true
+		return true
+	})
+	for _, sign := range [...]struct{ field, event string }{
+		{"hookName", "permissionRequest"}, {"toolResult", "postToolUse"}, {"errorContext", "errorOccurred"}, {"error", "postToolUseFailure"},
+		{"notification_type", "notification"}, {"transformedPrompt", "userPromptTransformed"}, {"trigger", "preCompact"}, {"response", "subagentStop"},
+		{"stopReason", "agentStop"}, {"agentName", "subagentStart"}, {"source", "sessionStart"}, {"reason", "sessionEnd"},
+	} {
+		if has[sign.field] {
+			return sign.event
+		}
+	}
+	// These two are what is left of others without their last fields.
+	switch whole := bytes.HasSuffix(bytes.TrimSpace(stdin), []byte("}")); {
+	case whole && has[fields.Tool]:
+		return "preToolUse"
+	case whole && has[fields.Prompt]:
+		return "userPromptSubmitted"
+	}
+	return ""
+}
+
+// Each of its payloads has a timestamp, and it alone puts the event's name first.
+func (client) Sent(stdin []byte) agent.Answer {
+	head := gjson.ParseBytes(common.Head(stdin))
+	first := head.Get("@keys.0").Str
+	if head.Get("timestamp").Exists() && (head.Get(fields.Session).Exists() || first == snakeFields.Event && head.Get(snakeFields.Session).Exists()) ||
+		head.Get(fields.Tool).Exists() && head.Get(fields.Input).Exists() {
+		return agent.Yes
+	}
+	return agent.No
+}

@@ -1,0 +1,86 @@
+// Package cursor holds all that is particular to Cursor. None of it is measured: it rests on Cursor's
+// documentation and on users' reports, and every verdict says so.
+package cursor
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+)
+
+// Agent is Cursor.
+var Agent client
+
+var _ agent.Swapper = Agent
+
+type client struct{}
+
+const projectDirVar = "CURSOR_PROJECT_DIR"
+
+var facts = agent.Facts{
+	Name: "cursor", Title: "Cursor", Version: "of October 2026",
+	Events: events, Tools: tools, Fields: &fields, Samples: &samples,
+
+	Folder: ".cursor", SettingsFile: "hooks.json", PluginFolder: ".cursor-plugin", Formats: []settings.Format{settings.JSON},
+	Signs: []string{".cursorrules"}, Mark: projectDirVar,
+	FailClosed: `"failClosed": true`, Flat: true, StaysPut: true, SendsBOM: true, ShellUnknown: true,
+
+	VersionVar: "CURSOR_VERSION", ProjectDirVar: projectDirVar, ProjectAliases: []string{"CLAUDE_PROJECT_DIR"},
+	PluginRootVars: []string{"CURSOR_PLUGIN_ROOT"},
+	Variables:      []string{projectDirVar, "CLAUDE_PROJECT_DIR", "CURSOR_VERSION", "CURSOR_PLUGIN_ROOT"},
+}
+
+var fields = agent.Fields{
+	Event: "hook_event_name", Session: "conversation_id", Dir: "workspace_roots.0", Transcript: "transcript_path", Prompt: "prompt", Continuing: "loop_count",
+	Tool: "tool_name", CallID: "tool_use_id", Input: "tool_input", Response: "tool_output", Command: "tool_input.command",
+	Files: []string{"tool_input.file_path"}, Texts: []string{"tool_input.command", "tool_input.content", "prompt", "text"},
+	Others: others,
+}
+
+// bareFields are those of the events that are about one tool, and have its input at the top.
+var bareFields = agent.Fields{
+	Event: "hook_event_name", Session: "conversation_id", Dir: "workspace_roots.0", Transcript: "transcript_path",
+	Response: "output", Command: "command", Files: []string{"file_path"}, Texts: []string{"command", "content", "edits.0.new_string"},
+	Others: append([]string{"command", "file_path", "content", "edits", "sandbox"}, others...),
+}
+
+var others = []string{
+	"generation_id", "session_id", "model", "cursor_version", "workspace_roots", "user_email", "cwd", "attachments", "duration", "duration_ms", "status",
+	"agent_message", "result_json", "url", "error_message", "failure_type", "is_interrupt", "subagent_id", "subagent_type", "task", "reason", "trigger", "text",
+}
+
+func (client) Facts() *agent.Facts { return &facts }
+
+func (client) Payload(stdin []byte) agent.Payload {
+	event, _ := facts.Event(gjson.GetBytes(stdin, fields.Event).Str)
+	return agent.Payload{Raw: stdin, Fields: facts.On(event.Name).Fields, ImpliedTool: event.Tool}
+}
+
+func (client) Sent(stdin []byte) agent.Answer {
+	if head := common.Head(stdin); gjson.GetBytes(head, fields.Session).Exists() || gjson.GetBytes(head, "cursor_version").Exists() {
+		return agent.Yes
+	}
+	return agent.No
+}
+
+func (client) Matcher(event, text string) agent.Matcher {
+	return facts.Pattern(event, text, agent.JavaScript)
+}
+
+func (client) Argv(name, text string, _ ...string) []string {
+	if name == shell.PowerShell || runtime.GOOS == "windows" {
+		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
+	}
+	return []string{"/bin/sh", "-c", text}
+}
+
+// Nothing tells whether it runs. It loads a file when that is saved, and no edit depends on an earlier one.
+func (client) Running(home.Project) bool     { return false }
+func (client) LoadTime(string) time.Duration { return 0 }

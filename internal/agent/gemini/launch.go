@@ -1,0 +1,104 @@
+package gemini
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/agent/common"
+	"hookcap/internal/environ"
+	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
+	"hookcap/internal/shell"
+)
+
+// shortestTimeout is the least that leaves room for hookcap's own start.
+const shortestTimeout = 250 * time.Millisecond
+
+// Gemini CLI looks for bash on PATH, so a shim of that name goes first on it.
+func (a client) Launch(l *agent.Launch) error {
+	project, err := l.Open(l.Dir)
+	if err != nil {
+		return err
+	}
+	args := common.Args(l.Args)
+	config := a.Load(project, args...)
+	bash, _ := exec.LookPath("bash")
+	obstacle := obstacleTo(config, args, bash)
+	var spared []string
+	for _, h := range config.Hooks {
+		if tooShort(h) {
+			spared = append(spared, shell.Quote(h.Filled))
+		}
+	}
+	if obstacle == "" {
+		start := agent.Start{Version: l.Version(), Args: args.Only("-e", "--extensions")}
+		path, err := l.Install("bash", func(s agent.Shim) string {
+			s.Launch = l.Keep(start)
+			return shimScript(s, bash, spared)
+		})
+		if closed, ok := errors.AsType[phrase.Obstacle](err); ok {
+			obstacle = closed.Error()
+		} else if err != nil {
+			return err
+		} else {
+			l.Env = []string{"PATH=" + filepath.Dir(path) + ":" + os.Getenv("PATH")}
+		}
+	}
+	for _, h := range config.Hooks {
+		own := ""
+		if environ.Get(h.Env, "PATH") != "" {
+			own = "its entry sets PATH, on which hookcap stands"
+		} else if slices.Contains(spared, shell.Quote(h.Filled)) {
+			own = "a timeout of less than " + shortestTimeout.String() + " leaves no room for hookcap; the unit is the millisecond"
+		}
+		l.Account(h, cmp.Or(obstacle, own))
+	}
+	return nil
+}
+
+func tooShort(h *settings.Hook) bool { return h.Live() && h.Timeout > 0 && h.Timeout < shortestTimeout }
+
+// obstacleTo says why no shim can be used, or returns "".
+func obstacleTo(c *settings.Config, args common.Args, bash string) string {
+	sandbox, _ := setting(c, "tools", "sandbox")
+	_, inHook := os.LookupEnv(plansDirVar)
+	switch {
+	case runtime.GOOS == "windows":
+		return "on Windows " + facts.Title + " runs hooks under PowerShell, which hookcap cannot stand in front of; put `hookcap wrap --host gemini --` before the command"
+	case !filepath.IsAbs(bash) || strings.ContainsAny(bash, " \t\n"):
+		return "there is no bash on PATH that a script can name"
+	case args.Has("-s") || args.Has("--sandbox") || !phrase.Listed("0 false", cmp.Or(os.Getenv("GEMINI_SANDBOX"), "0")) ||
+		sandbox.IsTrue() || sandbox.Str() != "" || sandbox.Get("enabled").IsTrue():
+		return "it runs in " + facts.Title + "'s sandbox"
+	case slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.Scope == settings.Managed && f.Root.Get("mcpServers") != nil }):
+		return facts.Title + " would not start an administrator's MCP server through a bash of hookcap's"
+	case inHook:
+		return "hookcap was started by a hook, and could not tell hooks from the shell tool"
+	case os.Getenv("SHELLOPTS")+os.Getenv("BASHOPTS") != "":
+		return "SHELLOPTS or BASHOPTS is exported, and would not reach it unchanged"
+	}
+	return ""
+}
+
+// shimScript sets no variable but PATH. Under -p, bash reads no start-up file.
+func shimScript(s agent.Shim, bash string, spared []string) string {
+	script := "#!" + bash + ` -p
+# Written by hookcap, for one launch of Gemini CLI. It takes itself off PATH, and passes hooks to hookcap.
+PATH=${PATH//"${0%/*}:"/}
+# A command that names $PATH has had it filled in.
+[ $# = 2 ] && [ "$1" = -c ] && set -- -c "${2//"${0%/*}:"/}" && [ "${` + plansDirVar + `+set}" ] || exec ` + shell.Quote(bash) + ` "$@"
+shift
+`
+	if len(spared) > 0 {
+		script += "case $1 in " + strings.Join(spared, " | ") + `) exec bash -c "$1" ;; esac` + "\n"
+	}
+	return script + common.Record(s, "--host=gemini --via bash") + `exec bash -c "$1"` + "\n"
+}

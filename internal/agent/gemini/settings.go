@@ -1,0 +1,155 @@
+package gemini
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"hookcap/internal/agent/common"
+	"hookcap/internal/files"
+	"hookcap/internal/home"
+	"hookcap/internal/settings"
+)
+
+func userDir() string {
+	user, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv(facts.HomeVar), user), facts.Folder)
+}
+
+// systemFiles returns the administrator's defaults, and the file that overrides all others.
+func systemFiles() (defaults, last string) {
+	dir := "/etc/gemini-cli"
+	switch runtime.GOOS {
+	case "darwin":
+		dir = "/Library/Application Support/GeminiCli"
+	case "windows":
+		dir = `C:\ProgramData\gemini-cli`
+	}
+	last = cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(settings.ManagedDir(dir), facts.SettingsFile))
+	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(last), "system-defaults.json")), last
+}
+
+// It looks in no parent of the folder that it starts in.
+func (client) Load(project home.Project, args ...string) *settings.Config {
+	c := &settings.Config{Project: project}
+	defaults, last := systemFiles()
+	c.Read(interpret, settings.Managed, defaults)
+	c.Read(interpret, settings.User, userDir(), facts.SettingsFile)
+	c.Read(interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
+	c.Read(interpret, settings.Managed, last)
+	var disabled []string
+	stopped := slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.Dropped })
+	for _, f := range c.Files {
+		disabled = append(disabled, f.Root.Get("hooksConfig", "disabled").Strings()...)
+	}
+	var off *settings.Switch
+	if n, f := setting(c, "hooksConfig", "enabled"); n.IsFalse() {
+		off = &settings.Switch{File: f, Line: f.LineOf(n), Name: "hooksConfig.enabled", Fix: `"enabled": true`}
+	}
+	distrust := distrustOf(c, args)
+	readExtensions(c, args)
+	if project.Root != project.Dir && project.Root != "" {
+		if top := c.Read(interpret, settings.Project, project.Root, facts.Folder, facts.SettingsFile); top != nil {
+			for _, h := range top.Hooks {
+				h.TurnOff(settings.Elsewhere, nil)
+			}
+		}
+	}
+	first := map[string]*settings.Hook{}
+	for _, h := range c.Hooks {
+		h.Filled, h.Dir = fill(h.Command, h.File.PluginRoot, project.Dir), project.Dir
+		switch key := h.Identity() + h.Matcher; {
+		case stopped:
+			h.TurnOff(settings.HostStopped, nil)
+		case off != nil:
+			h.TurnOff(settings.Disabled, off)
+		case slices.Contains(disabled, cmp.Or(h.Name, h.Command)):
+			h.Distrust = &settings.Distrust{Chosen: true, Why: "it is listed in hooksConfig.disabled", Fix: "take it off that list, or use /hooks enable"}
+			h.TurnOff(settings.Untrusted, nil)
+		case distrust != nil && h.File.Scope != settings.Plugin:
+			h.Distrust = distrust
+			h.TurnOff(settings.Untrusted, nil)
+		case h.Live() && first[key] != nil:
+			h.Off, h.DuplicateOf = settings.Duplicate, first[key]
+		case h.Live():
+			first[key] = h
+		}
+	}
+	return c
+}
+
+// setting returns the value that counts, and its file.
+func setting(c *settings.Config, keys ...string) (*settings.Node, *settings.File) {
+	for _, f := range slices.Backward(c.Files) {
+		if n := f.Root.Get(keys...); n != nil && f.Scope != settings.Plugin {
+			return n, f
+		}
+	}
+	return nil, nil
+}
+
+// distrustOf is nil for a folder about which nothing is decided, as Gemini CLI then asks, or refuses to start.
+func distrustOf(c *settings.Config, args common.Args) *settings.Distrust {
+	const variable = "GEMINI_CLI_TRUST_WORKSPACE"
+	distrust := &settings.Distrust{Project: true, Why: "the folder is marked as not trusted", Fix: "trust it with /permissions in " + facts.Title}
+	checked, _ := setting(c, "security", "folderTrust", "enabled")
+	switch {
+	case args.Has("--skip-trust"):
+		return nil
+	case os.Getenv(variable) == "false":
+		distrust.Why, distrust.Fix = variable+" is false", "unset "+variable
+		return distrust
+	case os.Getenv(variable) == "true", checked.IsFalse():
+		return nil
+	}
+	var nearest settings.Node
+	for _, rule := range settings.Tree(userDir(), "trustedFolders.json").Members() {
+		folder := rule.Key
+		if rule.Text == "TRUST_PARENT" {
+			folder = filepath.Dir(folder)
+		}
+		if files.Within(files.FollowLinks(folder), c.Project.Dir) && len(rule.Key) > len(nearest.Key) {
+			nearest = *rule
+		}
+	}
+	if nearest.Text == "DO_NOT_TRUST" {
+		return distrust
+	}
+	return nil
+}
+
+func readExtensions(c *settings.Config, args common.Args) {
+	dir, chosen := filepath.Join(userDir(), "extensions"), args.Options("-e", "--extensions")
+	enablement := settings.Tree(dir, "extension-enablement.json")
+	for _, root := range files.In(dir) {
+		if install := settings.Tree(root, ".gemini-extension-install.json"); install.Get("type").Str() == "link" {
+			root = install.Get("source").Str()
+		}
+		name := settings.Tree(root, facts.PluginFolder).Get("name").Str()
+		active := enabledIn(c.Project.Dir, enablement.Get(name, "overrides").Strings())
+		if len(chosen) > 0 {
+			active = slices.ContainsFunc(chosen, func(o common.Option) bool { return slices.Contains(strings.Split(o.Value, ","), name) })
+		}
+		if name == "" || !active {
+			continue
+		}
+		if f := c.Read(interpret, settings.Plugin, root, "hooks", "hooks.json"); f != nil {
+			f.PluginID, f.PluginRoot = name, root
+		}
+	}
+}
+
+// enabledIn applies an extension's rules, such as "!/home/*", of which the last that fits the folder counts.
+func enabledIn(dir string, rules []string) bool {
+	enabled, folder := true, "/"+strings.Trim(filepath.ToSlash(dir), "/")+"/"
+	for _, rule := range rules {
+		path, negated := strings.CutPrefix(rule, "!")
+		if path, below := strings.CutSuffix(path, "*"); path == folder || below && strings.HasPrefix(folder, path) {
+			enabled = !negated
+		}
+	}
+	return enabled
+}
