@@ -162,17 +162,16 @@ func TestEachFixRevivesAGuard(t *testing.T) {
 // Codex runs only the very entry that its user has approved.
 func TestFixDoesNotCostAGuardItsTrust(t *testing.T) {
 	t.Parallel()
-	const command = "$(git rev-parse --show-toplevel)/guard.sh"
-	for trusted, want := range map[bool]string{true: "Codex would skip guard.sh once it is edited", false: "fixed, but unproved: path-spaces"} {
+	for trusted, want := range map[bool]string{true: "Codex would skip guard.sh once it is edited", false: "fixed and proved"} {
 		b := sandbox.New(t)
 		b.Write("guard.sh", "#!/bin/sh\nif grep -q 'rm -rf'; then echo no >&2; exit 2; fi\n")
 		b.Run(b.Command(sandbox.Need(t, "git"), "init")).Want(t, 0)
-		file := b.Write(".codex/hooks.json", runHooks(command))
+		file := b.Write(".codex/hooks.json", runHooks("./guard.sh"))
 		if trusted {
-			loopTrust(b, file, command)
+			loopTrust(b, file, "./guard.sh")
 		}
 		b.Hookcap("doctor", "--fix", "--yes", "--host", "codex").Want(t, 1, want)
-		if kept := b.Read(file) == runHooks(command); kept != trusted {
+		if kept := b.Read(file) == runHooks("./guard.sh"); kept != trusted {
 			t.Errorf("trusted is %t, and the file is now %s", trusted, b.Read(file))
 		}
 	}

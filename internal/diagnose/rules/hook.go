@@ -71,7 +71,7 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 	h.event, _ = c.facts.Event(entry.Event)
 	h.isSet = func(name string) bool {
 		_, known := h.variable(name)
-		return known || c.facts.Mark == name || c.seen.variables[name]
+		return known || name != "" && c.facts.Mark == name || c.seen.variables[name]
 	}
 	if c.disk != nil {
 		h.os = runtime.GOOS
