@@ -13,9 +13,9 @@ func newDemoCommand(a *app) *cobra.Command {
 		Use:   "demo",
 		Short: "Watch the whole loop in a scratch folder",
 		Long: `Watch the whole loop in a scratch folder: on, some tool calls, off, list,
-replay, and a guard that fails only under cp932. It needs no agent, account or
-network, and reads and changes none of your settings. It leaves one file, the
-page of hookcap view, in the temporary folder.`,
+replay, and a guard that fails only under cp932, which it mends and tests. It
+needs no agent, account or network, and reads and changes none of your settings.
+It leaves one file, the page of hookcap view, in the temporary folder.`,
 		Example: "  hookcap demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -8,6 +8,7 @@ import (
 
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/finding"
 	"hookcap/internal/render"
 )
 
@@ -50,6 +51,9 @@ its hooks before and after, and takes back one that makes anything worse.`,
 			}
 			if checkup.Omitted > 0 {
 				a.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
+			}
+			if !fix.on && len(args) == 0 && slices.ContainsFunc(checkup.Found, func(f finding.Finding) bool { return f.Edit != nil }) {
+				a.suggest("see the edits that hookcap can make, and be asked first", "doctor", "--fix")
 			}
 			if checkup.Serious() || fix.open() {
 				return errFindings

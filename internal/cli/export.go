@@ -30,7 +30,7 @@ func newExportCommand(a *app) *cobra.Command {
 	var o exportOptions
 	cmd := &cobra.Command{
 		Use:   "export [FILE] -o OUT [-- PROGRAM [ARG...]]",
-		Short: "Write calls to a file that is safe to attach to a bug report",
+		Short: "Write calls to a masked file for a bug report",
 		Long: `Write the chosen calls to a file for a bug report, with their private text
 masked. The filler is damaged by code pages just as the text was, so such bugs
 still reproduce. An OUT that ends in .md gets a summary to paste into an issue.
@@ -38,7 +38,7 @@ One in .html gets the page of hookcap view. GitHub accepts .log files.
 
 Export checks that verdicts and findings survive the masking. A guard's keyword
 does not survive it: --keep spares one. --verify replays the masked file from
-another folder with another home, and says what is missing if that goes otherwise.
+another folder with another home, and says what is missing if the bug is gone.
 Lengths, layout, and event and tool names stay visible, so read the file before
 you share it.
 
@@ -91,6 +91,9 @@ func (o *exportOptions) run(a *app, cmd *cobra.Command) error {
 	}
 	say := o.messages(a)
 	say.Exported(o.output, calls, size, o.masking)
+	if o.output != "-" && !o.markdown() && !o.html() {
+		a.suggest("see it as the recipient will", "show", o.output)
+	}
 	if err := say.Flush(); err != nil || o.noRedact || len(o.masking.Losses) == 0 {
 		return err
 	}

@@ -109,6 +109,8 @@ func (o *fireOptions) run(a *app, cmd *cobra.Command, project home.Project, text
 	case slices.ContainsFunc(report.Results, (*fire.Result).Broken):
 		if o.save != "" {
 			a.out.Notef("the case is not saved, because a hook malfunctioned; try hookcap doctor --fix first")
+		} else {
+			a.suggest("check the settings and scripts", "doctor")
 		}
 		return errFindings
 	case o.save == "":

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
 	"hookcap/internal/render"
 
 	"github.com/spf13/cobra"
@@ -37,13 +39,15 @@ FILE defaults to this project's log.`,
 			if err := chosen.open(a, cmd, args); err != nil {
 				return err
 			}
-			listed := 0
+			listed, telling := 0, tellingCall{}
 			list := func(call *diagnose.Analysis) error {
 				listed++
+				telling.consider(call)
 				return a.render(render.Listed{Analysis: call})
 			}
 			listAction := func(action diagnose.Action) error {
 				listed++
+				telling.consider(action...)
 				return a.render(render.ListedAction{Action: action})
 			}
 			var err error
@@ -68,6 +72,8 @@ FILE defaults to this project's log.`,
 			}
 			if err == nil && listed == 0 {
 				a.out.Notef("%v", chosen.errNone())
+			} else if err == nil {
+				telling.suggest(a, args)
 			}
 			return err
 		},
@@ -78,4 +84,29 @@ FILE defaults to this project's log.`,
 	cmd.Flags().BoolVar(&summary, "summary", false, "one row a hook: calls, failures and latency")
 	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
+}
+
+// A tellingCall is the listed call that is most worth a look: the last that failed, or else the last.
+type tellingCall struct {
+	id     string
+	failed bool
+}
+
+func (t *tellingCall) consider(calls ...*diagnose.Analysis) {
+	for _, call := range calls {
+		if failed := call.Verdict.Failed(); failed || !t.failed {
+			*t = tellingCall{call.ID, failed}
+		}
+	}
+}
+
+func (t *tellingCall) suggest(a *app, files []string) {
+	if t.id == "" || slices.Contains(files, "-") { // stdin cannot be read again
+		return
+	}
+	purpose := "see the last call in full"
+	if t.failed {
+		purpose = "see why the last failure happened"
+	}
+	a.suggest(purpose, slices.Concat([]string{"show"}, files, []string{"--id", history.ShortID(t.id)})...)
 }

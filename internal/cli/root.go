@@ -86,10 +86,11 @@ func newRootCommand(a *app) *cobra.Command {
 
 Exit status: 0 nothing to report, 1 differences or findings, 125 could not do
 the job. wrap and run pass on the status of the program that they start.`,
-		Example: `  hookcap demo      # watch the whole loop in a scratch folder
-  hookcap on        # start capturing in this project
-  hookcap list      # see what the hooks did
-  hookcap doctor    # find out why one is broken`,
+		Example: `  hookcap on                # start capturing in this project
+  hookcap list              # see what the hooks did
+  hookcap doctor            # find out why one is broken, or did not fire
+  hookcap why               # find out why one that ends well does nothing
+  hookcap fire 'rm -rf x'   # try a guard, with no agent`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -102,11 +103,12 @@ the job. wrap and run pass on the status of the program that they start.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Capture", newOnCommand(a), newOffCommand(a), newStatusCommand(a), newRunCommand(a), newWrapCommand(), newCleanCommand(a))
-	group("Understand", newListCommand(a), newShowCommand(a), newViewCommand(a), newDoctorCommand(a), newWhyCommand(a), newReplayCommand(a), newProbeCommand(a))
-	group("Try and test", newFireCommand(a), newTestCommand(a))
+	group("Start here", newDemoCommand(a))
+	group("Record what hooks do", newOnCommand(a), newOffCommand(a), newStatusCommand(a), newRunCommand(a), newWrapCommand(), newCleanCommand(a))
+	group("See what happened", newListCommand(a), newShowCommand(a), newViewCommand(a))
+	group("Find and mend a fault", newDoctorCommand(a), newWhyCommand(a), newProbeCommand(a))
+	group("Try and test", newFireCommand(a), newReplayCommand(a), newTestCommand(a))
 	group("Report a bug", newShrinkCommand(a), newExportCommand(a))
-	root.AddCommand(newDemoCommand(a))
 	addCompletionCommand(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

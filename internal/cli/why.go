@@ -24,7 +24,7 @@ a test that can never match. Where it finds no fault, it shows which way the
 hook went. It traces bash and sh, Python and Node, and edits no file.
 
 It picks a few telling calls of each hook, those that ended well included. With
---id or --last it runs each chosen call. Hooks really run, side effects included.
+--id or --last it runs each chosen call. Hooks really run, side effects and all.
 
 Exit status: 0 at most notes, 1 warnings or errors, 125 could not do the job.`,
 		Example: `  hookcap why

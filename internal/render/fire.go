@@ -85,7 +85,7 @@ func hookLines(project home.Project, r *fire.Result) (lines []finding.Evidence) 
 		return fmt.Sprintf("%s (%s:%d)", history.HookName(capture.Command{Text: f.Hook}), shortPath(project, f.File), f.Line)
 	}
 	for _, run := range r.Ran {
-		lines = append(lines, finding.Quote("ran", fmt.Sprintf("%s: %s, %s", name(run.Firing), history.Ending(run.Call), run.Verdict.Outcome())))
+		lines = append(lines, finding.Quote("ran", fmt.Sprintf("%s: %s", name(run.Firing), endingAndOutcome(run.Call, run.Verdict))))
 		for _, caution := range cautions(r, run) {
 			lines = append(lines, finding.Quote("  but", caution))
 		}

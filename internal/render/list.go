@@ -139,8 +139,10 @@ func clock(t time.Time) string {
 func dash(text string) string { return cmp.Or(text, "-") }
 
 // OutcomeOf says how a call ended, and what came of it.
-func OutcomeOf(a *diagnose.Analysis) string {
-	ending, outcome := history.Ending(a.Call), a.Verdict.Outcome()
+func OutcomeOf(a *diagnose.Analysis) string { return endingAndOutcome(a.Call, a.Verdict) }
+
+func endingAndOutcome(c *capture.Call, v verdict.Verdict) string {
+	ending, outcome := history.Ending(c), v.Outcome()
 	if strings.HasPrefix(outcome, ending) {
 		return outcome
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hookcap/internal/phrase"
 	"hookcap/internal/render/term"
+	"hookcap/internal/shell"
 )
 
 // Text is the format for people.
@@ -62,6 +63,12 @@ func when(condition bool, text string) string {
 		return text
 	}
 	return ""
+}
+
+// Next names the hookcap command that serves a purpose.
+func (p *Page) Next(purpose string, args []string) {
+	p.Linef("")
+	p.plainf("To %s: hookcap %s", purpose, shell.Join(args...))
 }
 
 // Notef tells the user something about the run, after the output so far.
