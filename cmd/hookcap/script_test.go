@@ -21,7 +21,7 @@ import (
 	"hookcap/internal/testkit/sandbox"
 )
 
-var update = flag.Bool("update", false, "rewrite each script's want file from real output")
+var update = flag.Bool("update", false, "rewrite each script's want file, and the manual's stale examples, from real output")
 
 func TestMain(m *testing.M) { sandbox.Main(m) }
 
@@ -40,9 +40,11 @@ func TestMain(m *testing.M) { sandbox.Main(m) }
 //
 // Each line and its whole output go to the file $TERMINAL, which the script compares
 // with its file "want" at the end. There, lines from stderr start with "!".
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                "testdata/script",
+func TestScripts(t *testing.T) { testscript.Run(t, params("testdata/script")) }
+
+func params(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                dir,
 		UpdateScripts:      *update,
 		RequireUniqueNames: true,
 		Setup:              setUp,
@@ -53,7 +55,7 @@ func TestScripts(t *testing.T) {
 			"live":  command((*session).live),
 			"mask":  command((*session).mask),
 		},
-	})
+	}
 }
 
 // A session is the state of one script.
@@ -62,6 +64,7 @@ type session struct {
 	masks    []mask
 	ids      map[string]int // nil until the script goes live
 	terminal strings.Builder
+	page     *page // for a script of the manual
 }
 
 type sessionKey struct{}
@@ -127,23 +130,28 @@ func (s *session) exits(ts *testscript.TestScript, args []string) {
 }
 
 func (s *session) run(ts *testscript.TestScript, want int, args []string) {
-	line, status := shellLine(args), 0
-	err := ts.Exec("/bin/sh", "-c", line)
+	line := shellLine(args)
+	execute(ts, line, want)
+	fmt.Fprintf(&s.terminal, "$ %s\n", s.stable(line))
+	s.print("", ts.ReadFile("stdout"))
+	s.print("! ", ts.ReadFile("stderr"))
+	if want != 0 {
+		fmt.Fprintf(&s.terminal, "[exit %d]\n", want)
+	}
+	s.terminal.WriteString("\n")
+	ts.Check(os.WriteFile(ts.Getenv("TERMINAL"), []byte(strings.TrimSuffix(s.terminal.String(), "\n")), 0o600))
+}
+
+// execute runs a line with sh, and ends the script unless it exits with the wanted status.
+func execute(ts *testscript.TestScript, line string, want int) {
+	status, err := 0, ts.Exec("/bin/sh", "-c", line)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status, err = exit.ExitCode(), nil
 	}
 	ts.Check(err)
 	if status != want {
-		ts.Fatalf("exit status %d, want %d", status, want)
+		ts.Fatalf("%s: exit status %d, want %d", line, status, want)
 	}
-	fmt.Fprintf(&s.terminal, "$ %s\n", s.stable(line))
-	s.print("", ts.ReadFile("stdout"))
-	s.print("! ", ts.ReadFile("stderr"))
-	if status != 0 {
-		fmt.Fprintf(&s.terminal, "[exit %d]\n", status)
-	}
-	s.terminal.WriteString("\n")
-	ts.Check(os.WriteFile(ts.Getenv("TERMINAL"), []byte(strings.TrimSuffix(s.terminal.String(), "\n")), 0o600))
 }
 
 func (s *session) print(prefix, output string) {

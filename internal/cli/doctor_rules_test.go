@@ -94,20 +94,29 @@ func checkBadCase(t *testing.T, id string, c ruleCase) string {
 	return strings.TrimSpace(strings.ReplaceAll(example, root, ""))
 }
 
+const rulesIntro = `# Rules
+
+<!-- Generated from testdata/rules by: go test ./internal/cli -run TestDoctorRules -update -->
+
+These are the faults that [doctor](doctor.md) and [why](why.md) can name. Each example is real output, without its
+"hook:" and "try:" lines. The examples under C:\p come from constructed captures.
+
+## The rules
+
+`
+
 func checkRuleDocs(t *testing.T, sections string) {
 	t.Helper()
-	const heading = "## The rules\n\n"
 	path := sandbox.Repo(t, "docs", "rules.md")
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	intro, written, _ := strings.Cut(string(page), heading)
 	if *update {
-		if err := os.WriteFile(path, []byte(intro+heading+sections), 0o644); err != nil {
+		if err := os.WriteFile(path, []byte(rulesIntro+sections), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	} else if diff := cmp.Diff(written, sections); diff != "" {
+	} else if diff := cmp.Diff(string(page), rulesIntro+sections); diff != "" {
 		t.Errorf("docs/rules.md is stale; run go test ./internal/cli -run TestDoctorRules -update\n%s", diff)
 	}
 }
