@@ -76,7 +76,7 @@ func (s *selection) errNone() error {
 	case all.Filtered():
 		return fmt.Errorf("no call in %s passes the filters; hookcap list shows them all", s.Source.Path)
 	case s.Source.ProjectLog:
-		return fmt.Errorf("no calls are captured for %s yet; run hookcap on, then use the agent", s.project.Root)
+		return fmt.Errorf("no calls are captured for %s yet; run hookcap on and use the agent, or start it with hookcap run", s.project.Root)
 	}
 	return fmt.Errorf("%s holds no calls", s.Source.Path)
 }

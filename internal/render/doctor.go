@@ -27,6 +27,9 @@ func (d Doctor) Text(p *Page) {
 	if d.Calls > 0 && d.ReadSettings && !d.Serious() {
 		p.Linef("If a hook ends well and still does not do its job, hookcap why runs its calls under a trace.")
 	}
+	if d.ReadSettings && d.Hooks+d.Calls+len(d.Found) == 0 {
+		p.Linef("If you expected hooks, run doctor in the folder where the agent starts, or name their file: hookcap doctor FILE")
+	}
 	if d.NeedsCalls {
 		p.Linef("Most faults show only in real calls: run hookcap on, use the agent, then run doctor again.")
 	}
