@@ -1,6 +1,6 @@
 # Each piece of advice, followed. TestAdvice in internal/cli sets a case up as it does one of
 # testdata/rules, with guard.sh as the command and "rm -rf x" as the text unless the case has its own.
-# The project holds the files below, and its folder tools is on PATH.
+# The project holds the files below, and its folders tools and bin are on PATH.
 #
 #   fixture  the number of one of the rule's bad cases, to start from that
 #   by       the hookcap command that advises; doctor by default
@@ -192,20 +192,54 @@ cases:
     - {fixture: 1, take: 'jq .*', edit: [[h.sh, "$(sed", "$(<0>) # sed"]]}
   ended-early:
     - {fixture: 1, take: '\|\| true', edit: [[h.sh, '<<<"$cmd")', '<<<"$cmd") <0>']]}
+  garbled-text:
+    - {event: SessionStart, command: status, runs: 1, take: 'as with (\S+)', edit: [["", '"status"', '"<1> status"']], want: added context,
+       files: {tools/status: "#!/bin/sh\n[ \"$NO_COLOR\" ] && echo release || printf '\\033[32mrelease\\033[0m'"}}
+    - {event: SessionStart, script: "#!/bin/sh\necho 'Folder: $(pwd)'", runs: 1, take: 'in a variable, and pass it with (.*)', want: added context,
+       edit: [[h.sh, "echo 'Folder: $(pwd)'", "text=\"Folder: $(pwd)\"\n<1> text \"$text\" -nr '$text'"]]}
+    - {fixture: 3, take: as from printf, edit: [["", "'%s' ", ""]], want: added context}
   hidden-error:
-    - {fixture: 1, take: read the key that holds the text, edit: [[h.py, '["tool_response"]', '["tool_response"]["stdout"]']], want: feedback}
+    - {fixture: 2, take: read the key that holds the text, edit: [[h.py, '["tool_response"]', '["tool_response"]["stdout"]']], want: feedback}
   hook-recursion:
     - {event: Stop, script: "#!/bin/sh\nclaude -p sum", files: {tools/claude: "#!/bin/sh\nmkdir started && exec ./h.sh"}, take: 'when it is set: (.*) \.\.\.', edit: [[h.sh, claude, <1>]], want: ok}
   known-error:
     - {fixture: 1, take: 'unchanged: (.*), not', edit: [[h.sh, "printf '%b' \"$input\"", <1>]]}
+  late-refusal:
+    - {fixture: 1, take: 'move the hook to (\w+)', edit: [["", PostToolUse, <1>]], moved: PreToolUse}
   lost-refusal:
     - {fixture: 1, take: 'subshell with (.*)', edit: [[h.sh, "\ndone", "\ndone <1>"]]}
+  lost-state:
+    - {fixture: 1, take: 'payload.s (\w+)', edit: [[h.js, process.env.NO_SUCH, 'JSON.parse(require("fs").readFileSync(0)).<1>']], want: ok}
+    - {fixture: 2, take: 'payload.s (\w+)', edit: [[h.sh, $$, $(jq -r .<1>)]], want: ok}
+    - {fixture: 3, take: 'write (.*)', edit: [[h.sh, calls.log, <1>]], want: ok}
+  lost-status:
+    - {fixture: 1, take: 'itself: (.*)COMMAND(.*)', edit: [[h.sh, "out=$(lint 2>&1 | tail -20)\nif [ $? -ne 0 ]; then", <1>lint<2>], [h.sh, '"$out"', '"$output"']], want: feedback}
+    - {fixture: 3, take: .*, edit: [[h.sh, "if !", "<0>\nif !"], [h.sh, exit 2, "echo 'lint failed' >&2; exit 2"]], want: feedback}
+    - {fixture: 4, take: test the status, edit: [[h.py, "ran.stderr:", "ran.returncode:\n    sys.stderr.buffer.write(ran.stdout)"]], want: feedback}
+  matcher-omits:
+    - {matcher: Bash, tool: Write, script: "#!/bin/sh\ntool=$(jq -r .tool_name)\nif [ \"$tool\" = Write ]; then echo no >&2; exit 2; fi", take: .*, edit: [["", '"matcher": "Bash"', <0>]]}
+  mention-blocked:
+    - {fixture: 1, take: test the program and its options, edit: [[h.sh, '*"deploy prod"*', '"deploy prod"* | "./deploy prod"*']], want: ok}
   never-matches:
     - {fixture: 1, take: 'pattern with (\S+)', edit: [[h.sh, migrations/, <1>migrations/]]}
+  other-worktree:
+    - {fixture: 1, take: in the hook's current folder, edit: [[h.sh, ' -C "$CLAUDE_PROJECT_DIR"', ""]],
+       run: "rm -r .git wt; git init -qb main; git -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty; git worktree add -qb release wt"}
+  payload-unseen:
+    - {fixture: 1, take: "read stdin, and parse it", edit: [[h.sh, $1, $(jq -r .tool_input.command)], [h.sh, deploy prod, rm -rf]]}
+    - {fixture: 2, take: 'end it with: (.*)', edit: [[h.py, "exit(2)\n", "exit(2)\n<1>\n"], [h.py, deploy prod, rm -rf]]}
+    - {fixture: 3, take: 'at once: (.*)', edit: [[h.js, "\"\";\nprocess.stdin.on(\"data\", (chunk) => (text += chunk))", <1>], [h.js, process.exit, 'console.error("no"), process.exit']]}
+    - {fixture: 4, take: 'as in (.*), or', edit: [[h.mjs, "import.meta.url === `file://${process.argv[1]}`", <1>], [h.mjs, "if (", "import { fileURLToPath } from \"node:url\";\nif ("],
+       [h.mjs, process.exit, 'console.error("no"), process.exit']]}
+  rewrite-drops:
+    - {fixture: 1, take: 'copy (\w+), and change only', edit: [["", "updatedInput: {", "updatedInput: (.<1> + {"], ["", "}}}'", "})}}'"]], want: input changed}
   rewrite-race:
     - {fixture: 1, take: both changes in one hook, edit: [["", A=1, A=1 B=1]], run: "jq 'del(.hooks[][].hooks[1])' .claude/settings.json >new; mv new .claude/settings.json", want: input changed}
   shared-file:
     - {fixture: 1, take: do both in one hook, edit: [[h.sh, echo a, "printf 'a\\nb\\n'"]], run: "jq 'del(.hooks[][].hooks[1])' .claude/settings.json >new; mv new .claude/settings.json", want: ok}
+  stale-transcript:
+    - {fixture: 1, take: 'read (\w+) from the payload', want: ok,
+       edit: [[h.sh, "tail -1 \"$(jq -r .transcript_path)\" | grep assistant >said\nexit 0", "[ \"$(jq -r .<1>)\" = 'All done.' ]"]]}
   unfinished-work:
     - {fixture: 1, take: '(await) (\w+)', edit: [[h.js, "if (<2>", "if (<1> <2>"]]}
   unheard-text:

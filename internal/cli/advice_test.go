@@ -107,7 +107,7 @@ func (c adviceCase) check(t *testing.T, box *sandbox.Box, id string) {
 		session.SetConsole(t.Context(), page.Number, emulate.Run{Args: []string{h.Command}})
 		h.Env = append(session.Env, h.Env...)
 	}
-	box.Env = append(box.Env, "PATH="+filepath.Join(box.Project, "tools")+":"+filepath.Dir(sandbox.Binary(t))+":"+sandbox.Path())
+	box.Env = append(box.Env, "PATH="+filepath.Join(box.Project, "tools")+":"+filepath.Join(box.Project, "bin")+":"+filepath.Dir(sandbox.Binary(t))+":"+sandbox.Path())
 	h.build(t, box)
 	before := c.findings(t, box)
 	i := slices.IndexFunc(before, func(f render.FindingRow) bool { return f.Rule == id })

@@ -83,7 +83,8 @@ func TestDoctorSurvivesOddScripts(t *testing.T) {
 		pairs = append(pairs, "Bash", `"command": "bash \"$CLAUDE_PROJECT_DIR/`+name+`.sh\""`)
 	}
 	box.Write(".claude/settings.json", doctorSettings(append(pairs, "Bash", `"command": "sh /dev/zero"`)...))
-	if found := doctorFindings(t, box); len(found) != 1 || found[0].Rule != "script-encoding" {
+	if found := doctorFindings(t, box); len(found) != 2 || found[0].Rule != "script-encoding" ||
+		found[1].Rule != "script-unread" || !strings.Contains(found[1].Message, "huge.sh") {
 		t.Errorf("findings: %+v", found)
 	}
 }
