@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/diagnose"
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/render"
@@ -26,7 +28,7 @@ hook went. It traces bash and sh, Python and Node, and edits no file.
 It picks a few telling calls of each hook, those that ended well included. With
 --id or --last it runs each chosen call. Hooks really run, side effects and all.
 
-Exit status: 0 at most notes, 1 warnings or errors, 125 could not do the job.`,
+Exit status: 0 at most notes, 1 warnings or errors, 125 no call could be traced.`,
 		Example: `  hookcap why
   hookcap why --hook guard.py
   hookcap why --id 3f9a1c
@@ -72,8 +74,13 @@ func why(a *app, cmd *cobra.Command, r *running) error {
 	}); err != nil {
 		return err
 	}
-	if err := a.render(report); err != nil || !slices.ContainsFunc(report.Found, finding.Finding.Serious) {
+	switch err := a.render(report); {
+	case err != nil:
 		return err
+	case slices.ContainsFunc(report.Found, finding.Finding.Serious):
+		return errFindings
+	case !slices.ContainsFunc(report.Reruns, func(r *diagnose.Rerun) bool { return r.Trace != nil }):
+		return errors.New("no call could be traced, so nothing is known of the way that the hook went")
 	}
-	return errFindings
+	return nil
 }

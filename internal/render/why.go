@@ -45,8 +45,7 @@ func (w Why) Text(p *Page) {
 		}
 	}
 	if traced == 0 && len(w.Found) == 0 {
-		p.Linef("No call could be traced, so nothing is known of the way that the hook went.")
-		return
+		return // the command fails, and says so
 	}
 	p.Linef("%s in %s, of %d captured.", found, phrase.Count(traced, "traced call"), max(w.Calls, len(w.Reruns)))
 	if left := len(w.Reruns) - traced; left > 0 {
