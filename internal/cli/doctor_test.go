@@ -89,6 +89,27 @@ func TestDoctorSurvivesOddScripts(t *testing.T) {
 	}
 }
 
+func TestDoctorJoinsWhatFixMendsOneByOne(t *testing.T) {
+	t.Parallel()
+	sandbox.Need(t, "python3")
+	box := sandbox.New(t)
+	names := []string{"a.py", "b.py", "c.py"}
+	var pairs []string
+	for _, name := range names {
+		box.Write(name, "import json, sys\njson.load(sys.stdin)\n")
+		pairs = append(pairs, "Bash", `"command": "python3 \"$CLAUDE_PROJECT_DIR/`+name+`\""`)
+	}
+	box.Write(".claude/settings.json", doctorSettings(pairs...))
+	found := sandbox.Rows[render.FindingRow](t, box.Hookcap("doctor", "--json").Want(t, 0).Stdout)
+	if len(found) != 1 || found[0].Rule != "codepage-stdin" || found[0].Count != 3 || len(found[0].Also) != 2 {
+		t.Errorf("findings: %+v", found)
+	}
+	box.Hookcap("doctor", "--fix", "--yes").Want(t, 0, names...)
+	if left := box.Hookcap("doctor", "--json").Want(t, 0).Stdout; left != "" {
+		t.Errorf("after --fix: %s", left)
+	}
+}
+
 // BenchmarkDoctor times the whole command on ten hooks with scripts of 200 lines, and 500 captured calls.
 func BenchmarkDoctor(b *testing.B) {
 	box := sandbox.New(b)

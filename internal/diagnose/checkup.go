@@ -64,10 +64,27 @@ func CheckFile(path string, a agent.Agent, filter history.Filter) (*Checkup, err
 }
 
 func (e *Exam) checkup(configs []agent.Config, filter history.Filter) (c *Checkup, err error) {
-	c = &Checkup{Found: e.Findings(), Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
+	c = &Checkup{Found: byCause(e.Findings()), Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
 	c.Omitted = e.Omitted
 	if c.ReadSettings && (filter.Event != "" || filter.Tool != "") {
 		c.Occasion, err = newOccasion(configs, cmp.Or(filter.Event, configs[0].Agent.Facts().Events[0].Name), filter.Tool)
 	}
 	return c, err
+}
+
+// byCause joins the findings that an Exam keeps apart only because each has its own edit.
+func byCause(all []finding.Finding) (kept []finding.Finding) {
+	for _, f := range all {
+		i := slices.IndexFunc(kept, func(k finding.Finding) bool {
+			return k.Rule == f.Rule && k.Severity == f.Severity && k.Consequence == f.Consequence && k.Cause == f.Cause && k.Fix == f.Fix && k.Call == ""
+		})
+		if i < 0 || f.Edit == nil || f.Call != "" {
+			kept = append(kept, f)
+			continue
+		}
+		k := &kept[i]
+		k.Count, k.Edit = k.Count+f.Count, cmp.Or(k.Edit, f.Edit)
+		k.Also = slices.Concat(k.Also, []finding.Place{{File: f.File, Line: f.Line, Hook: f.Hook}}, f.Also)
+	}
+	return kept
 }
