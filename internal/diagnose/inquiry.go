@@ -25,6 +25,7 @@ type Inquiry struct {
 
 	selection Selection
 	exam      Exam
+	loops     map[[2]string]finding.Finding // by event and command, as all the recorded calls show them
 }
 
 // A Rerun is a call that has been run again.
@@ -48,13 +49,17 @@ const (
 
 // Inquire reads the selection. With every, it chooses all of its calls.
 func (s Selection) Inquire(every bool) (*Inquiry, error) {
-	q := &Inquiry{selection: s}
+	q := &Inquiry{selection: s, loops: map[[2]string]finding.Finding{}}
 	byHook := map[[2]string][]*Analysis{}
 	kinds := map[*Analysis]string{}
 	err := s.Each(func(a *Analysis) error {
 		q.Calls++
-		q.exam.history.Examine(a.forRules(q.disk()))
 		key := [2]string{a.Event, a.Command.String()}
+		for _, f := range q.exam.history.Examine(a.forRules(q.disk())) {
+			if f.Rule == rules.StopLoop && f.Serious() {
+				q.loops[key] = f
+			}
+		}
 		kinds[a] = kindOf(a)
 		byHook[key] = append(byHook[key], a)
 		calls := byHook[key]
@@ -124,6 +129,9 @@ func (q *Inquiry) Findings(reruns []*Rerun) []finding.Finding {
 		}
 		c.Idle = !acted[key(c)]
 		for _, f := range seen.Examine(c) {
+			if loop, ok := q.loops[key(c)]; ok && f.Rule == rules.StopLoop {
+				f.Severity, f.Consequence, f.Cause = loop.Severity, loop.Consequence, loop.Cause
+			}
 			if r := reruns[i]; r.Differs && !r.Recorded.Verdict.Failed() && r.Recorded.forRules(q.disk()).ChangedScript() == "" && r.Command.String() == r.Recorded.Command.String() {
 				f.Severity = finding.Note
 				f.Evidence = append(f.Evidence, finding.Remark("the recorded call ended otherwise, so this may come from what has changed around the hook since"))

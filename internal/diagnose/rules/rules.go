@@ -109,7 +109,7 @@ func all() []rule {
 		{id: "two-verdicts", call: twoVerdicts},
 		{id: "hook-recursion", call: hookRecursion{}.inCall, hook: hookRecursion{}.inHook},
 		{id: "slow-hook", calls: slowHook},
-		{id: "stop-loop", call: stopLoop},
+		{id: StopLoop, call: stopLoop},
 		{id: "stdin-unread", call: stdinUnread},
 		{id: "background-child", call: backgroundChild},
 		{id: "near-timeout", call: nearTimeout},

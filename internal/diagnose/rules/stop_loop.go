@@ -7,6 +7,9 @@ import (
 	"hookcap/internal/verdict"
 )
 
+// StopLoop is the id of a rule that counts calls, which a sample of them cannot do.
+const StopLoop = "stop-loop"
+
 // loopLength is the number of blocks in a row that is no longer a second try.
 const loopLength = 3
 
