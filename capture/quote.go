@@ -2,6 +2,7 @@ package capture
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -41,14 +42,17 @@ func plainPrefix(text []byte) int {
 	i := 0
 	for i < len(text) {
 		if i+8 <= len(text) {
-			switch word := binary.LittleEndian.Uint64(text[i:]); {
-			case twoCJK(word):
+			word := binary.LittleEndian.Uint64(text[i:])
+			if twoCJK(word) {
 				i += 6
 				continue
-			case plainASCII(word):
+			}
+			marks := notPlainASCII(word)
+			if marks == 0 {
 				i += 8
 				continue
 			}
+			i += bits.TrailingZeros64(marks) / 8
 		}
 		if b := text[i]; b < utf8.RuneSelf {
 			if b < ' ' || b == '"' || b == '\\' {
@@ -73,9 +77,9 @@ func twoCJK(word uint64) bool {
 	return word&0xc0c0f0_c0c0f0 == 0x8080e0_8080e0 && (1<<(word&0xf)|1<<(word>>24&0xf))&awkwardLeads == 0
 }
 
-// plainASCII reports whether all eight bytes are ASCII that needs no escape. A byte
-// that is too low, or that the XOR makes zero, borrows and so sets its top bit.
-func plainASCII(word uint64) bool {
+// notPlainASCII sets the top bit of the first byte that needs an escape or is not ASCII, and
+// of none before it. A byte that is too low, or that the XOR makes zero, borrows and so sets it.
+func notPlainASCII(word uint64) uint64 {
 	const ones = 0x0101010101010101
-	return (word|(word-ones*' ')|((word^ones*'"')-ones)|((word^ones*'\\')-ones))&(ones*0x80) == 0
+	return (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & (ones * 0x80)
 }

@@ -23,7 +23,7 @@ const FormatVersion = 1
 
 const (
 	chunkSize = 16 << 10  // bytes of a stream on one line
-	bulkLines = 160 << 10 // room for the lines of a long stream between flushes
+	bulkLines = 256 << 10 // room for the lines of a long stream between flushes
 )
 
 // A Writer writes calls in the log format. It collects whole lines and hands
@@ -242,7 +242,8 @@ func nonASCII(c *Call) (count int) {
 // Chunk writes the bytes found at an offset of one of c's streams.
 func (w *Writer) Chunk(c *Call, stream StreamName, offset int64, data []byte) {
 	if len(data) >= chunkSize && w.lines.Cap() < bulkLines {
-		w.lines.Grow(bulkLines) // growing by steps would touch twice the memory
+		// Growing by steps, or with Grow, which clears, would touch more pages than the lines need.
+		w.lines.Buffer = *bytes.NewBuffer(append(make([]byte, 0, bulkLines), w.lines.Bytes()...))
 	}
 	for len(data) > 0 {
 		n := min(len(data), chunkSize)
