@@ -53,7 +53,7 @@ func BenchmarkCall(b *testing.B) {
 		b.Fatalf("%v: %s", err, out)
 	}
 	floor = install(b, box, floor)
-	hook, here := []string{"/bin/sh", "-c", hookText}, sandbox.Repo(b, "internal", "bench", "testdata")
+	hook, here := []string{"/bin/sh", "-c", hookText}, sandbox.Repo(b, "internal", "testkit", "bench", "testdata")
 	for _, size := range []int{1 << 10, 1 << 20} {
 		stdin := japanesePayload(size)
 		race(b, box, fmt.Sprintf("One call with %d KiB of Japanese text", size>>10), "floor", 301,

@@ -90,25 +90,32 @@ func BenchmarkList(b *testing.B) {
 		runner{name: "list, a tenth of the calls", argv: discarding(hookcap, "list", small)},
 		runner{name: "jq -c .", argv: discarding(append([]string{sandbox.Need(b, "jq"), "-c", "."}, parts...)...)})
 
-	// A child's own ru_maxrss would start from this large process's.
-	peak := box.Run(box.Command(sandbox.Need(b, "time"), "-f", "%M", hookcap, "list", large)).Want(b, 0)
-	fmt.Printf("  list printed %d lines; peak memory in KiB: %s", strings.Count(peak.Stdout, "\n"), peak.Stderr)
-
 	race(b, box, "Showing the latest call", "of 10,000", 101,
 		runner{name: "of 10,000", argv: []string{hookcap, "show", small}},
 		runner{name: "of 100,000", argv: []string{hookcap, "show", large}})
 }
 
-func BenchmarkExport(b *testing.B) {
+// weigh prints what each command takes for a log, and for one ten times as long.
+// It asks GNU time, because a child's own ru_maxrss would start from this large process's.
+func weigh(b *testing.B, status int, commands ...string) {
+	b.Helper()
 	box, hookcap := sandbox.New(b), sandbox.Binary(b)
 	for _, count := range []int{10_000, 100_000} {
 		log := realisticLog(b, box, count)
-		for _, args := range [][]string{{"export", "-o", "all.log"}, {"export", "-o", "all.md"}, {"replay", "--dry-run"}} {
-			cmd := box.Command(sandbox.Need(b, "time"), slices.Concat([]string{"-f", "%e s, %U s of CPU, %M KiB", hookcap}, args, []string{log})...)
-			lines := strings.Split(strings.TrimSpace(box.Run(cmd).Want(b, 0).Stderr), "\n")
-			fmt.Printf("  %d calls, %s: %s\n", count, strings.Join(args, " "), lines[len(lines)-1])
+		for _, command := range commands {
+			args := slices.Concat([]string{"-f", "%e s, %U s of CPU, %M KiB", hookcap}, strings.Fields(command), []string{log})
+			result := box.Run(box.Command(sandbox.Need(b, "time"), args...)).Want(b, status)
+			fmt.Printf("  %d calls, %s: %s\n", count, command, phrase.LastLine(result.Stderr))
 		}
 	}
+}
+
+func BenchmarkRead(b *testing.B) { weigh(b, 0, "list", "list --actions") }
+
+func BenchmarkDoctor(b *testing.B) { weigh(b, 1, "doctor") }
+
+func BenchmarkExport(b *testing.B) {
+	weigh(b, 0, "export -o all.log", "export -o all.md", "replay --dry-run")
 }
 
 func BenchmarkView(b *testing.B) {

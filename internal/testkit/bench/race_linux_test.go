@@ -22,22 +22,35 @@ type runner struct {
 	stdin []byte
 }
 
-// race runs the commands in shuffled turns, so that a change of load hits all
-// alike, and prints each one's median beside that of the runner named base.
+// race runs the commands in shuffled turns, so that a change of load hits all alike, and
+// prints each one's medians beside those of the runner named base. On a busy machine
+// the CPU time, which includes the children's, is the steadier of the two.
 func race(b *testing.B, box *sandbox.Box, title, base string, rounds int, runners ...runner) {
 	b.Helper()
-	times, random := map[string][]time.Duration{}, rand.New(rand.NewPCG(1, 2))
+	wall, cpu, random := samples{}, samples{}, rand.New(rand.NewPCG(1, 2))
 	for range rounds {
 		for _, i := range random.Perm(len(runners)) {
 			r := runners[i]
-			times[r.name] = append(times[r.name], timeOnSockets(b, box.Command(r.argv[0], r.argv[1:]...), r.stdin))
+			cmd := box.Command(r.argv[0], r.argv[1:]...)
+			wall[r.name] = append(wall[r.name], timeOnSockets(b, cmd, r.stdin))
+			cpu[r.name] = append(cpu[r.name], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
 	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(times[name]))[rounds/2].Seconds() * 1000 }
-	fmt.Printf("\n%s (medians of %d)\n", title, rounds)
+	fmt.Printf("\n%s (medians of %d; ratios to %q)\n", title, rounds, base)
 	for _, r := range runners {
-		fmt.Printf("  %-28s %10.2f ms  %6.2f x %s\n", r.name, median(r.name), median(r.name)/median(base), base)
+		fmt.Printf("  %-28s wall %s   CPU %s\n", r.name, wall.beside(r.name, base), cpu.beside(r.name, base))
 	}
+}
+
+// samples holds the times of each runner, by name.
+type samples map[string][]time.Duration
+
+func (s samples) median(name string) float64 {
+	return slices.Sorted(slices.Values(s[name]))[len(s[name])/2].Seconds() * 1000
+}
+
+func (s samples) beside(name, base string) string {
+	return fmt.Sprintf("%9.2f ms %6.2f x", s.median(name), s.median(name)/s.median(base))
 }
 
 // timeOnSockets runs a command as Claude Code does: until it has exited and its outputs have ended.
