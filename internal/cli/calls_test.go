@@ -168,7 +168,7 @@ func TestDamagedFileStillOpens(t *testing.T) {
 	}
 	mute := madeCall("a", 0, "guard.py", toolPayload("Bash", "1"), 0)
 	mute.Stdout.Size = 90
-	box.Hookcap("list", box.Write("report.log", logText(t, mute))).Want(t, 0, "output cut")
+	box.Hookcap("list", box.Write("report.log", logText(t, mute))).Want(t, 0, "lines missing")
 	if ids := listedIDs(sandbox.Rows[listed](t, box.Feed(log, "list", "--json", "--last", "1", "-").Stdout)); ids != "b2" {
 		t.Errorf("from stdin: %q", ids)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hookcap/internal/jsonstr"
+	"hookcap/internal/lazy"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -206,6 +207,8 @@ func (j *scanner) value(s sheet) {
 		if s.maskedBytes() == 0 {
 			j.tools[text] = true
 		}
+	case j.isListed("measures") && moment.In(string(s.src[:min(len(s.src), 40)])):
+		s.mark(fixed)
 	case kept || !j.nested(s):
 		j.text(s, j.field(), styleOf(member), kept)
 	}
@@ -277,3 +280,6 @@ func unitFiller(unit rune) string {
 	}
 	return "4e00"
 }
+
+// moment is a time as agents write it. The call has its own time anyway.
+const moment lazy.Pattern = `^\d{4}-\d\d-\d\dT[\d:.]{8,15}Z$`

@@ -104,7 +104,8 @@ func TestMessagesAndCommands(t *testing.T) {
 
 func TestRealPayloadsKeepTheirShape(t *testing.T) {
 	files, _ := filepath.Glob(sandbox.Repo(t, "testdata", "hosts", "*", "payloads", "*.json"))
-	if len(files) == 0 {
+	deeper, _ := filepath.Glob(sandbox.Repo(t, "testdata", "hosts", "*", "payloads", "*", "*.json"))
+	if files = append(files, deeper...); len(deeper) == 0 {
 		t.Fatal("no payloads")
 	}
 	for _, file := range files {
@@ -114,13 +115,13 @@ func TestRealPayloadsKeepTheirShape(t *testing.T) {
 		}
 		masked := []byte(maskStdin(string(payload)))
 		was, is := agents.Sender(payload).Payload(payload), agents.Sender(masked).Payload(masked)
-		if !jsontext.Value(masked).IsValid() || is.Event() != was.Event() || is.Tool() != was.Tool() || agents.Sender(masked) != agents.Sender(payload) {
+		if !jsontext.Value(masked).IsValid() || is.Event() != was.Event() || is.Tool() != was.Tool() || is.Get(is.Fields.Time) != was.Get(was.Fields.Time) || agents.Sender(masked) != agents.Sender(payload) {
 			t.Errorf("%s became %s", file, masked)
 		}
 		before, after := jsontext.NewDecoder(strings.NewReader(string(payload))), jsontext.NewDecoder(strings.NewReader(string(masked)))
 		for _, err := before.ReadToken(); err == nil; _, err = before.ReadToken() {
 			_, _ = after.ReadToken() // it is valid
-			if path := before.StackPointer(); (before.StackDepth() == 1 || path.Parent() == "/tool_input" && !strings.Contains(file, "mcp__")) && path != after.StackPointer() {
+			if path := before.StackPointer(); (before.StackDepth() == 1 || string(path.Parent()) == "/"+was.Fields.Input && !strings.Contains(file, "mcp_")) && path != after.StackPointer() {
 				t.Errorf("%s: the agent's own member %s is masked", filepath.Base(file), path)
 			}
 		}

@@ -60,23 +60,37 @@ var vocabulary = sync.OnceValue(func() *known {
 	for _, a := range agents.All() {
 		h := a.Facts()
 		k.add("choices", h.Name)
-		k.add("names", h.Fields.Event)
-		k.add("names", h.Fields.Tool)
 		k.addMembers(h.Output)
 		for _, event := range h.Events {
-			k.add("choices", event.Name)
-			k.add("messages", event.Name)
-			k.addMembers(event.Specific)
-		}
-		for _, tool := range h.Tools {
-			for _, name := range append([]string{tool.Name}, tool.Aliases...) {
-				k.add("choices", name)
-			}
-			k.addMembers(tool.Input)
+			k.addEvent(h.On(event.Name), event)
 		}
 	}
 	return k
 })
+
+// addEvent adds the names in an event's payload and in its answer.
+func (k *known) addEvent(h *agent.Facts, event agent.Event) {
+	k.add("choices", event.Name)
+	k.add("messages", event.Name)
+	k.addMembers(event.Output)
+	k.addMembers(event.Specific)
+	for _, place := range [][2]string{{"names", h.Fields.Event}, {"names", h.Fields.Tool}, {"measures", h.Fields.Time}} {
+		if place[1] != "" {
+			k.add(place[0], place[1])
+		}
+	}
+	for _, path := range slices.Concat(h.Fields.Top(), h.Fields.Files, h.Fields.Texts) {
+		for name := range strings.SplitSeq(path, ".") {
+			k.add("keys", name)
+		}
+	}
+	for _, tool := range h.Tools {
+		for _, name := range append([]string{tool.Name}, tool.Aliases...) {
+			k.add("choices", name)
+		}
+		k.addMembers(tool.Input)
+	}
+}
 
 func (k *known) add(section, entry string) {
 	switch section {

@@ -14,6 +14,7 @@ import (
 // whole entry, and a mention of $input would make PowerShell take stdin from hookcap.
 const (
 	psStart = "try { "
+	psThrow = ") { throw }; "
 	// psVia tells wrap how this PowerShell was started, so that the hook gets the same program, the
 	// same flags and whatever the agent has put around the entry.
 	psVia = " --via-line ([Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes(" +
@@ -34,9 +35,16 @@ func (p Proxy) powerShell(e Entry) string {
 	if mentionsInput(e.Command) {
 		feed = psFeed
 	}
+	var spare []string
+	for _, guest := range p.Guests {
+		spare = append(spare, "$env:"+guest)
+	}
+	if !p.Windows { // PowerShell would hand a file that cannot be run to the desktop, to open it
+		spare = append(spare, "[IO.FileInfo]::new("+shell.QuotePowerShell(p.Binary)+").UnixFileMode -match '^(?!.*Execute).'")
+	}
 	start := psStart
-	if len(p.Guests) > 0 {
-		start += "if ($env:" + strings.Join(p.Guests, " -or $env:") + ") { throw }; "
+	if spare != nil {
+		start += "if (" + strings.Join(spare, " -or ") + psThrow
 	}
 	return start + "& " + shell.QuotePowerShell(p.Binary) + " " + p.shellWords(e, true, shell.QuotePowerShell, psVia) +
 		psExit + feed + psRun + shell.QuotePowerShell(e.Command) + psEnd
@@ -77,7 +85,7 @@ func CutPowerShell(text string) (r Running, found bool) {
 	s := scanner{rest: text, failed: start < 0}
 	s.expect(psStart)
 	if strings.HasPrefix(s.rest, "if (") {
-		_, s.rest, _ = strings.Cut(s.rest, "; ")
+		_, s.rest, _ = strings.Cut(s.rest, psThrow)
 	}
 	s.expect("& ")
 	r.binary = s.powerShellWord()
