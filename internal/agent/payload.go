@@ -1,9 +1,12 @@
 package agent
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
+
+	"hookcap/internal/settings"
 
 	"github.com/tidwall/gjson"
 )
@@ -51,15 +54,18 @@ type Payload struct {
 	ImpliedEvent, ImpliedTool string
 }
 
+// JSON returns the payload without the byte order marks that some agents put before it.
+func (p Payload) JSON() []byte { return bytes.TrimLeft(p.Raw, settings.UTF8BOM) }
+
 // Get returns the value at a dotted path as text, or "".
 func (p Payload) Get(path string) string {
 	if path == "" {
 		return ""
 	}
-	value := gjson.GetBytes(p.Raw, path)
+	value := gjson.GetBytes(p.JSON(), path)
 	// Some agents send a tool's input as JSON inside a string.
 	if outer, inner, nested := strings.Cut(path, "."); !value.Exists() && nested && outer == p.Fields.Input {
-		value = gjson.Get(gjson.GetBytes(p.Raw, outer).Str, inner)
+		value = gjson.Get(gjson.GetBytes(p.JSON(), outer).Str, inner)
 	}
 	return value.String()
 }
@@ -90,7 +96,7 @@ func (p Payload) Subject() string {
 }
 
 // Has reports whether there is a value at a dotted path.
-func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.Raw, path).Exists() }
+func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.JSON(), path).Exists() }
 
 // Continuing reports whether the agent is only still working because a stop was held back.
 func (p Payload) Continuing() bool {

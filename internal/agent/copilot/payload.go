@@ -38,7 +38,7 @@ var snakeFields = agent.Fields{
 }
 
 func (client) Payload(stdin []byte) agent.Payload {
-	if head := gjson.ParseBytes(common.Head(stdin)); !head.Get(fields.Session).Exists() && head.Get(snakeFields.Event).Exists() {
+	if head := (agent.Payload{Raw: common.Head(stdin)}); !head.Has(fields.Session) && head.Has(snakeFields.Event) {
 		return agent.Payload{Raw: stdin, Fields: &snakeFields}
 	}
 	event := eventByShape(stdin)
@@ -48,7 +48,7 @@ func (client) Payload(stdin []byte) agent.Payload {
 // eventByShape tells the event of a payload in the first dialect, which names none. Of one that is cut it may not tell.
 func eventByShape(stdin []byte) string {
 	has := map[string]bool{}
-	gjson.ParseBytes(stdin).ForEach(func(key, _ gjson.Result) bool {
+	gjson.ParseBytes(agent.Payload{Raw: stdin}.JSON()).ForEach(func(key, _ gjson.Result) bool {
 		has[key.Str] = true
 		return true
 	})
@@ -73,7 +73,7 @@ func eventByShape(stdin []byte) string {
 
 // Each of its payloads has a timestamp, and it alone puts the event's name first.
 func (client) Sent(stdin []byte) agent.Answer {
-	head := gjson.ParseBytes(common.Head(stdin))
+	head := gjson.ParseBytes(agent.Payload{Raw: common.Head(stdin)}.JSON())
 	first := head.Get("@keys.0").Str
 	if head.Get("timestamp").Exists() && (head.Get(fields.Session).Exists() || first == snakeFields.Event && head.Get(snakeFields.Session).Exists()) ||
 		head.Get(fields.Tool).Exists() && head.Get(fields.Input).Exists() {

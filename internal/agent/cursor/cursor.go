@@ -6,8 +6,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
 	"hookcap/internal/home"
@@ -59,12 +57,12 @@ var others = []string{
 func (client) Facts() *agent.Facts { return &facts }
 
 func (client) Payload(stdin []byte) agent.Payload {
-	event, _ := facts.Event(gjson.GetBytes(stdin, fields.Event).Str)
+	event, _ := facts.Event(agent.Payload{Raw: stdin, Fields: &fields}.Event())
 	return agent.Payload{Raw: stdin, Fields: facts.On(event.Name).Fields, ImpliedTool: event.Tool}
 }
 
 func (client) Sent(stdin []byte) agent.Answer {
-	if head := common.Head(stdin); gjson.GetBytes(head, fields.Session).Exists() || gjson.GetBytes(head, "cursor_version").Exists() {
+	if head := (agent.Payload{Raw: common.Head(stdin)}); head.Has(fields.Session) || head.Has("cursor_version") {
 		return agent.Yes
 	}
 	return agent.No

@@ -39,6 +39,6 @@ const (
 
 // Portable reports whether a command line is so plain that sh, bash and zsh all do the same with it.
 func Portable(command string) bool {
-	bare := quotedText.Regexp().ReplaceAllString(command, "x")
+	bare := quotedText.Regexp().ReplaceAllString(command, "/")
 	return plainLine.In(bare) && !shellWord.In(strings.TrimSpace(bare))
 }
