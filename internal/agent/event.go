@@ -45,7 +45,7 @@ type Event struct {
 	// "no such file" is not an objection.
 	SparesMissingScript bool
 
-	// Refusal is the JSON with which a hook objects, where exit 2 does not do that.
+	// Refusal is the JSON with which a hook objects, where exit 2 does not do that, or loses the reason.
 	Refusal string
 
 	Halt  Halt  // what {"continue":false} does
@@ -78,6 +78,9 @@ const (
 	ToolName
 	FileName // the last part of a path
 )
+
+// DoesTheWork reports whether the event's hooks do a step in the agent's place, such as making a worktree.
+func (e Event) DoesTheWork() bool { return e.FailureBlocks && e.Gate == verdict.GateStep }
 
 // AboutTool reports whether the event concerns one tool call.
 func (e Event) AboutTool() bool { return e.Tests == ToolName }

@@ -48,10 +48,19 @@ except KeyError:
 			b.Hookcap("list", "--actions").Want(t, 0, "echo fine", "blocked")
 			b.Hookcap("show").Want(t, 0, "was blocked", c.file, c.host)
 			b.Hookcap("replay").Want(t, 0, "2 same")
-			b.Hookcap("doctor").Want(t, 0)
-			b.Hookcap("why", "--last", "1").Want(t, 0, "guard.py:8")
-			b.Hookcap("probe").Want(t, 0, "guard.py")
-			b.Hookcap("shrink", "--last", "1").Want(t, 0, "refuse")
+			faults := 0
+			if !session.Reached("not that") {
+				faults = 1
+				b.Hookcap("doctor").Want(t, 1, "the reason went to stderr", "permissionDecisionReason", "1 warning")
+			} else {
+				b.Hookcap("doctor").Want(t, 0)
+			}
+			b.Hookcap("why", "--last", "1").Want(t, faults, "guard.py:8")
+			if probed := b.Hookcap("probe", "--yes"); probed.Code > 1 || !strings.Contains(probed.Stdout, "guard.py") {
+				t.Errorf("probe gave %+v", probed)
+			}
+			b.Hookcap("shrink", "--last", "1", "-o", "small.log").Want(t, 0)
+			b.Hookcap("show", "small.log").Want(t, 0, "refuse", "was blocked")
 			b.Hookcap("export", "--last", "1", "--keep", "refuse", "--verify", "-o", "report.bin").Want(t, 0, "Verified")
 			if report := b.Read("report.bin"); strings.Contains(report, "secret-word") {
 				t.Errorf("the export has the command: %s", report)

@@ -17,6 +17,7 @@ const (
 var events = withCapitals([]agent.Event{
 	{
 		Name: "preToolUse", Subject: "toolName", Tests: agent.ToolName, Gate: verdict.GateTool, Exit2Blocks: true, FailureBlocks: true,
+		Refusal: `{"permissionDecision":"deny","permissionDecisionReason":"why"}`,
 		Output: []agent.Member{
 			{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}}, {Name: "permissionDecisionReason", Type: agent.String},
 			{Name: "modifiedArgs", Type: agent.Any}, context,

@@ -47,7 +47,9 @@ func (u unheardText) inCall(r *run) []finding.Finding {
 // noReason is for a block that leaves the model guessing.
 func (unheardText) noReason(r *run) []finding.Finding {
 	f := note("the model was not told why it was blocked, and may try again", "the hook gave no reason", "print the reason on stderr before exit 2")
-	if !r.exited(2) {
+	if r.event.Refusal != "" {
+		f.Fix = "exit 0 and print " + r.event.Refusal
+	} else if !r.exited(2) {
 		f.Fix = `give the reason in the answer: "permissionDecisionReason" beside "permissionDecision", or "reason" beside "decision"`
 	}
 	if unheard := r.verdict.Unheard; len(unheard) > 0 && !gjson.Valid(unheard[0].Text) || r.verdict.ToUser != "" {

@@ -21,7 +21,6 @@ import (
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/fire"
 	"hookcap/internal/trial/probe"
-	"hookcap/internal/verdict"
 )
 
 // trials are the runs that prove a fix.
@@ -94,7 +93,7 @@ func (m *Mender) aim(f *Fix) {
 			}
 			f.hooks[f.names.of(h)] = true
 			selector := planner.Selector(c.Agent, h.Event, h.Matcher, h.If)
-			if !h.IsCommand() || selector.Event.FailureBlocks && selector.Event.Gate == verdict.GateStep || h.Off == settings.NoSuchEvent { // the second kind makes and removes worktrees
+			if !h.IsCommand() || selector.Event.DoesTheWork() || h.Off == settings.NoSuchEvent {
 				continue
 			}
 			for _, a := range append(m.callsFor(planner, selector, f.names.of(h)), samplesFor(selector)...) {

@@ -67,7 +67,7 @@ func Plan(jobs *trial.Planner, calls diagnose.Selection) ([]*Hook, error) {
 		if len(p.Program) == 0 && !strings.Contains(c.command, p.filter.Hook) {
 			continue
 		}
-		if c.Event.FailureBlocks && p.filter.Event == "" && len(p.Program) == 0 && p.ownLog {
+		if c.Event.DoesTheWork() && p.filter.Event == "" && len(p.Program) == 0 && p.ownLog {
 			p.Note(fmt.Sprintf("%s hooks change worktrees, so they are probed only with --event %[1]s", c.Event.Name))
 			continue
 		}
@@ -109,7 +109,7 @@ func (p *planner) addConfigured() {
 			case !p.ownLog:
 			case !probed:
 				p.Note(fmt.Sprintf("%s is not probed: %s; see hookcap doctor", at, entry.Off))
-			case !entry.Live():
+			case !entry.Live() && !entry.Distrust.Asks:
 				p.Note(fmt.Sprintf("%s is probed, though %s does not run it: %s", at, h.Facts().Title, entry.Off))
 			}
 		}
