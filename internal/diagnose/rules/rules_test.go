@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"hookcap/capture"
+	"hookcap/internal/export/mask"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -33,6 +35,26 @@ func TestEachWordingIsTheFirstToFitItsExample(t *testing.T) {
 		// A dollar sign that is not doubled leaves a gap.
 		if filled := w.cause + "|" + w.fix; strings.Contains(" "+filled, "  ") || strings.Contains(filled, `""`) {
 			t.Errorf("%q gives %q", example, filled)
+		}
+	}
+}
+
+func TestEachWordingSurvivesMasking(t *testing.T) {
+	text, err := os.ReadFile("testdata/wordings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		// The vocabulary cannot spell an @, and the second wording is the tracer's own, so no capture has it.
+		if strings.Contains(line, "[@]") || strings.Contains(line, "// replaced it") {
+			continue
+		}
+		example := strings.ReplaceAll(line, "⏎", "\n")
+		call := &capture.Call{Stderr: capture.Stream{Data: []byte(example), Size: int64(len(example))}}
+		masked := string(mask.New().Call(call).Stderr.Data)
+		want, _ := wordingOf(example)
+		if got, _ := wordingOf(masked); got.pattern != want.pattern {
+			t.Errorf("%q is exported as %q; add its wording to mask/vocabulary.txt", example, masked)
 		}
 	}
 }
