@@ -58,13 +58,13 @@ func (a client) Launch(l *agent.Launch) error {
 	}
 	if from == nil {
 		l.Env = []string{prefixVar + "=" + shim}
-		return common.ObserveByPlugin(l, a, config)
+		return common.ObserveByPlugin(l, a, config, true)
 	}
 	// --settings outranks the user's files. Only the last such flag counts, so this one includes the user's own.
 	value, err := withPrefix(project, loaded.flags, shim)
 	given, _ := args.Last("--settings")
 	l.Args = slices.Concat(l.Args[:given.Start], []string{"--settings", value}, l.Args[given.End:])
-	return cmp.Or(err, common.ObserveByPlugin(l, a, config))
+	return cmp.Or(err, common.ObserveByPlugin(l, a, config, true))
 }
 
 // installShim passes on the arguments without which a call could not find its hook's entry.

@@ -4,24 +4,36 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/settings"
 )
 
-// ObserveByPlugin gives a launch a plugin whose hooks do nothing, if it is to observe. It leaves the user's own flags as they are.
-func ObserveByPlugin(l *agent.Launch, a agent.Agent, c *settings.Config) error {
+// ObserveByPlugin gives a launch a plugin whose hooks do nothing, if it is to observe. It leaves the user's own flags as
+// they are. With apart, each event has a file of its own, for an agent that drops a file over an event that it lacks.
+func ObserveByPlugin(l *agent.Launch, a agent.Agent, c *settings.Config, apart bool) error {
 	events := l.Unseen(a, c)
 	if events == nil {
 		return nil
 	}
-	hooks := []byte(agent.ObserverFile(events))
-	sum := sha256.Sum256(hooks)
-	dir := filepath.Join(c.Project.State, "shim", fmt.Sprintf("observe-%x", sum[:6]))
-	l.Args = append([]string{"--plugin-dir=" + dir}, l.Args...)
-	if err := files.WriteOwn(filepath.Join(dir, SharedFolder+"-plugin", "plugin.json"), []byte(`{"name": "hookcap-observer"}`), 0o600); err != nil {
-		return err
+	const name = `"name": "hookcap-observer"`
+	manifest := filepath.Join(SharedFolder+"-plugin", "plugin.json")
+	contents := map[string]string{manifest: "{" + name + "}", "hooks.json": agent.ObserverFile(events)}
+	if apart {
+		contents = map[string]string{manifest: "{" + name + `, "hooks": ["./` + strings.Join(events, `.json", "./`) + `.json"]}`}
+		for _, event := range events {
+			contents[event+".json"] = agent.ObserverFile([]string{event})
+		}
 	}
-	return files.WriteOwn(filepath.Join(dir, "hooks", "hooks.json"), hooks, 0o600)
+	sum := sha256.Sum256([]byte(a.Facts().Name + strings.Join(events, " ")))
+	dir := filepath.Join(c.Project.State, "shim", fmt.Sprintf("observe-%x", sum[:6]))
+	for path, content := range contents {
+		if err := files.WriteOwn(filepath.Join(dir, path), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	l.Args = append([]string{"--plugin-dir=" + dir}, l.Args...)
+	return nil
 }

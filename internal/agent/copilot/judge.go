@@ -33,8 +33,8 @@ func (j *judge) decide() {
 	}
 	out := j.ReadText(j.withoutProgress(string(j.Call.Stdout.Data)), j.Call.Stdout.Whole())
 	j.apply(out.Answer)
-	if j.Exited(2) && j.Event.Gate == verdict.GateTool && out.Answer.Get("permissionDecision").Str != "deny" {
-		j.Reason = j.Specific(out.Answer, "permissionDecisionReason").Str // its own words replace the flat ones
+	if j.Exited(2) && j.Specific(out.Answer, "permissionDecision").Given() {
+		j.Reason = "" // its own words replace the hook's
 	}
 	switch {
 	case !j.Exited(2) || j.Effect == verdict.Block:
@@ -99,7 +99,7 @@ func (j *judge) apply(answer common.Value) {
 	if encoded, err := j.Parse(input.Str); err == nil {
 		input = encoded
 	}
-	if input.Given() {
+	if input.Exists() {
 		j.ReplaceInput(path, input)
 	}
 }

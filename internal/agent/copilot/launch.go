@@ -56,7 +56,7 @@ func (a client) Launch(l *agent.Launch) error {
 	if l.Unread = config.Unread; obstacle != "" {
 		return nil
 	}
-	return common.ObserveByPlugin(l, a, config)
+	return common.ObserveByPlugin(l, a, config, false)
 }
 
 const byHand = "; put `hookcap wrap --host copilot --` before the command"

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
@@ -63,7 +64,9 @@ func TestCaptureOnWindowsReplayOnLinux(t *testing.T) {
 }
 
 func TestDemoOnWindows(t *testing.T) {
-	windowsWith(t, 932).Hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
+	windows := windowsWith(t, 932)
+	windows.Limit = 10 * time.Minute // its fixes start Python dozens of times
+	windows.Hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
 }
 
 // The emulation on Linux must do what real Windows CPython does, for every reproducer.
