@@ -74,10 +74,10 @@ type way struct {
 	stdout, stderr string
 }
 
-const (
-	saysSomething lazy.Pattern = `>&2|std(?:err|out)|\b(?:echo|printf?|puts|warn|console\.|logg(?:er|ing)|Write-)|\|\|\s*exit 2`
-	isValue                    = `\\?["']?\s*(?:[:=]|=>)\s*\\?["']?`
-)
+const saysSomething lazy.Pattern = `>&2|std(?:err|out)|\b(?:echo|printf?|puts|warn|console\.|logg(?:er|ing)|Write-)|\|\|\s*exit 2`
+
+// isValue is what stands between a key and its value in most languages.
+const isValue = `\\?["']?\s*(?:[:=]|=>)\s*\\?["']?`
 
 func ways(event string) []way {
 	return []way{
