@@ -23,7 +23,8 @@ type Spec struct {
 	Files [3]*os.File // stdin, stdout and stderr
 	Bond  Bond
 
-	line string // on Windows, a command line that is not to be made from Args
+	// line is, on Windows, a command line that is not to be made from Args.
+	line string //nolint:unused // only Windows reads it
 }
 
 // A Bond is how a process's life relates to ours.

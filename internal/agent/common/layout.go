@@ -67,12 +67,13 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 	list, matcher := group.Get("hooks"), group.Get("matcher")
 	handlers, kept := list.OneOrMany(), false
 	flat := l.Facts.Flat && list == nil
-	if flat {
+	switch {
+	case flat:
 		handlers, kept = []*settings.Node{group}, true
-	} else if list == nil && (group.Get("type") != nil || group.Get("command") != nil) {
+	case list == nil && (group.Get("type") != nil || group.Get("command") != nil):
 		f.Report(settings.NoGroup, min(effect, l.NoGroup), group.At, "", `this hook needs a group around it: {"hooks": [...]}`)
 		handlers = []*settings.Node{group}
-	} else {
+	default:
 		kept = l.Group(f, group, effect)
 	}
 	var hooks []*settings.Hook
