@@ -103,8 +103,8 @@ type Launch struct {
 	// Shim installs a Prefixer's script for that project, and returns its path. The error is a
 	// [phrase.Obstacle] if the agent could not use one.
 	Shim func(c *settings.Config, s Shim) (string, error)
-	// Install writes any other script for that project, in a folder of its own, and returns its path.
-	Install func(name string, script func(Shim) string) (string, error)
+	// Install writes any other script for that project, in a folder of its own, and returns its path, or else why it cannot.
+	Install func(name string, script func(Shim) string) (path, obstacle string)
 
 	Captured int
 	Missed   []Miss

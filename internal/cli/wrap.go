@@ -38,8 +38,7 @@ cannot be recorded the hook still runs. "hookcap on" sets this up for you.`,
 func bindWrap(flags *pflag.FlagSet, o *proxy.Wrap) (relay *bool) {
 	flags.StringVarP(&o.Text, "command", "c", "", "run `TEXT` with the host's shell")
 	flags.StringVar(&o.Log.Path, "log", "", "append to `FILE` (default: the project's log)")
-	flags.StringVar(&o.Agent, "host", "", "the `NAME` of the agent: "+phrase.OneOf(agents.Names())+
-		" (default: told by its variables, or else "+agents.Default().Facts().Name+")")
+	flags.StringVar(&o.Agent, "host", agents.Default().Facts().Name, "the `NAME` of the agent: "+phrase.OneOf(agents.Names()))
 	flags.IntVar(&o.Log.MaxSize, "max-size", logs.DefaultMaxSize, "rotate the log at this many `MB`")
 	flags.IntVar(&o.Log.MaxFiles, "max-files", logs.DefaultMaxFiles, "keep `N` log files, the newest included")
 	flags.StringVar(&o.Shell, "shell", "", "the hook's own shell field, `NAME`: bash or powershell")

@@ -50,7 +50,7 @@ type Wrap struct {
 
 // Run returns the status to exit with, or an error if the request makes no sense.
 func (o *Wrap) Run() (int, error) {
-	a, err := agents.Named(cmp.Or(o.Agent, agents.Caller().Facts().Name))
+	a, err := agents.Named(o.Agent)
 	if err != nil {
 		return 0, err
 	}

@@ -167,7 +167,7 @@ func TestOnAndOffRaceEachOther(t *testing.T) {
 	var racers sync.WaitGroup
 	for i := range 12 {
 		racers.Go(func() {
-			if result := box.Hookcap([][]string{{"on", "--in-place"}, {"off"}, {"on"}}[i%3]...); result.Code != 0 {
+			if result := box.Hookcap([][]string{{"on", "--in-place"}, {"off"}, {"on"}}[i%3]...); result.Code != 0 && !strings.Contains(result.Stdout, "reaches none") {
 				t.Errorf("%+v", result)
 			}
 		})

@@ -75,7 +75,7 @@ func NewRun(a agent.Agent, name string, args []string, observe bool) (*Run, erro
 		return path
 	}
 	r.Shim = func(c *settings.Config, s agent.Shim) (string, error) { return prefixOf(a).launchShim(c, s) }
-	r.Install = func(name string, script func(agent.Shim) string) (string, error) {
+	r.Install = func(name string, script func(agent.Shim) string) (string, string) {
 		return installScript(project, name, script)
 	}
 	if err = launcher.Launch(&r.Launch); err == nil && observe && r.Observed == nil {

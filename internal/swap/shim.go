@@ -37,17 +37,17 @@ func (p *prefixRoute) launchShim(c *settings.Config, s agent.Shim) (path string,
 }
 
 // installScript writes a script that captures the hooks of one launch. Launches that differ do not share a folder.
-func installScript(project home.Project, name string, script func(agent.Shim) string) (string, error) {
+func installScript(project home.Project, name string, script func(agent.Shim) string) (path, obstacle string) {
 	binary, err := lastingBinary()
 	if err != nil {
-		return "", err
+		return "", err.Error()
 	}
 	text := script(agent.Shim{Binary: binary, Log: project.Log()})
-	path := filepath.Join(project.State, "shim", "run-"+shortHash(text), name)
+	path = filepath.Join(project.State, "shim", "run-"+shortHash(text), name)
 	if files.WriteOwn(path, []byte(text), 0o700) != nil || !files.Runnable(path) || strings.ContainsRune(path, filepath.ListSeparator) {
-		return "", phrase.Obstacle{Cause: "hookcap cannot start a script from " + project.State, Remedy: "set HOOKCAP_HOME to another folder"}
+		return "", "hookcap cannot start a script from " + project.State + "; set HOOKCAP_HOME to another folder"
 	}
-	return path, nil
+	return path, ""
 }
 
 func isShim(prefix string) bool { return strings.HasSuffix(prefix, "/"+shimName) }

@@ -5,7 +5,6 @@ package agents
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,16 +75,11 @@ func Of(call *capture.Call) agent.Agent {
 	if err != nil {
 		return newUnknown(call.Host)
 	}
-	// The name is what the hook's entry said, and a guest runs that entry too.
-	guest := find(func(b agent.Agent) bool {
-		return slices.Contains(a.Facts().Guests, b.Facts()) && b.Sent(call.Stdin.Data) == agent.Yes
-	})
-	return cmp.Or(guest, a)
-}
-
-// Caller returns the agent that started this process as a hook, if a variable tells, and else the default.
-func Caller() agent.Agent {
-	return cmp.Or(find(func(a agent.Agent) bool { return os.Getenv(a.Facts().Mark) != "" }), Default())
+	if a != Default() {
+		return a
+	}
+	// That name is also what an entry gives that names none, or that a guest has run.
+	return cmp.Or(find(func(other agent.Agent) bool { return other != a && other.Sent(call.Stdin.Data) == agent.Yes }), a)
 }
 
 // Sender returns the agent that a payload most likely came from, which may be an unknown one.

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"runtime"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
-	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 )
@@ -33,15 +31,12 @@ func (a client) Launch(l *agent.Launch) error {
 		if args.Has("--trust-folder") {
 			start.Args = append(start.Args, "--trust-folder")
 		}
-		path, err := l.Install("startup.bash", func(s agent.Shim) string {
+		var path string
+		path, obstacle = l.Install("startup.bash", func(s agent.Shim) string {
 			s.Launch, s.Earlier = l.Keep(start), os.Getenv(startupVar)
 			return startupScript(s)
 		})
-		if closed, ok := errors.AsType[phrase.Obstacle](err); ok {
-			obstacle = closed.Error()
-		} else if err != nil {
-			return err
-		} else {
+		if obstacle == "" {
 			// bash expands the value.
 			l.Env = []string{startupVar + "=" + strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`").Replace(path)}
 		}

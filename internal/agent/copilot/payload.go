@@ -73,10 +73,9 @@ func eventByShape(stdin []byte) string {
 
 // Each of its payloads has a timestamp, and it alone puts the event's name first.
 func (client) Sent(stdin []byte) agent.Answer {
-	head := gjson.ParseBytes(agent.Payload{Raw: common.Head(stdin)}.JSON())
-	first := head.Get("@keys.0").Str
-	if head.Get("timestamp").Exists() && (head.Get(fields.Session).Exists() || first == snakeFields.Event && head.Get(snakeFields.Session).Exists()) ||
-		head.Get(fields.Tool).Exists() && head.Get(fields.Input).Exists() {
+	head := agent.Payload{Raw: common.Head(stdin)}
+	if head.Has(fields.Input) || head.Has(fields.Time) && (head.Has(fields.Session) || head.Has(snakeFields.Session) &&
+		gjson.GetBytes(head.JSON(), "@keys.0").Str == snakeFields.Event) {
 		return agent.Yes
 	}
 	return agent.No

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,15 +39,12 @@ func (a client) Launch(l *agent.Launch) error {
 	}
 	if obstacle == "" {
 		start := agent.Start{Version: l.Version(), Args: args.Only("-e", "--extensions")}
-		path, err := l.Install("bash", func(s agent.Shim) string {
+		var path string
+		path, obstacle = l.Install("bash", func(s agent.Shim) string {
 			s.Launch = l.Keep(start)
 			return shimScript(s, bash, spared)
 		})
-		if closed, ok := errors.AsType[phrase.Obstacle](err); ok {
-			obstacle = closed.Error()
-		} else if err != nil {
-			return err
-		} else {
+		if obstacle == "" {
 			l.Env = []string{"PATH=" + filepath.Dir(path) + ":" + os.Getenv("PATH")}
 		}
 	}
