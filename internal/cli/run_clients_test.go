@@ -17,6 +17,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/codex"
 	"hookcap/internal/testkit/agenttest"
+	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -192,4 +193,10 @@ func runCalls(t *testing.T, b *sandbox.Box) []*capture.Call {
 		}
 		calls = append(calls, call)
 	}
+}
+
+// runTrust returns the lines of config.toml that trust a PreToolUse hook with no matcher.
+func runTrust(file string, group int, command string) string {
+	key, hash := configs.CodexTrust(file, "PreToolUse", group, command)
+	return fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hash)
 }

@@ -8,15 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"hookcap/internal/testkit/configs"
 	"hookcap/internal/testkit/sandbox"
 )
-
-// runTrust returns the lines of config.toml that trust a PreToolUse hook with no matcher.
-func runTrust(file string, group int, command string) string {
-	key, hash := configs.CodexTrust(file, "PreToolUse", group, command)
-	return fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hash)
-}
 
 // runHooks returns a file with a PreToolUse group for each command.
 func runHooks(commands ...string) string {

@@ -24,7 +24,7 @@ type Spec struct {
 	Bond  Bond
 
 	// line is, on Windows, a command line that is not to be made from Args.
-	line string //nolint:unused // only Windows reads it
+	line string //nolint:unused,nolintlint // only Windows reads it
 }
 
 // A Bond is how a process's life relates to ours.

@@ -2,7 +2,10 @@ package trial
 
 import (
 	"runtime"
+	"slices"
 
+	"hookcap/capture"
+	"hookcap/internal/phrase"
 	"hookcap/internal/world"
 )
 
@@ -27,7 +30,10 @@ func (j Job) Changes() (changes []world.Change) {
 	present := world.Present{Scene: j.Scene(), Moves: j.Moves, Key: j.key, Configured: j.configured, Transcript: transcript}
 	for _, change := range world.Changes(c.Call, present) {
 		// Another command has other programs, as a matter of course.
-		expected := other && (change.What == world.Interpreter || change.What == world.Script && change.How != world.Differs)
+		namesake := c.World != nil && slices.ContainsFunc(c.World.Scripts, func(f capture.File) bool {
+			return phrase.BaseName(f.Path) == phrase.BaseName(change.Name)
+		})
+		expected := other && (change.What == world.Interpreter || change.What == world.Script && (change.How != world.Differs || !namesake))
 		note(!expected, change.What, change.Name, change.How)
 	}
 	return changes
