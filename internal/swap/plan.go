@@ -79,6 +79,10 @@ func (s *survey) prefixFiles() (paths []string) {
 		return nil
 	}
 	_, from := s.currentPrefix()
+	// Older releases do not read another folder's file, and must not get its prefix by way of ours.
+	if from != nil && from.Scope == settings.Local && from.Path != s.prefix.fileIn(s.Project.Dir) && s.prefix.earlier(s.Config) != "" {
+		return []string{from.Path}
+	}
 	hasSettings := func(dir string) bool { return files.Exists(filepath.Dir(s.prefix.fileIn(dir))) }
 	// The file at the top serves every folder, unless that would lose a prefix of the user's own.
 	atTop := s.Project

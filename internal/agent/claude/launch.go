@@ -38,6 +38,9 @@ func (a client) Launch(l *agent.Launch) error {
 	}
 	// The shim goes in even with no hook in sight, because settings load while the agent runs.
 	shim, obstacle := "", prefixObstacle(from, loaded.flags)
+	if from != nil && from.Scope == settings.Local && earlier != "" && filepath.Dir(filepath.Dir(from.Path)) != project.Dir && agent.Older(l.Version(), facts.Version) {
+		obstacle = "it is not known whether this release takes the shell prefix from " + from.Path
+	}
 	plain := &settings.Hook{}
 	if obstacle = cmp.Or(obstacle, a.bypassesPrefix(config, plain)); obstacle == "" {
 		shim, err = installShim(l, config, earlier)

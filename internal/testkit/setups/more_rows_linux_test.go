@@ -18,8 +18,8 @@ func geminiRows() []row {
 	const project, user = ".gemini/settings.json", "~/.gemini/settings.json"
 	guard := func(entry string, more ...string) string { return hookOn("BeforeTool", entry, more...) }
 	return []row{
-		{name: "exit 2", files: configs.Tree{project: guard(command(`[[ a == a ]] && GUARD 2 "$PATH" $GEMINI_PROJECT_DIR 'a\\b'` + world))},
-			env: []string{"GOMEMLIMIT=wrong"}, on: agenttest.Setup{Japanese: true}, blocks: true, outcome: "blocked\n"},
+		{name: "exit 2", files: configs.Tree{project: guard(command(`[[ a == a ]] && GUARD 2 "$PATH" $GEMINI_PROJECT_DIR 'a\\b'`+world) + `, "env": {"GOMEMLIMIT": "wrong"}`)},
+			on: agenttest.Setup{Japanese: true}, blocks: true, outcome: "blocked\n"},
 		{name: "a crash, in the user's file with a comment", files: configs.Tree{user: "// mine\n" + guard(command("GUARD 1"))}, outcome: "hook crashed, the tool RAN\n"},
 		{name: "a silent exit 2", files: configs.Tree{project: guard(command("GUARD 2 2>/dev/null"))}, outcome: "exit 2 ignored"},
 		{name: "a missing program", files: configs.Tree{project: guard(command("GUARD 0 2>/dev/null; ./nothing"))}, blocks: true, outcome: "hook crashed, blocked\n"},
@@ -40,8 +40,8 @@ func copilotRows() []row {
 	const project, user = ".github/hooks/guard.json", "~/.copilot/hooks/guard.json"
 	guard := func(entry string) string { return `{"version": 1, "hooks": {"preToolUse": [{` + entry + `}]}}` }
 	return []row{
-		{name: "exit 2", files: configs.Tree{project: guard(command(`[[ a == a ]] && GUARD 2 'a\\b'`+world) + `, "cwd": ".github", "env": {"PROBE": "own"}`)},
-			env: []string{"GOMEMLIMIT=wrong"}, on: agenttest.Setup{Japanese: true}, blocks: true, outcome: "blocked\n"},
+		{name: "exit 2", files: configs.Tree{project: guard(command(`[[ a == a ]] && GUARD 2 'a\\b'`+world) + `, "cwd": ".github", "env": {"PROBE": "own", "GOMEMLIMIT": "wrong"}`)},
+			on: agenttest.Setup{Japanese: true}, blocks: true, outcome: "blocked\n"},
 		{name: "a crash, in the user's file", files: configs.Tree{user: guard(command("GUARD 1"))}, blocks: true, outcome: "hook crashed, blocked\n"},
 		{name: "a denial in Claude Code's settings", files: configs.Tree{shared: hook(command("GUARD deny PreToolUse"))}, blocks: true},
 		{name: "that denial in the other dialect", files: configs.Tree{project: guard(command("GUARD deny PreToolUse"))}, outcome: "output lost, the tool RAN"},
