@@ -66,7 +66,7 @@ func TestCaptureOnWindowsReplayOnLinux(t *testing.T) {
 func TestDemoOnWindows(t *testing.T) {
 	windows := windowsWith(t, 932)
 	windows.Limit = 10 * time.Minute // its fixes start Python dozens of times
-	windows.Hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "it holds")
+	windows.Hookcap("demo").Want(t, 0, "hook crashed, the tool RAN", "DIFFERS", "1 case: 1 passed")
 }
 
 // The emulation on Linux must do what real Windows CPython does, for every reproducer.
