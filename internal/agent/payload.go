@@ -59,7 +59,7 @@ func (p Payload) JSON() []byte { return bytes.TrimLeft(p.Raw, settings.UTF8BOM) 
 
 // Get returns the value at a dotted path as text, or "".
 func (p Payload) Get(path string) string {
-	if path == "" {
+	if !p.mayHave(path) {
 		return ""
 	}
 	value := gjson.GetBytes(p.JSON(), path)
@@ -68,6 +68,16 @@ func (p Payload) Get(path string) string {
 		value = gjson.Get(gjson.GetBytes(p.JSON(), outer).Str, inner)
 	}
 	return value.String()
+}
+
+// mayHave is a search for a path's names, which is much faster than a parse that finds nothing.
+func (p Payload) mayHave(path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && (!isAlphanumeric(r) || r <= '9') }) && !bytes.Contains(p.Raw, []byte(name)) {
+			return false
+		}
+	}
+	return path != ""
 }
 
 // Event returns the name of the event.
@@ -96,7 +106,7 @@ func (p Payload) Subject() string {
 }
 
 // Has reports whether there is a value at a dotted path.
-func (p Payload) Has(path string) bool { return path != "" && gjson.GetBytes(p.JSON(), path).Exists() }
+func (p Payload) Has(path string) bool { return p.mayHave(path) && gjson.GetBytes(p.JSON(), path).Exists() }
 
 // Continuing reports whether the agent is only still working because a stop was held back.
 func (p Payload) Continuing() bool {
