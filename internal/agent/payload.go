@@ -106,7 +106,9 @@ func (p Payload) Subject() string {
 }
 
 // Has reports whether there is a value at a dotted path.
-func (p Payload) Has(path string) bool { return p.mayHave(path) && gjson.GetBytes(p.JSON(), path).Exists() }
+func (p Payload) Has(path string) bool {
+	return p.mayHave(path) && gjson.GetBytes(p.JSON(), path).Exists()
+}
 
 // Continuing reports whether the agent is only still working because a stop was held back.
 func (p Payload) Continuing() bool {
