@@ -16,7 +16,6 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
-	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -48,10 +47,6 @@ type Planner struct {
 	configs map[configKey]*settings.Config
 	routes  map[string]Job // by all of a call that bears on how it is run
 	noted   map[string]bool
-}
-
-type configKey struct {
-	agent, dir string
 }
 
 // Jobs returns the job that repeats each call. For a bare payload, which has no
@@ -162,78 +157,6 @@ var errMasked = errors.New("the command is masked, and no hook of this project o
 // ErrNoHook means that no payload had a hook to run on.
 var ErrNoHook = errors.New("no hook of this project matches these payloads; name one: -- PROGRAM [ARG...]")
 
-func (p *Planner) configured(c *capture.Call) []Job {
-	var jobs []Job
-	for _, h := range agents.All() {
-		// The built-in payloads are meant for any agent's hooks.
-		if h.Facts().Name != c.Host && c.Context.CodePage == 0 {
-			continue
-		}
-		for _, hook := range p.Heeded(h).Live() {
-			if hook.IsCommand() && p.Selector(h, hook.Event, hook.Matcher, hook.If).Accepts(c.Stdin.Data) {
-				jobs = append(jobs, p.ForHook(c, h, hook))
-			}
-		}
-	}
-	return jobs
-}
-
-// Config returns what a host reads in the project.
-func (p *Planner) Config(h agent.Agent) *settings.Config { return p.configIn(h, p.Project.Dir) }
-
-// Heeded is Config, less what an agent that the project does not use borrows from another.
-func (p *Planner) Heeded(h agent.Agent) agent.Config {
-	return agent.Config{Agent: h, Config: p.Config(h)}.Heeded()
-}
-
-func (p *Planner) configIn(h agent.Agent, dir string) *settings.Config {
-	key := configKey{h.Facts().Name, dir}
-	if p.configs[key] == nil {
-		if p.configs == nil {
-			p.configs = map[configKey]*settings.Config{}
-		}
-		project := p.Project
-		project.Dir = dir
-		config := h.Load(project)
-		if p.Env != nil {
-			config = agent.Config{Config: config}.Only(func(f *settings.File) bool { return files.Within(project.Root, f.Path) }).Config
-		}
-		p.configs[key] = config
-	}
-	return p.configs[key]
-}
-
-// ForHook returns the job that gives a call's payload to a configured hook, as h would.
-func (p *Planner) ForHook(c *capture.Call, h agent.Agent, hook *settings.Hook) Job {
-	addressed := *c
-	addressed.Host, addressed.Hook = h.Facts().Name, hook.Definition()
-	job := p.job(diagnose.Analyze(&addressed), site{project: p.Project.Dir, dir: cmp.Or(hook.Dir, p.Project.Dir), plugin: hook.File.PluginRoot, entry: hook})
-	job.Target.Command = p.commandOf(h, hook)
-	for _, name := range h.Facts().PluginRootVars {
-		if root := hook.File.PluginRoot; root != "" {
-			job.Target.Env = environ.Set(job.Target.Env, name, root)
-		}
-	}
-	return job
-}
-
-// commandOf returns what h starts for a configured hook.
-func (p *Planner) commandOf(h agent.Agent, hook *settings.Hook) capture.Command {
-	if text := cmp.Or(hook.Filled, hook.CommandOn(runtime.GOOS)); hook.Args == nil {
-		return capture.Command{Text: text, Args: h.Argv(hook.Shell, text, p.Config(h).Environ()...)}
-	}
-	return capture.Command{Args: mapped(append([]string{hook.Command}, hook.Args...), p.placeholders(h, hook).Replace)}
-}
-
-// placeholders fills in the folders that an agent itself puts into a hook's command.
-func (p *Planner) placeholders(h agent.Agent, hook *settings.Hook) *strings.Replacer {
-	pairs := []string{"${" + h.Facts().ProjectDirVar + "}", p.Project.Dir}
-	for _, name := range h.Facts().PluginRootVars {
-		pairs = append(pairs, "${"+name+"}", hook.File.PluginRoot)
-	}
-	return strings.NewReplacer(pairs...)
-}
-
 // atHome reports whether c was recorded by this user on this kind of machine.
 func (p *Planner) atHome(c *diagnose.Analysis) bool { return p.Own && c.Context.OS == runtime.GOOS }
 
@@ -294,19 +217,6 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 		job.Target.Env, job.configured = environ.Set(job.Target.Env, name, value), append(job.configured, name)
 	}
 	return job
-}
-
-// entryEnv returns the variables that a call's own entry gives it today.
-func (p *Planner) entryEnv(c *diagnose.Analysis, site site, project string) []string {
-	if site.entry != nil {
-		return site.entry.Env
-	}
-	for _, h := range p.configIn(c.Agent, project).Hooks {
-		if h.Env != nil && c.Hook != nil && h.Event == c.Hook.Event && cmp.Or(h.Filled, h.String()) == c.Command.String() {
-			return h.Env
-		}
-	}
-	return nil
 }
 
 // isLocaleName keeps a stranger from pointing a locale variable at a file.
