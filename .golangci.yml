@@ -35,8 +35,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Not anchored: a cached result keeps the path of the checkout that it came from.
-      - {linters: [forbidigo], path: 'cmd/hookcap/|_test\.go$'}
+      - {linters: [forbidigo], path: '^cmd/hookcap/|_test\.go$'}
   settings:
     forbidigo:
       forbid:

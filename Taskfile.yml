@@ -29,6 +29,9 @@ tasks:
 
   lint:
     desc: Vet and lint all code, for Linux, macOS and Windows, and the workflow
+    env:
+      # A cached result names the files of the checkout that it came from, so checkouts cannot share a cache.
+      GOLANGCI_LINT_CACHE: "{{.ROOT_DIR}}/.task/lint"
     cmds:
       - for: [linux, darwin, windows]
         cmd: GOOS={{.ITEM}} go vet ./... && GOOS={{.ITEM}} golangci-lint run ./...
