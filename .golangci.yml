@@ -54,7 +54,7 @@ linters:
             - {pkg: hookcap/internal/testkit, desc: it is for tests}
         # Each layer of docs/code.md may import only itself and those below it.
         plumbing:
-          files: ["!$test", "**/{capture,logs,replay}/*", "**/internal/{codepage,codepage/*,environ,files,home,jsonstr,lazy,live,phrase,proc,render/term,shell,version}/*"]
+          files: ["!$test", "**/{capture,logs,replay}/*", "**/internal/{codepage,codepage/*,environ,files,home,jsonstr,lazy,live,phrase,proc,proc/*,render/term,shell,version}/*"]
           list-mode: lax
           allow: [hookcap/internal/render/term]
           deny:

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"hookcap/internal/proc/early"
 )
 
 // A Process is a running child.
@@ -56,10 +58,12 @@ func (p *Process) Wait() Exit {
 		}
 	}
 	if p.reaped.Store(true); status.Signaled() {
-		return Exit{Code: 128 + int(status.Signal()), Signal: signalName(status.Signal())}
+		return killedBy(status.Signal())
 	}
 	return Exit{Code: status.ExitStatus()}
 }
+
+func killedBy(sig syscall.Signal) Exit { return Exit{Code: 128 + int(sig), Signal: signalName(sig)} }
 
 // Terminate asks the process to end.
 func (p *Process) Terminate() { p.signal(syscall.SIGTERM) }
@@ -83,8 +87,12 @@ func signalName(sig syscall.Signal) string {
 	return "SIG" + strconv.Itoa(int(sig))
 }
 
-// Become replaces this process with another, on the same streams. It returns only if that fails.
+// Become replaces this process with another, on the same streams. It returns only if that fails,
+// or if a signal has come that would have ended the other at once.
 func Become(args, env []string) (Exit, error) {
+	if sig, came := early.Release().(syscall.Signal); came {
+		return killedBy(sig), nil
+	}
 	path, err := Spec{Args: args, Env: env}.Program()
 	if err == nil {
 		err = &fs.PathError{Op: "start", Path: path, Err: syscall.Exec(path, args, env)}

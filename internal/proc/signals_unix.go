@@ -4,10 +4,11 @@ package proc
 
 import (
 	"os"
-	"os/signal"
 	"sync"
 	"syscall"
 	"time"
+
+	"hookcap/internal/proc/early"
 )
 
 // witnessAfter is long enough that most hooks never pay for a witness, and far
@@ -32,24 +33,13 @@ type Signals struct {
 // CatchSignals starts to collect signals. Call it before starting the child, whose
 // first act may be to signal its own group.
 func CatchSignals() *Signals {
-	s := &Signals{incoming: make(chan os.Signal, 16), seen: make(chan string, 1)}
-	s.catch(syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT)
-	return s
-}
-
-func (s *Signals) catch(signals ...syscall.Signal) {
-	for _, sig := range signals {
-		// The child inherits an ignored signal only while we leave it ignored.
-		if !signal.Ignored(sig) {
-			signal.Notify(s.incoming, sig)
-		}
-	}
+	return &Signals{incoming: early.Signals(), seen: make(chan string, 1)}
 }
 
 // PassTo sends each signal to child, then reports its name. It does not return.
 func (s *Signals) PassTo(child *Process, report func(name string)) {
 	// Each signal takes 0.1 ms to set up. Go survives these, so the child need not wait for them.
-	s.catch(syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
+	early.Catch(s.incoming, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM)
 	time.AfterFunc(witnessAfter, s.callWitness)
 	for incoming := range s.incoming {
 		sig, _ := incoming.(syscall.Signal)

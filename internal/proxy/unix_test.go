@@ -332,3 +332,16 @@ func TestATimeoutIsRecordedAsOne(t *testing.T) {
 		}
 	}
 }
+
+// The proxy catches signals from its start, before it knows whether it will stay.
+func TestSignalEndsACommandThatMayBeNoHook(t *testing.T) {
+	a := newAgent(t, capture.Socket)
+	s := a.start(a.wrappedText("exec cat", "--hooks-only"))
+	_, _ = s.stdin.Write([]byte(`{"method":`))
+	time.Sleep(200 * time.Millisecond) // the proxy is most likely waiting for more; the right result is the same if not
+	_ = syscall.Kill(s.Process.Pid, syscall.SIGTERM)
+	_ = s.stdin.Close()
+	if got := s.status(); got != "signal: terminated" {
+		t.Errorf("it ended with %q", got)
+	}
+}
