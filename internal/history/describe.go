@@ -47,14 +47,17 @@ func HookName(command capture.Command) string {
 
 // Plugin returns the name of the plugin that a call's hook belongs to, or "". It goes by the plugin's folder.
 func Plugin(c *capture.Call) string {
-	facts := agents.Of(c).Facts()
-	for _, variable := range facts.PluginRootVars {
-		if root := c.Context.Env[variable]; root != "" {
-			root = path.Clean(strings.ReplaceAll(root, `\`, "/"))
-			if named := path.Dir(root); facts.PluginCache != "" && strings.HasSuffix(path.Dir(path.Dir(named)), facts.PluginCache) {
-				root = named
+	for _, a := range agents.All() {
+		facts := a.Facts()
+		for _, variable := range facts.PluginRootVars {
+			// Telling the agent means reading the payload, so that comes last.
+			if root := c.Context.Env[variable]; root != "" && agents.Of(c) == a {
+				root = path.Clean(strings.ReplaceAll(root, `\`, "/"))
+				if named := path.Dir(root); facts.PluginCache != "" && strings.HasSuffix(path.Dir(path.Dir(named)), facts.PluginCache) {
+					root = named
+				}
+				return path.Base(root)
 			}
-			return path.Base(root)
 		}
 	}
 	return ""

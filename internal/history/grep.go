@@ -3,8 +3,9 @@ package history
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
@@ -17,11 +18,11 @@ const nestedJSON = 2
 // mentions reports whether a call's command or one of its streams has a text, in any letter case.
 // A stream is searched as it was written, and as a person reads it: in its code page, and without JSON's escapes.
 func mentions(c *capture.Call, text string) bool {
-	wanted := []byte(strings.ToLower(text))
+	wanted := folded([]byte(text))
 	return slices.ContainsFunc([][]byte{[]byte(c.Command.String()), c.Stdin.Data, c.Stdout.Data, c.Stderr.Data}, func(stream []byte) bool {
 		decoded, _ := codepage.Page{Number: c.Context.CodePage}.Text(stream)
 		readable := []byte(decoded)
-		for layer := 0; !bytes.Contains(bytes.ToLower(readable), wanted); layer++ {
+		for layer := 0; !bytes.Contains(folded(readable), wanted); layer++ {
 			if layer == nestedJSON || bytes.IndexByte(readable, '\\') < 0 {
 				return false
 			}
@@ -30,6 +31,9 @@ func mentions(c *capture.Call, text string) bool {
 		return true
 	})
 }
+
+// folded evens out letter case, and the two ways to write a letter such as が. File names from macOS have the rarer one.
+func folded(text []byte) []byte { return bytes.ToLower(norm.NFC.Bytes(text)) }
 
 // unescape reads the escapes in any text, since output is often JSON only in part.
 func unescape(text []byte) []byte {

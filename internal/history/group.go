@@ -127,9 +127,8 @@ type grouper[T any] struct {
 	first      *group[T]
 }
 
-func (g *grouper[T]) add(c *capture.Call) error {
-	e := &entry[T]{question: newQuestion(c)}
-	e.group = g.groupOf(e.question)
+func (g *grouper[T]) add(c *question) error {
+	e := &entry[T]{question: c, group: g.groupOf(c)}
 	g.read++
 	if e.group.entries, e.group.latest = append(e.group.entries, e), g.read; g.skipFirst && g.first == nil {
 		g.first = e.group
@@ -137,7 +136,7 @@ func (g *grouper[T]) add(c *capture.Call) error {
 	if end := c.Time.Add(c.Result.Duration); end.After(e.group.ends) {
 		e.group.ends = end
 	}
-	g.window, g.size = append(g.window, e), g.size+size(c)
+	g.window, g.size = append(g.window, e), g.size+size(c.Call)
 	for {
 		oldest := g.window[0]
 		crowded := len(g.window) > maxHeld || g.size > maxHeldSize && oldest.group != e.group

@@ -94,6 +94,15 @@ func TestChangedInputStaysInItsAction(t *testing.T) {
 	}
 }
 
+func TestGrepFindsEitherFormOfALetter(t *testing.T) {
+	forms := []string{"\u30ac\u30a4\u30c9.md", "\u30ab\u3099\u30a4\u30c8\u3099.md"}
+	for i, form := range forms {
+		if c := (&capture.Call{Stdin: capture.Stream{Data: []byte(form)}}); !mentions(c, forms[1-i]) || mentions(c, "\u30ab\u30a4\u30c8.md") {
+			t.Errorf("searching %+q went wrong", form)
+		}
+	}
+}
+
 // Any text is found however JSON spells it.
 func FuzzGrep(f *testing.F) {
 	f.Add("掃除（一時）\n\"C:\\new\" 🎉")

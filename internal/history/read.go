@@ -48,11 +48,19 @@ func (s *Source) tail(size int64) pass {
 // isLog reports whether the source is a file of calls, which can grow and be read again.
 func (s *Source) isLog() bool { return s.stream == nil && s.payloads == nil }
 
+func nextQuestion(r *capture.Reader) (*question, error) {
+	c, err := r.Next()
+	if err != nil {
+		return nil, err
+	}
+	return newQuestion(c), nil
+}
+
 // scan reads the source once. It gives each call to add, and calls caughtUp at the end of the input.
-func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() error) error {
+func (s *Source) scan(p pass, add func(*question) error, caughtUp func() error) error {
 	r := capture.NewReader(p.in)
-	calls := func(yield func(*capture.Call, error) bool) {
-		for yield(r.Next()) { // the condition does the work
+	calls := func(yield func(*question, error) bool) {
+		for yield(nextQuestion(r)) { // the condition does the work
 		}
 	}
 	if p.pause != nil {
@@ -82,7 +90,7 @@ func (s *Source) scan(p pass, add func(*capture.Call) error, caughtUp func() err
 		default:
 			// In a file that no longer grows, the line that was skipped may be this call's last.
 			c.EndLost = c.EndLost || !s.Own && !p.partial && seen.lines > 0 && c.Result.Status == capture.Unfinished
-			seen.count(c)
+			seen.count(c.Call)
 			err = add(c)
 		}
 		if err != nil {
