@@ -2,6 +2,7 @@ package codepage
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf16"
 )
 
@@ -34,14 +35,30 @@ func undecodable(r rune) bool { return utf16.IsSurrogate(r) }
 // Decode returns data as Python reads it in the page, with U+FFFD for each byte
 // that starts no character. The zero Page returns data as it is.
 func (p Page) Decode(data []byte) string {
-	t := p.table()
-	if t == nil {
-		return string(data)
+	if t := p.table(); t != nil {
+		return t.decode(data, false)
 	}
-	var text bytes.Buffer
+	return string(data)
+}
+
+// Text returns a stream for a person to read. One that is not UTF-8 is decoded from the
+// page, and then from is the page. A byte that starts no character stays as it is.
+func (p Page) Text(stream []byte) (text string, from Page) {
+	if t := p.table(); t != nil && legacy(stream) {
+		return t.decode(stream, true), p
+	}
+	return string(stream), Page{}
+}
+
+func (t *table) decode(data []byte, keepUndecodable bool) string {
+	var text strings.Builder
 	for len(data) > 0 {
 		r, size := t.next(data)
-		text.WriteRune(r)
+		if keepUndecodable && undecodable(r) {
+			text.WriteByte(data[0])
+		} else {
+			text.WriteRune(r)
+		}
 		data = data[size:]
 	}
 	return text.String()

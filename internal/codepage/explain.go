@@ -2,6 +2,7 @@ package codepage
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,10 +42,19 @@ func (d Damage) Consequence() string {
 	}[d.effectAt(d.Offset)]
 }
 
-// A cell is one character or JSON escape of one reading.
-type cell struct {
-	start, end int // offsets of its bytes
-	text       string
+// A Row is one line of [Damage.Picture], for a medium that lays out its own columns.
+type Row struct {
+	Label string `json:"label"`
+	Cells []Cell `json:"cells"`
+}
+
+// A Cell is a byte, a character or an escape in a [Row].
+type Cell struct {
+	Text   string `json:"text"`
+	Bytes  int    `json:"bytes"`           // how many of its bytes are in the row
+	Blamed bool   `json:"blamed,omitzero"` // it holds the byte at Offset
+
+	start, end int // offsets of all its bytes
 }
 
 const (
@@ -60,34 +70,16 @@ const (
 //	UTF-8   └── ） ──┘  └ \" ┘  x
 //	cp932   ?   ｼ   └ 噂 ┘  "   x     the backslash is swallowed; the string ends early
 func (d Damage) Picture(ascii bool) []string {
-	if d.Kind == Intact {
+	rows := d.Rows()
+	if rows == nil {
 		return nil
 	}
-	labels, meant, taken := d.readings()
-	from, to := d.frame(meant)
-
-	hex := pad("bytes", labelWidth)
-	for _, b := range d.data[from:to] {
-		hex += pad(fmt.Sprintf("%02X", b), byteWidth)
-	}
+	from := rows[0].Cells[0].start
 	return []string{
-		strings.TrimRight(hex, " "),
-		strings.TrimRight(pad(labels[0], labelWidth)+drawRow(meant, from, to, ascii), " "),
-		pad(labels[1], labelWidth) + drawRow(taken, from, to, ascii) + "  " + d.Consequence(),
+		strings.TrimRight(rows[0].draw(from, ascii), " "),
+		strings.TrimRight(rows[1].draw(from, ascii), " "),
+		rows[2].draw(from, ascii) + "  " + d.Consequence(),
 	}
-}
-
-// A Row is one line of [Damage.Picture], for a medium that lays out its own columns.
-type Row struct {
-	Label string `json:"label"`
-	Cells []Cell `json:"cells"`
-}
-
-// A Cell is a byte, a character or an escape in a [Row].
-type Cell struct {
-	Text   string `json:"text"`
-	Bytes  int    `json:"bytes"`
-	Blamed bool   `json:"blamed,omitzero"` // it holds the byte at Offset
 }
 
 // Rows is like [Damage.Picture], as values.
@@ -95,38 +87,28 @@ func (d Damage) Rows() []Row {
 	if d.Kind == Intact {
 		return nil
 	}
-	labels, meant, taken := d.readings()
-	from, to := d.frame(meant)
-	var hex []cell
-	for i := from; i < to; i++ {
-		hex = append(hex, cell{i, i + 1, fmt.Sprintf("%02X", d.data[i])})
+	hex, meant, taken := Row{Label: "bytes"}, Row{"UTF-8", d.cells(utf8.DecodeRune)}, Row{d.Page.String(), d.cells(d.table().next)}
+	if d.Direction == Output {
+		meant, taken = taken, meant
 	}
-	rows := []Row{{Label: "bytes"}, {Label: labels[0]}, {Label: labels[1]}}
-	for i, cells := range [][]cell{hex, meant, taken} {
-		for _, c := range cells {
-			if size := min(c.end, to) - max(c.start, from); size > 0 {
-				rows[i].Cells = append(rows[i].Cells, Cell{c.text, size, c.start <= d.Offset && d.Offset < c.end})
-			}
+	from, to := d.frame(meant.Cells)
+	for i := from; i < to; i++ {
+		hex.Cells = append(hex.Cells, Cell{Text: fmt.Sprintf("%02X", d.data[i]), start: i, end: i + 1})
+	}
+	rows := []Row{hex, meant, taken}
+	for i, row := range rows {
+		for j, c := range row.Cells {
+			row.Cells[j].Bytes, row.Cells[j].Blamed = min(c.end, to)-max(c.start, from), c.start <= d.Offset && d.Offset < c.end
 		}
+		rows[i].Cells = slices.DeleteFunc(row.Cells, func(c Cell) bool { return c.Bytes <= 0 })
 	}
 	return rows
 }
 
-// readings returns the characters near Offset as the writer meant them and as the reader takes them, and their encodings.
-func (d Damage) readings() (labels [2]string, meant, taken []cell) {
-	labels = [2]string{"UTF-8", d.Page.String()}
-	readers := [2]reader{utf8.DecodeRune, d.table().next}
-	if d.Direction == Output {
-		labels[0], labels[1], readers[0], readers[1] = labels[1], labels[0], readers[1], readers[0]
-	}
-	return labels, d.cells(readers[0]), d.cells(readers[1])
-}
-
 // cells returns the characters near Offset. It reads from the start, since where a
 // character begins depends on all that came before.
-func (d Damage) cells(read reader) []cell {
+func (d Damage) cells(read reader) (cells []Cell) {
 	const near = 16
-	var cells []cell
 	for i := 0; i < min(len(d.data), d.Offset+near); {
 		r, size := read(d.data[i:])
 		escape := 0
@@ -137,9 +119,9 @@ func (d Damage) cells(read reader) []cell {
 		switch {
 		case end <= d.Offset-near:
 		case escape > 0:
-			cells = append(cells, cell{i, end, string(d.data[i:end])})
+			cells = append(cells, Cell{Text: string(d.data[i:end]), start: i, end: end})
 		default:
-			cells = append(cells, cell{i, end, glyph(r)})
+			cells = append(cells, Cell{Text: glyph(r), start: i, end: end})
 		}
 		i = end
 	}
@@ -163,7 +145,7 @@ func glyph(r rune) string {
 
 // frame chooses the bytes to draw: whole characters as the writer meant them, from
 // the last one that has a part in the damage to the first that shows its result.
-func (d Damage) frame(meant []cell) (from, to int) {
+func (d Damage) frame(meant []Cell) (from, to int) {
 	first, last := d.Offset-1, d.Offset+2
 	if d.Kind == Garbled {
 		first, last = d.Offset, d.Offset+5
@@ -179,23 +161,19 @@ func (d Damage) frame(meant []cell) (from, to int) {
 	return from, to
 }
 
-// drawRow draws each cell under its bytes. One that the frame cuts is left open on that side.
-func drawRow(cells []cell, from, to int, ascii bool) string {
+// draw puts each cell under its bytes, the first of which is at from. A cell that the frame cuts is left open on that side.
+func (r Row) draw(from int, ascii bool) string {
 	left, line, right := "└", "─", "┘"
 	if ascii || phrase.Width(line) != 1 {
 		left, line, right = "[", "-", "]"
 	}
-	var row strings.Builder
-	for _, c := range cells {
-		size := min(c.end, to) - max(c.start, from)
-		if size <= 0 {
-			continue
-		}
-		text, opening, closing := c.text, left, right
+	row := pad(r.Label, labelWidth)
+	for _, c := range r.Cells {
+		text, size, opening, closing := c.Text, c.Bytes, left, right
 		if c.start < from {
 			opening = line
 		}
-		if c.end > to {
+		if c.end > max(c.start, from)+size {
 			closing = line
 		}
 		// A bracket spans from the first hex digit to the last.
@@ -207,9 +185,9 @@ func drawRow(cells []cell, from, to int, ascii bool) string {
 		default:
 			text = phrase.Cut(text, size*byteWidth-1)
 		}
-		row.WriteString(pad(text, size*byteWidth))
+		row += pad(text, size*byteWidth)
 	}
-	return row.String()
+	return row
 }
 
 func pad(text string, width int) string {

@@ -21,7 +21,7 @@ func AnalyzeOutput(recorded Page, output []byte) (damage Damage, ok bool) {
 	if recorded.table() == nil || recorded.surprise(output) == impossible {
 		page = guess(output)
 	}
-	if page == (Page{}) {
+	if page.IsZero() {
 		// surrogateescape lets a hook echo bytes that are not valid in its page.
 		page = recorded
 	}
@@ -29,26 +29,6 @@ func AnalyzeOutput(recorded Page, output []byte) (damage Damage, ok bool) {
 		return Damage{}, false
 	}
 	return analyze(Damage{Page: page, Direction: Output, data: output}), true
-}
-
-// Text returns a stream for a person to read. One that is not UTF-8 is decoded from the
-// page, and then from is the page. A byte that starts no character stays as it is.
-func (p Page) Text(stream []byte) (text string, from Page) {
-	t := p.table()
-	if t == nil || !legacy(stream) {
-		return string(stream), Page{}
-	}
-	decoded := make([]byte, 0, len(stream))
-	for len(stream) > 0 {
-		r, size := t.next(stream)
-		if undecodable(r) {
-			decoded = append(decoded, stream[0])
-		} else {
-			decoded = utf8.AppendRune(decoded, r)
-		}
-		stream = stream[size:]
-	}
-	return string(decoded), p
 }
 
 // legacy reports whether data can be text in a legacy page. UTF-16 and binary data hold NULs.

@@ -99,9 +99,11 @@ func (s *Session) Close() { _ = os.RemoveAll(s.dir) }
 
 // Report says how far the emulation reached. It must come before Close.
 func (s *Session) Report(run Run) Report {
-	n := readNotes(s.dir)
-	status, obstacle := s.judge(run, n)
-	report := Report{Status: status, Obstacle: obstacle, Decoded: n.decoded}
+	n, err := readNotes(s.dir)
+	report := Report{Decoded: n.decoded}
+	if report.Status, report.Obstacle = s.judge(run, n); err != nil { // the rest may name a part that was not emulated
+		report.Status, report.Obstacle = Partial, phrase.Obstacle{Cause: "the emulation's record of the run cannot be read: " + err.Error(), Remedy: "try the hook on Windows"}
+	}
 	if n.consoleRead || s.powerShell && len(n.loaded) == 0 {
 		report.Runtime = codepage.PowerShell
 	}

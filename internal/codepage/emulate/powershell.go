@@ -68,7 +68,7 @@ func (s *Session) installStartup(ctx context.Context, number int, pwsh string) e
 // findPwsh prefers the hook's own PowerShell, since a library suits only the .NET
 // that it was built with, and later ones.
 func findPwsh(run Run, env []string) string {
-	if len(run.Args) > 0 && filepath.IsAbs(run.Args[0]) && namesPwsh(run.Args[0]) {
+	if len(run.Args) > 0 && filepath.IsAbs(run.Args[0]) && strings.TrimSuffix(strings.ToLower(filepath.Base(run.Args[0])), ".exe") == "pwsh" {
 		return run.Args[0]
 	}
 	for _, dir := range filepath.SplitList(environ.Get(env, "PATH")) {
@@ -77,10 +77,6 @@ func findPwsh(run Run, env []string) string {
 		}
 	}
 	return "pwsh"
-}
-
-func namesPwsh(program string) bool {
-	return strings.TrimSuffix(strings.ToLower(phrase.BaseName(program)), ".exe") == "pwsh"
 }
 
 // compiled holds the library that each PowerShell has built, which takes it a second or two.

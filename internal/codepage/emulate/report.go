@@ -1,12 +1,13 @@
 package emulate
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"hookcap/internal/codepage"
+	"hookcap/internal/files"
 	"hookcap/internal/phrase"
 )
 
@@ -57,35 +58,39 @@ const (
 	modeDefaultUTF8 = "default-utf8"
 )
 
-// readNotes skips what it cannot read: fewer notes mean less is claimed.
-func readNotes(dir string) notes {
-	n := notes{drained: map[string]bool{}}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".notes" {
-			continue
-		}
-		content, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
-		for line := range strings.Lines(string(content)) {
-			kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-			subject, detail, _ := strings.Cut(rest, " ")
-			switch kind {
-			case "loaded":
-				n.loaded = append(n.loaded, detail)
-			case "read":
-				n.readers, n.drained[subject] = append(n.readers, detail), true
-			case "console":
-				n.console, n.consoleRead = true, n.consoleRead || subject == "read"
-			case "decoded":
-				n.decoded = true
-			case "started":
-				n.started = append(n.started, detail)
-			case "fed":
-				n.fed = append(n.fed, feed{subject, detail})
-			}
+// readNotes returns what it can read, and an error if that is not all.
+func readNotes(dir string) (n notes, err error) {
+	n.drained = map[string]bool{}
+	for _, path := range files.In(dir) {
+		if filepath.Ext(path) == ".notes" {
+			content, failed := files.Read(path)
+			err = cmp.Or(err, failed)
+			n.add(string(content))
 		}
 	}
-	return n
+	return n, err
+}
+
+// add reads the lines that one process wrote.
+func (n *notes) add(text string) {
+	for line := range strings.Lines(text) {
+		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		subject, detail, _ := strings.Cut(rest, " ")
+		switch kind {
+		case "loaded":
+			n.loaded = append(n.loaded, detail)
+		case "read":
+			n.readers, n.drained[subject] = append(n.readers, detail), true
+		case "console":
+			n.console, n.consoleRead = true, n.consoleRead || subject == "read"
+		case "decoded":
+			n.decoded = true
+		case "started":
+			n.started = append(n.started, detail)
+		case "fed":
+			n.fed = append(n.fed, feed{subject, detail})
+		}
+	}
 }
 
 func (s *Session) judge(run Run, n notes) (status Status, obstacle error) {
