@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,8 +23,8 @@ const (
 // installed names the folders that a recipient fills by installing the project's dependencies.
 var installed = []string{"node_modules", ".venv", "venv"}
 
-// checkOut gives the folder to what another checkout of a project would have once the work in
-// it is shared: all that git does not ignore, or everything if there is no repository.
+// checkOut fills a folder as another checkout of a project would be, once its work is shared:
+// with all that git does not ignore, or with everything if there is no repository.
 func checkOut(ctx context.Context, from, to string) error {
 	git := func(dir string, args ...string) ([]byte, error) {
 		// The repository's own settings must not start a program.
@@ -35,58 +34,51 @@ func checkOut(ctx context.Context, from, to string) error {
 	}
 	listed, err := git(from, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil || !files.Exists(from, ".git") {
-		return copyFiles(from, to, walk(from, filepath.Dir(to)))
+		return copyFiles(from, to, walk(from, ".", filepath.Dir(to)))
 	}
 	// Hooks ask git for the top folder and the branch.
 	if _, err := git(from, "clone", "--quiet", "--shared", "--no-checkout", ".", to); err != nil {
 		return fmt.Errorf("git cannot clone the project: %w", err)
 	}
 	_, _ = git(to, "reset", "--quiet") // it fails where there is no commit yet
-	return copyFiles(from, to, func(yield func(string) bool) {
-		for _, name := range slices.Concat(installed, strings.Split(string(listed), "\x00")) {
-			names := slices.Values([]string{name})
-			if !slices.Contains(installed, name) && name != "" && files.Exists(from, name, ".git") { // a submodule
-				names = walkBelow(from, name, to)
-			}
-			for name := range names {
-				if !yield(name) {
-					return
-				}
-			}
+	names := slices.Clone(installed)
+	for name := range strings.SplitSeq(string(listed), "\x00") {
+		if !slices.Contains(installed, name) && name != "" && files.Exists(from, name, ".git") { // a submodule
+			names = append(names, walk(from, name, to)...)
+		} else {
+			names = append(names, name)
 		}
-	})
-}
-
-// walk yields the names of all that is in a folder, apart from a repository's own files and the folder to skip.
-func walk(dir, skip string) iter.Seq[string] { return walkBelow(dir, ".", skip) }
-
-func walkBelow(dir, start, skip string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		_ = fs.WalkDir(os.DirFS(dir), filepath.ToSlash(filepath.Clean(start)), func(name string, entry fs.DirEntry, err error) error {
-			switch readable := err == nil; {
-			case !readable: // it is not shared either
-			case entry.IsDir() && (entry.Name() == ".git" || files.Same(filepath.Join(dir, name), skip)):
-				return fs.SkipDir
-			case entry.Name() != ".git" && !yield(name):
-				return fs.SkipAll
-			case entry.IsDir() && slices.Contains(installed, entry.Name()):
-				return fs.SkipDir
-			}
-			return nil
-		})
 	}
+	return copyFiles(from, to, names)
 }
 
-func copyFiles(from, to string, names iter.Seq[string]) error {
-	var all []string
-	for name := range names {
-		if all = append(all, name); len(all) > maxFiles {
-			return fmt.Errorf("%s has more than %d files, which is too many to copy; leave out --verify", from, maxFiles)
+// walk returns the names in dir of all that is below start, apart from a repository's own
+// files and the folder to skip. It stops once they are too many to copy.
+func walk(dir, start, skip string) (names []string) {
+	_ = fs.WalkDir(os.DirFS(dir), filepath.ToSlash(filepath.Clean(start)), func(name string, entry fs.DirEntry, err error) error {
+		switch readable := err == nil; {
+		case len(names) > maxFiles:
+			return fs.SkipAll
+		case !readable: // it is not shared either
+		case entry.IsDir() && (entry.Name() == ".git" || files.Same(filepath.Join(dir, name), skip)):
+			return fs.SkipDir
+		case entry.Name() != ".git":
+			if names = append(names, name); entry.IsDir() && slices.Contains(installed, entry.Name()) {
+				return fs.SkipDir
+			}
 		}
+		return nil
+	})
+	return names
+}
+
+func copyFiles(from, to string, names []string) error {
+	if len(names) > maxFiles {
+		return fmt.Errorf("%s has more than %d files, which is too many to copy; leave out --verify", from, maxFiles)
 	}
 	err := os.MkdirAll(to, 0o700)
-	for i := 0; i < len(all) && err == nil; i++ {
-		err = copyFile(filepath.Join(from, all[i]), filepath.Join(to, all[i]))
+	for i := 0; i < len(names) && err == nil; i++ {
+		err = copyFile(filepath.Join(from, names[i]), filepath.Join(to, names[i]))
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func (r *recipient) furnish(job trial.Job) error {
 	if plugin != "" && !files.Within(r.sender.Project.Root, plugin) && !slices.ContainsFunc(r.moves, func(m world.Move) bool { return m.From == plugin }) {
 		copied := filepath.Join(filepath.Dir(r.home), fmt.Sprint("plugin", len(r.moves)))
 		if r.moves = r.moves.Add(plugin, copied); files.Exists(plugin) {
-			if err := copyFiles(plugin, copied, walk(plugin, r.dir)); err != nil {
+			if err := copyFiles(plugin, copied, walk(plugin, ".", r.dir)); err != nil {
 				return err
 			}
 		}
@@ -66,14 +66,13 @@ func (r *recipient) furnish(job trial.Job) error {
 	for _, script := range world.Observe(scene, "").Scripts {
 		if copied := r.moves.Path(script.Path); files.Within(r.home, copied) && !files.Exists(copied) {
 			// The scripts beside it may be its parts. Nothing else of the home is copied.
-			var names []string
 			for _, path := range files.In(filepath.Dir(script.Path)) {
-				if path == script.Path || world.IsScript(path) {
-					names = append(names, filepath.Base(path))
+				if path != script.Path && !world.IsScript(path) {
+					continue
 				}
-			}
-			if err := copyFiles(filepath.Dir(script.Path), filepath.Dir(copied), slices.Values(names)); err != nil {
-				return err
+				if err := copyFile(path, filepath.Join(filepath.Dir(copied), filepath.Base(path))); err != nil {
+					return err
+				}
 			}
 		}
 	}

@@ -139,12 +139,7 @@ func restoreLocalized(masked, data []byte, recorded codepage.Page) {
 	page := legacyPage(data, recorded)
 	for _, text := range vocabulary().localized {
 		phrase := page.Encode(text)
-		for at := 0; len(phrase) > 0; at += len(phrase) {
-			next := bytes.Index(data[at:], phrase)
-			if next < 0 {
-				break
-			}
-			at += next
+		for at := range indexes(data, phrase) {
 			copy(masked[at:], phrase)
 		}
 	}

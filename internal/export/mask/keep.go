@@ -82,28 +82,24 @@ func (r *Redactor) grant(applies func(*wish) bool) (granted bool) {
 // side stays too: as filler it would join a word to its neighbour, and a guard's \b would miss it.
 func (r *Redactor) spareWords(s sheet) {
 	for _, w := range r.wishes {
-		quoted := jsonstr.Quote(w.text) // what is not UTF-8 is replaced, and will not be found
-		for _, form := range slices.Compact([]string{w.text, string(quoted[1 : len(quoted)-1])}) {
-			for from := range s.occurrences(form) {
+		for _, form := range slices.Compact([]string{w.text, jsonstr.Inside(w.text)}) {
+			for from := range indexes(s.src, []byte(form)) {
 				to := from + len(form)
+				if !s.isWhole(from, to) {
+					continue
+				}
 				if from > 0 && isPunctuation(s.src[from-1]) {
 					from--
 				}
 				if to < len(s.src) && isPunctuation(s.src[to]) {
 					to++
 				}
-				s.part(from, to).restore()
-				w.granted = true
+				if w.granted = true; utf8.Valid(s.src[from:to]) { // or else it ends inside a character
+					s.part(from, to).mark(spared)
+				}
 			}
 		}
 	}
 }
 
 func isPunctuation(b byte) bool { return '!' <= b && b <= '~' && !isWordByte(b) }
-
-// restore keeps the masked bytes of s, unless it ends inside a character.
-func (s sheet) restore() {
-	if utf8.Valid(s.src) {
-		s.mark(spared)
-	}
-}

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"strings"
@@ -87,12 +86,7 @@ type placed struct{ from, to, masked int }
 // hidePlaces fills in the sender's folders, the longest first. It returns where they are, in order.
 func (r *Redactor) hidePlaces(s sheet) (found []placed) {
 	for _, p := range r.places {
-		for at := 0; ; at++ {
-			next := bytes.Index(s.src[at:], p.text)
-			if next < 0 {
-				break
-			}
-			at += next
+		for at := range indexes(s.src, p.text) {
 			if end := at + len(p.text); s.marks[at] != hidden && world.StandsAlone(s.src, at, end) {
 				copy(s.out[at:], p.filler)
 				for i := at; i < end; i++ {

@@ -18,9 +18,7 @@ func (r *Redactor) spare(s sheet) {
 	s.mark(spared)
 	r.catchSecrets(s)
 	for _, word := range r.private {
-		for at := range s.occurrences(word) {
-			s.part(at, at+len(word)).mark(name)
-		}
+		s.markWord(word, name)
 	}
 }
 

@@ -3,6 +3,7 @@ package mask
 import (
 	"bytes"
 	"hash/maphash"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -88,22 +89,31 @@ func (s sheet) words(yield func(from, to int) bool) {
 	}
 }
 
-// occurrences yields the start of each place where text stands, other than inside a longer word.
-func (s sheet) occurrences(text string) func(yield func(at int) bool) {
-	needle := []byte(text)
+// indexes yields the start of each place where needle stands in text.
+func indexes(text, needle []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; len(needle) > 0; at++ {
-			next := bytes.Index(s.src[at:], needle)
-			if next < 0 {
-				return
-			}
-			at += next
-			end := at + len(needle)
-			if joined := s.inWord(at-1) && s.inWord(at) || s.inWord(end-1) && s.inWord(end); !joined && !yield(at) {
+			next := bytes.Index(text[at:], needle)
+			if at += next; next < 0 || !yield(at) {
 				return
 			}
 		}
 	}
+}
+
+// markWord marks each place where text stands, other than inside a longer word.
+func (s sheet) markWord(text string, m mark) {
+	for at := range indexes(s.src, []byte(text)) {
+		if s.isWhole(at, at+len(text)) {
+			s.part(at, at+len(text)).mark(m)
+		}
+	}
+}
+
+// isWhole reports whether a part neither starts nor ends inside a word.
+func (s sheet) isWhole(from, to int) bool {
+	joined := func(at int) bool { return s.inWord(at-1) && s.inWord(at) }
+	return !joined(from) && !joined(to)
 }
 
 // fill writes filler over all that is masked.

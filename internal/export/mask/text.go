@@ -82,9 +82,7 @@ func (r *Redactor) markAs(s sheet, st style) {
 	}
 	if st.wording&messages != 0 && utf8.RuneCount(s.src) < len(s.src) {
 		for _, text := range vocabulary().localized {
-			for at := range s.occurrences(text) {
-				s.part(at, at+len(text)).mark(spared)
-			}
+			s.markWord(text, spared)
 		}
 	}
 }
