@@ -30,21 +30,25 @@ type trials struct {
 	names         names
 	attempts      []attempt
 	before, after measurement
+	// atOnce is what the attempts showed right after the edit, before any later one.
+	atOnce *Proof
+	// revived is set when the agent ran none of the hooks before the edit, and runs one after it.
+	revived bool
 }
 
-// An attempt is a payload in a circumstance.
+// An attempt is a payload in a circumstance. It follows the attempt with the same payload and no circumstance.
 type attempt struct {
 	fire.Occurrence
-	call, under string
-	dir         string // where the hooks run, if not in the project's folder
-	spaced      bool   // the project's path has a space
-	plain       int    // the index of the attempt that has the same payload, and no circumstance
+	call   string // the id of the captured call, or ""
+	under  string // the circumstance in words, or ""
+	dir    string // where the hooks run, if not in the project's folder
+	spaced bool   // the project's path has a space
 }
 
 // nameOf returns a name for a hook that outlasts a change to its script's path.
 func nameOf(command string) string { return history.HookName(capture.Command{Text: command}) }
 
-// names leads from the name that a fix has given a hook with no script to the one that it had at first.
+// A hook with no script is named after its command, which a fix may change. names maps each new name to the first.
 type names map[string]string
 
 func (n names) of(h *settings.Hook) string { return cmp.Or(n[nameOf(h.String())], nameOf(h.String())) }
@@ -134,8 +138,8 @@ func (f *Fix) touched(c agent.Config) (hooks []*settings.Hook) {
 	return slices.DeleteFunc(hooks, func(h *settings.Hook) bool { return count[signature(h)] == 2 })
 }
 
-// callsFor returns the captured calls that an entry would get, those first in which its hook objected or failed.
-// A hook that is there to act, and not to decide, gets only those.
+// callsFor returns the captured calls that an entry would get. Those in which its hook objected or
+// failed come first. A hook that is no guard gets only those, because it may have side effects.
 func (m *Mender) callsFor(hooks *fire.Range, s trial.Selector, name string) []attempt {
 	var telling, others []attempt
 	for _, kind := range slices.Backward(m.captured.order) {
@@ -178,8 +182,7 @@ func (f *Fix) add(a attempt, project home.Project) {
 	case f.Rule == "path-spaces" && facts.ProjectDirVar != "" && !strings.Contains(project.Dir, " "):
 		a.spaced = true
 	}
-	a.plain = len(f.attempts)
-	plain := attempt{Occurrence: a.Occurrence, call: a.call, plain: a.plain, dir: project.Dir}
+	plain := attempt{Occurrence: a.Occurrence, call: a.call, dir: project.Dir}
 	plain.Page = codepage.Page{}
 	f.attempts = append(f.attempts, plain)
 	switch {

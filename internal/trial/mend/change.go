@@ -70,6 +70,44 @@ func (c change) turn(from, to []byte, mode fs.FileMode) error {
 	return err
 }
 
+// removal returns the change that takes c alone out of its file, in which later fixes have been
+// made too. There is none for a move, or if one of them changed the same bytes.
+func (c change) removal(later []*Fix) (removal change, ok bool) {
+	if c.OldMode != c.NewMode {
+		return change{path: c.path, OldMode: c.NewMode, NewMode: c.OldMode}, true
+	}
+	back, now := spliceFrom(c.New, c.Old), c.New
+	for _, f := range later {
+		for other := &f.change; other != nil; other = other.then {
+			if !files.Same(other.path, c.path) || bytes.Equal(other.Old, other.New) {
+				continue
+			}
+			switch s, growth := spliceFrom(other.Old, other.New), len(other.New)-len(other.Old); {
+			case !bytes.Equal(other.Old, now): // someone else has edited the file in between
+				return removal, false
+			case s.End <= back.Start:
+				back.Start, back.End = back.Start+growth, back.End+growth
+			case s.Start < back.End:
+				return removal, false
+			}
+			now = other.New
+		}
+	}
+	return change{path: c.path, Old: now, New: settings.Apply(now, back)}, c.then == nil
+}
+
+// spliceFrom returns the shortest splice that makes one text into another.
+func spliceFrom(from, to []byte) settings.Splice {
+	start, end := 0, 0
+	for start < min(len(from), len(to)) && from[start] == to[start] {
+		start++
+	}
+	for start+end < min(len(from), len(to)) && from[len(from)-1-end] == to[len(to)-1-end] {
+		end++
+	}
+	return settings.Splice{Start: start, End: len(from) - end, Text: string(to[start : len(to)-end])}
+}
+
 // owner says whose the file of a finding's edit is, or returns "" if it is the user's.
 // A script is someone else's when it is in their folder, or outside the project and run by their entry.
 func (m *Mender) owner(configs []agent.Config, f finding.Finding) string {

@@ -1,7 +1,7 @@
 // Package mend makes the edits that findings carry, and proves each by running its hooks before and after.
 //
-// One fault can hide another, so the settings are examined afresh after every edit, and an
-// edit is judged by how its hooks end up once no more can be made.
+// One fault can hide another, so the settings are examined afresh after every edit, and the
+// edits are judged once no more can be made. A proof is two runs that differ in one edit alone.
 package mend
 
 import (
@@ -156,7 +156,7 @@ func examine(configs []agent.Config) []finding.Finding {
 // make makes one edit. One that costs a refusal goes at once, since an agent may be running.
 func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	m.aim(f)
-	if f.before, err = m.measure(ctx, f, f.configs); err != nil {
+	if f.before, err = m.measure(ctx, &f.trials, f.configs); err != nil {
 		return err
 	}
 	if err := f.apply(); err != nil {
@@ -176,30 +176,32 @@ func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	}) {
 		return m.rewind(len(m.made)-1, "the fault is still there after it")
 	}
-	if f.after, err = m.measure(ctx, f, configs); err != nil {
+	if f.after, err = m.measure(ctx, &f.trials, configs); err != nil {
 		return err
 	}
-	if proof := f.compare(); proof != nil && proof.weight == lostRefusal {
-		f.Proof = proof
+	if f.atOnce, f.revived = f.compare(), !f.live(f.configs) && f.live(configs); f.atOnce != nil && f.atOnce.weight == lostRefusal {
+		f.Proof = f.atOnce
 		return m.rewind(len(m.made)-1, "")
 	}
 	return nil
 }
 
-// judge holds each edit's hooks as they are now against how they were before it. It
-// takes back the latest edit that did harm, and reports whether there was none.
+// judge proves each edit. It takes back the latest that did harm, and reports whether there was none.
 func (m *Mender) judge(ctx context.Context) (settled bool, err error) {
 	configs := m.Load()
 	for i, f := range slices.Backward(m.made) {
 		if f.after == nil {
-			if f.after, err = m.measure(ctx, f, configs); err != nil {
+			if f.after, err = m.measure(ctx, &f.trials, configs); err != nil {
 				return false, err
 			}
 		}
-		switch f.Proof = cmp.Or(f.compare(), f.revealed(m.made[i+1:])); {
+		if f.Proof, f.Why, err = m.prove(ctx, f, m.made[i+1:], configs); err != nil {
+			return false, err
+		}
+		switch {
 		case f.Proof == nil:
-			f.Status, f.Why = Unproved, f.doubt()
-		case f.Proof.weight >= harm:
+			f.Status = Unproved
+		case f.Proof.harms():
 			return false, m.rewind(i, "")
 		default:
 			f.Status = Proved

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"strings"
 	"testing"
 
@@ -96,5 +98,32 @@ func TestAnInterruptTakesEveryEditBack(t *testing.T) {
 	}
 	if _, err := m.Run(t.Context()); !errors.Is(err, context.Canceled) || b.Read(file) != content {
 		t.Errorf("the error is %v, and the file is now %s", err, b.Read(file))
+	}
+}
+
+func TestAFixIsProvedOnlyIfItMattered(t *testing.T) {
+	const guard = "if grep -q 'rm -rf'; then exit 2; fi\n"
+	for name, c := range map[string]struct {
+		script string
+		want   map[string]mend.Status
+	}{
+		// A shell that cannot read the first line runs the script itself, so the mark does no harm here.
+		"one cures":       {"\uFEFF#!/bin/sh\n" + guard, map[string]mend.Status{"script-encoding": mend.Unproved, "script-mode": mend.Proved}},
+		"both are needed": {"#!/bin/sh\r\n" + guard, map[string]mend.Status{"script-crlf": mend.Proved, "script-mode": mend.Proved}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b, m := mender(t, settings("PreToolUse", `"$CLAUDE_PROJECT_DIR"/guard.sh`))
+			if err := os.Chmod(b.Write("guard.sh", c.script), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			fixes, err := m.Run(t.Context())
+			got := map[string]mend.Status{}
+			for _, f := range fixes {
+				got[f.Rule] = f.Status
+			}
+			if err != nil || !maps.Equal(got, c.want) || b.Read("guard.sh") != "#!/bin/sh\n"+guard {
+				t.Errorf("got %v and %v, want %v; the script is now %q", got, err, c.want, b.Read("guard.sh"))
+			}
+		})
 	}
 }

@@ -2,11 +2,11 @@ package mend
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
-	"hookcap/internal/settings"
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/fire"
 )
@@ -35,125 +35,45 @@ const (
 	lostRefusal
 )
 
-// A measurement holds, for each attempt, how each hook answered.
-type measurement []map[string]*trial.Outcome
+func (p *Proof) harms() bool { return p != nil && p.weight >= harm }
 
-func (m *Mender) measure(ctx context.Context, f *Fix, configs []agent.Config) (measurement, error) {
-	hooks := fire.At(m.Project, configs...)
-	hooks.Only = func(h *settings.Hook) bool { return f.hooks[f.names.of(h)] }
-	all := measurement{}
-	for _, a := range f.attempts {
-		conditions, done, err := a.prepare(m.Project)
-		if err != nil {
-			return nil, err
-		}
-		result, err := hooks.Fire(ctx, a.Occurrence, conditions...)
-		if done(); err != nil {
-			return nil, err
-		}
-		answers := map[string]*trial.Outcome{}
-		for _, run := range result.Ran {
-			name := f.names.of(run.Entry)
-			for answers[name] != nil { // one script may be listed with several arguments
-				name += " "
-			}
-			answers[name] = run.Outcome
-		}
-		all = append(all, answers)
+// prove returns the call that shows an edit to work or to do harm, or else why there is none.
+// The later edits have been judged, and configs are the settings with all edits made.
+func (m *Mender) prove(ctx context.Context, f *Fix, later []*Fix, configs []agent.Config) (proof *Proof, why string, err error) {
+	overall := f.compare()
+	if overall.harms() {
+		return overall, "", nil
+	} else if overall != nil && f.atOnce != nil && !f.atOnce.harms() {
+		return f.atOnce, "", nil
 	}
-	return all, nil
-}
-
-func sound(o *trial.Outcome) bool   { return o != nil && !o.Broken }
-func broken(o *trial.Outcome) bool  { return o != nil && o.Broken }
-func objects(o *trial.Outcome) bool { return o != nil && o.Objects() }
-
-// compare returns the attempt that shows the most, or nil if none shows anything.
-func (t *trials) compare() (best *Proof) {
-	for i, a := range t.attempts {
-		names := maps.Clone(t.after[i])
-		maps.Copy(names, t.before[i])
-		for _, name := range slices.Sorted(maps.Keys(names)) {
-			p := &Proof{Occurrence: a.Occurrence, Call: a.call, Under: a.under, Hook: name, Before: t.before[i][name], After: t.after[i][name]}
-			if p.weight = t.weigh(i, name); p.weight != nothing && a.call != "" {
-				p.weight = max(p.weight, inUse)
-			}
-			if p.weight != nothing && (best == nil || p.weight > best.weight) {
-				best = p
-			}
+	// The edit cured nothing by itself. Either it needed a later one too, or that one did all the work.
+	t := f.trials
+	for _, other := range later {
+		// The calls of a later fix may be the first to reach the hook.
+		if other.Status == Proved && t.hooks[strings.TrimRight(other.Proof.Hook, " ")] {
+			t.attempts = slices.Concat(t.attempts, other.attempts)
 		}
 	}
-	return best
-}
-
-// weigh compares one hook's two runs in an attempt.
-func (t *trials) weigh(attempt int, hook string) weight {
-	before, after, plain := t.before[attempt][hook], t.after[attempt][hook], t.attempts[attempt].plain
-	works := slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return sound(answers[hook]) })
-	switch {
-	// Where its fault comes out, a hook that fails closed refuses what it would otherwise pass.
-	case sound(before) && objects(before) && objects(t.before[plain][hook]) && !objects(after):
-		return lostRefusal
-	case broken(after) && (sound(before) || objects(after) && !objects(before) || objects(before) && !objects(after) && !works):
-		return harm
-	case !sound(after) || !after.Faithful():
-		return nothing
-	case objects(after) && (!sound(before) || !objects(before)):
-		return refuses
-	case !sound(before) || objects(before) != objects(after):
-		return runs
+	if overall == nil && len(t.attempts) == len(f.attempts) {
+		return nil, f.doubt(), nil
 	}
-	return nothing
-}
-
-// revealed returns a later fix's proof for a hook that could not run at all before this fix, or nil.
-// No call could reach that hook while it had the later fault.
-func (t *trials) revealed(later []*Fix) *Proof {
-	for _, c := range t.configs {
-		if slices.ContainsFunc(c.Live(), func(h *settings.Hook) bool { return t.hooks[t.names.of(h)] }) {
-			return nil
-		}
+	if t.after, err = m.measure(ctx, &t, configs); err != nil {
+		return nil, "", err
 	}
-	for _, f := range later {
-		if f.Status == Proved && t.hooks[f.Proof.Hook] {
-			proof := *f.Proof
-			proof.Before = nil
-			return &proof
-		}
+	if f.revived { // the old settings leave the hooks out, so no file need change
+		t.before, err = m.measure(ctx, &t, f.configs)
+	} else if removal, ok := f.removal(later); !ok {
+		return nil, "a later fix changed the same text, so the hook cannot be tried without this one", nil
+	} else if failed := removal.apply(); failed != nil {
+		return nil, "the hook cannot be tried without it: " + failed.Error(), nil //nolint:nilerr // the fix says why
+	} else {
+		t.before, err = m.measure(ctx, &t, m.Load())
+		err = errors.Join(err, removal.undo())
 	}
-	return nil
-}
-
-// doubt says why no attempt shows anything.
-func (t *trials) doubt() string {
-	why := "no captured or built-in call reaches the hook"
-	for _, answers := range t.after {
-		for _, name := range slices.Sorted(maps.Keys(answers)) {
-			if o := answers[name]; o.Broken {
-				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
-			}
-			why = "the hook answers as before, but no call here brings the fault out"
-		}
+	if err != nil {
+		return nil, "", err
+	} else if proof = t.compare(); proof == nil {
+		why = "with the other fixes made, the hook answers the same without this one"
 	}
-	return why
-}
-
-// silenced says which hook the agent would no longer run, and why, or returns "". An agent may
-// run only the very entry that its user has approved. A hook that never worked is no loss.
-func (t *trials) silenced(now []agent.Config) string {
-	off := func(h *settings.Hook) bool { return h.Distrust != nil || !h.Live() && h.Off != settings.Duplicate }
-	for i, c := range t.configs {
-		for _, h := range now[i].Hooks {
-			name := t.names.of(h)
-			worked := !t.hooks[name] || slices.ContainsFunc(t.before, func(answers map[string]*trial.Outcome) bool { return sound(answers[name]) })
-			if !off(h) || !worked || !slices.ContainsFunc(c.Hooks, func(was *settings.Hook) bool { return !off(was) && samePlace(was, h) }) {
-				continue
-			}
-			if h.Distrust != nil {
-				return c.Agent.Facts().Title + " would skip " + name + " once it is edited; make the edit yourself, then " + h.Distrust.Fix
-			}
-			return c.Agent.Facts().Title + " would no longer run " + name + ": " + string(h.Off)
-		}
-	}
-	return ""
+	return proof, why, nil
 }

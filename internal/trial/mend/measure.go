@@ -1,0 +1,127 @@
+package mend
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"hookcap/internal/agent"
+	"hookcap/internal/settings"
+	"hookcap/internal/trial"
+	"hookcap/internal/trial/fire"
+)
+
+// live reports whether an agent runs any of the hooks.
+func (t *trials) live(configs []agent.Config) bool {
+	return slices.ContainsFunc(configs, func(c agent.Config) bool { return slices.ContainsFunc(c.Live(), t.concern) })
+}
+
+func (t *trials) concern(h *settings.Hook) bool { return t.hooks[t.names.of(h)] }
+
+// A measurement holds, for each attempt, how each hook answered.
+type measurement []map[string]*trial.Outcome
+
+func (m *Mender) measure(ctx context.Context, t *trials, configs []agent.Config) (measurement, error) {
+	hooks := fire.At(m.Project, configs...)
+	hooks.Only = t.concern
+	all := measurement{}
+	for _, a := range t.attempts {
+		conditions, done, err := a.prepare(m.Project)
+		if err != nil {
+			return nil, err
+		}
+		result, err := hooks.Fire(ctx, a.Occurrence, conditions...)
+		if done(); err != nil {
+			return nil, err
+		}
+		answers := map[string]*trial.Outcome{}
+		for _, run := range result.Ran {
+			name := t.names.of(run.Entry)
+			for answers[name] != nil { // one script may be listed with several arguments
+				name += " "
+			}
+			answers[name] = run.Outcome
+		}
+		all = append(all, answers)
+	}
+	return all, nil
+}
+
+func sound(o *trial.Outcome) bool   { return o != nil && !o.Broken }
+func broken(o *trial.Outcome) bool  { return o != nil && o.Broken }
+func objects(o *trial.Outcome) bool { return o != nil && o.Objects() }
+
+// compare returns the attempt that shows the most, or nil if none shows anything.
+func (t *trials) compare() (best *Proof) {
+	for i, a := range t.attempts {
+		names := maps.Clone(t.after[i])
+		maps.Copy(names, t.before[i])
+		for _, name := range slices.Sorted(maps.Keys(names)) {
+			p := &Proof{Occurrence: a.Occurrence, Call: a.call, Under: a.under, Hook: name, Before: t.before[i][name], After: t.after[i][name]}
+			if p.weight = t.weigh(i, name); p.weight != nothing && a.call != "" {
+				p.weight = max(p.weight, inUse)
+			}
+			if p.weight != nothing && (best == nil || p.weight > best.weight) {
+				best = p
+			}
+		}
+	}
+	return best
+}
+
+// weigh compares one hook's two runs in an attempt.
+func (t *trials) weigh(attempt int, hook string) weight {
+	before, after, plain := t.before[attempt][hook], t.after[attempt][hook], attempt
+	if t.attempts[attempt].under != "" {
+		plain--
+	}
+	works := slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return sound(answers[hook]) })
+	switch {
+	// The refusal must also be there with no circumstance. Otherwise it was a hook that fails closed, meeting its fault.
+	case sound(before) && objects(before) && objects(t.before[plain][hook]) && !objects(after):
+		return lostRefusal
+	case broken(after) && (sound(before) || objects(after) && !objects(before) || objects(before) && !objects(after) && !works):
+		return harm
+	case !sound(after) || !after.Faithful():
+		return nothing
+	case objects(after) && (!sound(before) || !objects(before)):
+		return refuses
+	case !sound(before) || objects(before) != objects(after):
+		return runs
+	}
+	return nothing
+}
+
+// doubt says why no attempt shows anything.
+func (t *trials) doubt() string {
+	why := "no captured or built-in call reaches the hook"
+	for _, answers := range t.after {
+		for _, name := range slices.Sorted(maps.Keys(answers)) {
+			if o := answers[name]; o.Broken {
+				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
+			}
+			why = "the hook answers as before, but no call here brings the fault out"
+		}
+	}
+	return why
+}
+
+// silenced says which hook the agent would no longer run, and why, or returns "". An agent may
+// run only the very entry that its user has approved. A hook that never worked is no loss.
+func (t *trials) silenced(now []agent.Config) string {
+	off := func(h *settings.Hook) bool { return h.Distrust != nil || !h.Live() && h.Off != settings.Duplicate }
+	for i, c := range t.configs {
+		for _, h := range now[i].Hooks {
+			name := t.names.of(h)
+			worked := !t.hooks[name] || slices.ContainsFunc(t.before, func(answers map[string]*trial.Outcome) bool { return sound(answers[name]) })
+			if !off(h) || !worked || !slices.ContainsFunc(c.Hooks, func(was *settings.Hook) bool { return !off(was) && samePlace(was, h) }) {
+				continue
+			}
+			if h.Distrust != nil {
+				return c.Agent.Facts().Title + " would skip " + name + " once it is edited; make the edit yourself, then " + h.Distrust.Fix
+			}
+			return c.Agent.Facts().Title + " would no longer run " + name + ": " + string(h.Off)
+		}
+	}
+	return ""
+}
