@@ -62,7 +62,7 @@ func checkDamage(t *testing.T, input string, got, want damage) {
 func TestAnalyze(t *testing.T) {
 	long := strings.Repeat("a", 100)
 	for payload, want := range map[string]damage{
-		``:                              {Malformed: true},
+		``:                              {},
 		`{"a":"\uff09\"x"}`:             {},
 		`{"a":"）x"}`:                    {Kind: codepage.Garbled, Offset: 6, Path: "a", Sent: "）x", Seen: "\ufffdｼ悦"},
 		`{"a":{"b":"）\"x"}}`:            {Kind: codepage.ParseError, Offset: 14, Path: "a.b", Sent: `）"x`, Seen: "\ufffdｼ噂", Swallowed: 1},
@@ -74,9 +74,9 @@ func TestAnalyze(t *testing.T) {
 		`"` + long + `）\n` + long + `"`: {Kind: codepage.EscapeLost, Offset: 104, Sent: "..." + long[:45] + "）\n" + long[:47] + "...", Seen: "..." + long[:45] + "\ufffdｼ噂n" + long[:47] + "...", Swallowed: 1},
 
 		// The page is blamed for a parse error only if it causes one.
-		`{"a":"）\nx`:  {Kind: codepage.EscapeLost, Offset: 9, Path: "a", Sent: "）\nx", Seen: "\ufffdｼ噂nx", Swallowed: 1, Malformed: true},
-		`{"a":"）\"xy`: {Kind: codepage.ParseError, Offset: 9, Path: "a", Sent: `）"xy`, Seen: "\ufffdｼ噂", Swallowed: 1, Malformed: true},
-		`x ）\"`:       {Kind: codepage.Garbled, Offset: 2, Sent: `x ）\"`, Seen: "x \ufffdｼ噂\"", Swallowed: 1, Malformed: true},
+		`{"a":"）\nx`:  {Kind: codepage.EscapeLost, Offset: 9, Path: "a", Sent: "）\nx", Seen: "\ufffdｼ噂nx", Swallowed: 1},
+		`{"a":"）\"xy`: {Kind: codepage.ParseError, Offset: 9, Path: "a", Sent: `）"xy`, Seen: "\ufffdｼ噂", Swallowed: 1},
+		`x ）\"`:       {Kind: codepage.Garbled, Offset: 2, Sent: `x ）\"`, Seen: "x \ufffdｼ噂\"", Swallowed: 1},
 	} {
 		want.Page = codepage.CP932
 		checkDamage(t, payload, codepage.Analyze(codepage.CP932, []byte(payload)), want)
@@ -86,7 +86,7 @@ func TestAnalyze(t *testing.T) {
 func TestDeepNesting(t *testing.T) {
 	const depth = 5000 // more than Python reads
 	d := codepage.Analyze(codepage.CP932, []byte(strings.Repeat("[", depth)+`"）\""`+strings.Repeat("]", depth)))
-	if d.Kind != codepage.ParseError || d.Malformed || d.Path != strings.Repeat("[0]", 32)+"..." {
+	if d.Kind != codepage.ParseError || d.Path != strings.Repeat("[0]", 32)+"..." {
 		t.Errorf("got %v at %s", d.Kind, d.Where())
 	}
 }
@@ -97,7 +97,7 @@ func TestAnalyzeOutput(t *testing.T) {
 		"{\"r\":\"\x95\x5c\"}\r\n":     {Kind: codepage.ParseError, Offset: 7, Path: "r", Sent: "表", Seen: "\ufffd\"}\r\n", Swallowed: 1},
 		"{\"r\":\"\x83\x5cn\"}":        {Kind: codepage.EscapeAdded, Offset: 7, Path: "r", Sent: "ソn", Seen: "\ufffd\n", Swallowed: 1},
 		"{\"r\":\"\x82\xa0\"}":         {Kind: codepage.Garbled, Offset: 6, Path: "r", Sent: "あ", Seen: "\ufffd\ufffd"},
-		"ng: \x95\x5c":                 {Kind: codepage.Garbled, Offset: 4, Sent: "ng: 表", Seen: "ng: \ufffd\\", Swallowed: 1, Malformed: true},
+		"ng: \x95\x5c":                 {Kind: codepage.Garbled, Offset: 4, Sent: "ng: 表", Seen: "ng: \ufffd\\", Swallowed: 1},
 	} {
 		want.Page, want.Direction = codepage.CP932, codepage.Output
 		got, _ := codepage.AnalyzeOutput(codepage.CP932, []byte(output))
@@ -208,8 +208,11 @@ func FuzzAnalyze(f *testing.F) {
 		if !bytes.Equal(data, original) {
 			t.Fatal("the input was changed")
 		}
-		if json.Valid(data) && (input.Malformed || (input.Kind == codepage.ParseError) == json.Valid([]byte(page.Decode(data)))) {
-			t.Errorf("input: %v, malformed: %v", input.Kind, input.Malformed)
+		if json.Valid(data) && (input.Kind == codepage.ParseError) == json.Valid([]byte(page.Decode(data))) {
+			t.Errorf("input: %v", input.Kind)
+		}
+		if kind := codepage.KindOf(page, data); kind != input.Kind || page.Decodes(data) == strings.ContainsRune(page.Decode(data), utf8.RuneError) {
+			t.Errorf("the quick answers differ: %v, and decodes: %v", kind, page.Decodes(data))
 		}
 		if output.Kind != codepage.Intact && json.Valid([]byte(output.Page.Decode(data))) && (output.Kind == codepage.ParseError) == json.Valid(data) {
 			t.Errorf("output: %v", output.Kind)

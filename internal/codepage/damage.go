@@ -33,7 +33,8 @@ const (
 	Output                  // the hook writes the page and the agent reads UTF-8
 )
 
-// Damage is what a page does to one stream.
+// Damage is what a page does to one stream. If the stream is not JSON even as its writer
+// meant it, as when a capture is cut, Kind covers the part before that fault.
 type Damage struct {
 	Page      Page
 	Runtime   Runtime
@@ -53,10 +54,6 @@ type Damage struct {
 	// Swallowed counts the 0x5C bytes and quotes that are the second byte of a character in Page.
 	Swallowed int
 
-	// Malformed reports that the stream is not JSON even as its writer meant it, as
-	// when a capture is cut. Kind then covers the part before the fault.
-	Malformed bool
-
 	data []byte
 }
 
@@ -69,6 +66,13 @@ func (d Damage) Like(other Damage) bool {
 // payload and the ANSI code page is page. The Damage refers to payload's bytes.
 func Analyze(page Page, payload []byte) Damage { return Python.Analyze(page, payload) }
 
+// KindOf returns only the Kind that [Analyze] finds, which takes much less time.
+func KindOf(page Page, payload []byte) Kind {
+	d := Damage{Page: page, data: payload}
+	d.classify()
+	return d.Kind
+}
+
 // table returns the decoder of whoever reads the stream in the page.
 func (d Damage) table() *table {
 	if d.Direction == Output {
@@ -79,36 +83,40 @@ func (d Damage) table() *table {
 
 // analyze fills in what the page does to d's data.
 func analyze(d Damage) Damage {
-	t, direction, data := d.table(), d.Direction, d.data
-	first := slices.IndexFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
-	if t == nil || first < 0 {
-		d.Malformed = syntaxError(data) != parses
+	sent := d.classify()
+	if d.Kind == Intact {
 		return d
 	}
+	writer, receiver := reader(utf8.DecodeRune), reader(d.table().next)
+	if d.Direction == Output {
+		writer, receiver = receiver, writer
+	}
+	path, quote := locate(d.data, sent, d.Offset, writer)
+	d.Path, d.Sent, d.Seen = path, excerpt(d.data, quote, d.Offset, writer), excerpt(d.data, quote, d.Offset, receiver)
+	return d
+}
 
-	hidden, swallowed := t.hideTrails(data)
-	sent, seen, writer, receiver := data, hidden, reader(utf8.DecodeRune), reader(t.next)
-	if direction == Output {
-		sent, seen, writer, receiver = seen, sent, receiver, writer
+// classify sets Kind, Offset and Swallowed. It returns the data with the syntax that its writer meant.
+func (d *Damage) classify() (sent []byte) {
+	first := slices.IndexFunc(d.data, func(b byte) bool { return b >= utf8.RuneSelf })
+	if first < 0 || d.table() == nil {
+		return d.data
+	}
+	hidden, swallowed := d.table().hideTrails(d.data)
+	if d.Kind, d.Offset, d.Swallowed = Garbled, first, swallowed; swallowed == 0 {
+		return d.data
+	}
+	sent, seen, silent := d.data, hidden, EscapeLost
+	if d.Direction == Output {
+		sent, seen, silent = seen, sent, EscapeAdded
 	}
 	sentEnd := syntaxError(sent)
-	d.Kind, d.Offset, d.Swallowed, d.Malformed = Garbled, first, swallowed, sentEnd != parses
-
 	if culprit := d.culprit(sent, seen, sentEnd); culprit >= 0 {
-		d.Offset = culprit
-		switch {
-		case syntaxError(seen) < sentEnd:
+		if d.Kind, d.Offset = silent, culprit; syntaxError(seen) < sentEnd {
 			d.Kind = ParseError
-		case direction == Input:
-			d.Kind = EscapeLost
-		default:
-			d.Kind = EscapeAdded
 		}
 	}
-
-	path, quote := locate(data, sent, d.Offset, writer)
-	d.Path, d.Sent, d.Seen = path, excerpt(data, quote, d.Offset, writer), excerpt(data, quote, d.Offset, receiver)
-	return d
+	return sent
 }
 
 // culprit returns the offset of the 0x5C to blame among those before end, or -1.

@@ -41,6 +41,18 @@ func (p Page) Decode(data []byte) string {
 	return string(data)
 }
 
+// Decodes reports whether all of data is characters of the page.
+func (p Page) Decodes(data []byte) bool {
+	for t := p.table(); t != nil && len(data) > 0; {
+		r, size := t.next(data)
+		if undecodable(r) {
+			return false
+		}
+		data = data[size:]
+	}
+	return true
+}
+
 // Text returns a stream for a person to read. One that is not UTF-8 is decoded from the
 // page, and then from is the page. A byte that starts no character stays as it is.
 func (p Page) Text(stream []byte) (text string, from Page) {

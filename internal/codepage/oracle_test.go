@@ -86,7 +86,7 @@ func checkAgainstCPython(t *testing.T, page codepage.Page, payloads [][]byte) {
 			kind = codepage.EscapeLost
 		}
 		got := codepage.Analyze(page, payloads[i])
-		if got.Kind != kind || got.Swallowed != want.Swallowed || got.Malformed {
+		if got.Kind != kind || got.Swallowed != want.Swallowed {
 			t.Fatalf("%s: %v with %d swallowed; CPython gives %v with %d", payloads[i], got.Kind, got.Swallowed, kind, want.Swallowed)
 		}
 		if want.Text != nil && got.Path == "text" && !strings.Contains(*want.Text, strings.Trim(got.Seen, ".")) {
@@ -156,7 +156,7 @@ func TestSyntaxIsPythons(t *testing.T) {
 		inputs = append(inputs, input)
 	}
 	for i, want := range ask[loaded](t, "loads", codepage.CP1252, inputs) {
-		if codepage.Analyze(codepage.CP1252, inputs[i]).Malformed == want.Parses {
+		if codepage.Parses(inputs[i]) != want.Parses {
 			t.Errorf("%q: json.loads parses it: %v", inputs[i], want.Parses)
 		}
 	}

@@ -57,7 +57,7 @@ func (b *Bug) Shrink(ctx context.Context, maxRuns int, progress func(size int64)
 	problem.Test = func(payload []byte) (bool, error) {
 		// A guard can also miss a word whose first letter is swallowed. That is another bug
 		// than a lost escape, though the outcomes are the same.
-		if b.Silent() && !problem.Likely(payload) && codepage.Analyze(b.Page, payload).Kind != codepage.Intact {
+		if b.Silent() && !problem.Likely(payload) && codepage.KindOf(b.Page, payload) != codepage.Intact {
 			return false, nil
 		}
 		if b.Runs+runsPerTest > maxRuns {

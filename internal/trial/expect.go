@@ -132,7 +132,7 @@ func (e Expectation) traitsOf(o *Outcome) (traits []Trait) {
 			note(true, Finding, f.Rule, f.Severity.String())
 		}
 		for _, page := range codepage.All() {
-			kind := codepage.Analyze(page, o.Stdin.Data).Kind
+			kind := codepage.KindOf(page, o.Stdin.Data)
 			note(kind > codepage.Garbled, Damage, kind.String(), page.String())
 		}
 		return traits

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -78,10 +77,10 @@ func (at setting) stateOf(run []byte) (s state) {
 	}
 	trailed := append(slices.Clip(run), 'x')
 	for i, page := range [...]codepage.Page{codepage.CP932, codepage.CP1252} {
-		if (!at.trail || at.isName) && strings.ContainsRune(page.Decode(run), utf8.RuneError) {
+		if (!at.trail || at.isName) && !page.Decodes(run) {
 			s.undecodable |= 1 << i
 		}
-		if (at.trail || at.isName) && strings.ContainsRune(page.Decode(trailed), utf8.RuneError) {
+		if (at.trail || at.isName) && !page.Decodes(trailed) {
 			s.undecodable |= 4 << i
 		}
 	}

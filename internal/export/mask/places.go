@@ -31,7 +31,8 @@ func (r *Redactor) learnPlaces(c *capture.Call, payload agent.Payload) {
 	if slices.Equal(folders, r.folders) {
 		return
 	}
-	r.folders, r.places, r.lastEnv.masked = slices.Clone(folders), nil, nil
+	r.folders, r.places = slices.Clone(folders), nil
+	clear(r.memo)
 	// To keep a working folder is to keep its name below the project, in every path.
 	keepsDir := slices.ContainsFunc(r.wishes, func(w *wish) bool { return w.text == fieldCwd || w.text == payload.Fields.Dir })
 	slices.SortStableFunc(folders, func(a, b string) int { return len(a) - len(b) })

@@ -19,7 +19,6 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
-	"hookcap/internal/environ"
 	"hookcap/internal/lazy"
 	"hookcap/internal/settings/wrapped"
 )
@@ -43,11 +42,7 @@ type Redactor struct {
 	folders []string // the current call's
 	places  []place  // their spellings, the longest first
 
-	lastEnv struct {
-		real   capture.Context
-		masked *capture.Context // nil if there is none
-		bytes  int
-	}
+	memo map[request]answer // holds while the names and the folders are the same
 
 	masked   map[string]int // bytes by field
 	kept     []string
@@ -60,7 +55,7 @@ type Redactor struct {
 func New(keep ...string) *Redactor {
 	r := &Redactor{
 		seed: maphash.MakeSeed(), aliases: map[uint64]int32{}, shapes: map[string]int32{}, endings: map[ending]string{},
-		tools: map[string]bool{}, masked: map[string]int{},
+		tools: map[string]bool{}, masked: map[string]int{}, memo: map[request]answer{},
 	}
 	for _, text := range keep {
 		r.wishes = append(r.wishes, newWish(text))
@@ -105,7 +100,7 @@ func (r *Redactor) Call(c *capture.Call) *capture.Call {
 	was := c.Result
 	out.Result = capture.Result{
 		Status: capture.Status(r.label(string(was.Status))), ExitCode: was.ExitCode, Signal: r.label(was.Signal),
-		Error: r.field(was.Error, fieldError, messageStyle), Duration: was.Duration, Interrupted: r.label(was.Interrupted),
+		Error: r.message(was.Error), Duration: was.Duration, Interrupted: r.label(was.Interrupted),
 		StdinClosed: was.StdinClosed, StdinClosedAfter: was.StdinClosedAfter, StdinUnread: was.StdinUnread,
 	}
 	return out
@@ -122,26 +117,12 @@ func (r *Redactor) context(x capture.Context) capture.Context {
 		OS: r.label(x.OS), CodePage: x.CodePage, ConsoleCodePage: x.ConsoleCodePage,
 		HostVersion: r.label(x.HostVersion), HookcapVersion: r.label(x.HookcapVersion),
 	}
-	// Most calls have the variables of the one before, which are much of the work.
-	if last := &r.lastEnv; last.masked == nil || !maps.Equal(x.Env, last.real.Env) || !slices.Equal(x.EnvNames, last.real.EnvNames) {
-		before := r.masked[fieldEnv]
-		last.real, last.masked = x, r.variables(x)
-		last.bytes = r.masked[fieldEnv] - before
-	} else if last.bytes > 0 {
-		r.masked[fieldEnv] += last.bytes
-	}
-	out.Env, out.EnvNames = r.lastEnv.masked.Env, r.lastEnv.masked.EnvNames
-	return out
-}
-
-func (r *Redactor) variables(x capture.Context) *capture.Context {
-	out := new(capture.Context)
 	if len(x.Env) > 0 {
 		out.Env = map[string]string{}
 	}
 	for _, variable := range slices.Sorted(maps.Keys(x.Env)) {
 		value := x.Env[variable]
-		if (slices.Contains(environ.Encoding, variable) || slices.Contains(agents.Variables(), variable)) && localeOrFlag.Regexp().MatchString(value) {
+		if vocabulary().variables[variable] && localeOrFlag.In(value) {
 			r.noteKept("locale and encoding variables")
 		} else {
 			value = r.field(value, fieldEnv, style{rest: name, punctuation: pathStyle.punctuation, wording: paths | commands})
@@ -174,15 +155,59 @@ func (r *Redactor) world(w *capture.World) *capture.World {
 }
 
 func (r *Redactor) field(text, field string, st style) string {
-	return string(r.mask([]byte(text), func(s sheet) { r.text(s, field, st, r.keeps(field)) }))
+	return r.once(request{text, field, st, r.console}, func(s sheet) { r.text(s, field, st, r.keeps(field)) })
 }
 
-// command keeps much punctuation, and a password can be made of little else.
+// message is masked afresh each time, because its filler depends on the names that have been seen so far.
+func (r *Redactor) message(text string) string {
+	return string(r.mask([]byte(text), func(s sheet) { r.text(s, fieldError, messageStyle, r.keeps(fieldError)) }))
+}
+
+// A request is a text to mask, with all that bears on its filler besides the call's names and folders.
+type request struct {
+	text, field string
+	style       style
+	console     codepage.Page
+}
+
+// An answer is a masked text, and what it adds to the summary.
+type answer struct {
+	text            string
+	masked, secrets int
+}
+
+// once masks a text unless that has been done before. Most calls repeat the command,
+// the paths and the variables of an earlier one, and those are much of the work.
+func (r *Redactor) once(q request, rules func(sheet)) string {
+	const most, longest = 1024, 8 << 10
+	if a, known := r.memo[q]; known {
+		r.count(q.field, a.masked)
+		r.secrets += a.secrets
+		return a.text
+	}
+	masked, secrets := r.masked[q.field], r.secrets
+	text := string(r.mask([]byte(q.text), rules))
+	if len(r.memo) == most {
+		clear(r.memo)
+	}
+	if len(text) <= longest {
+		r.memo[q] = answer{text, r.masked[q.field] - masked, r.secrets - secrets}
+	}
+	return text
+}
+
+func (r *Redactor) count(field string, maskedBytes int) {
+	if maskedBytes > 0 {
+		r.masked[field] += maskedBytes
+	}
+}
+
+// command also searches for secrets, because it keeps much punctuation, and a password can be made of little else.
 func (r *Redactor) command(text string) string {
 	if wrapped.IsObserver(text) {
 		return wrapped.Observer
 	}
-	return string(r.mask([]byte(text), func(s sheet) {
+	return r.once(request{text, fieldCommand, commandStyle, r.console}, func(s sheet) {
 		r.text(s, fieldCommand, commandStyle, r.keeps(fieldCommand))
 		r.catchSecrets(s)
 		if !r.keeps(fieldCommand) {
@@ -190,7 +215,7 @@ func (r *Redactor) command(text string) string {
 				s.part(at[0]+1, at[1]-1).mark(prose)
 			}
 		}
-	}))
+	})
 }
 
 // oddWord is a quoted word with more punctuation than a name, a path or a filter has.

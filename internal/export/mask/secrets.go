@@ -151,6 +151,7 @@ func (r *Redactor) learnNames(c *capture.Call, morePaths ...string) {
 			r.private = append(r.private, word)
 		}
 	}
+	private, project := r.private, r.project
 	r.private, r.project = nil, nil
 	for i, path := range append([]string{c.Context.Project, c.Context.Dir, c.Context.Env["PATH"]}, morePaths...) {
 		folders := strings.FieldsFunc(path, func(c rune) bool { return strings.ContainsRune(`/\:;`, c) })
@@ -163,6 +164,9 @@ func (r *Redactor) learnNames(c *capture.Call, morePaths ...string) {
 			r.project = folders[max(0, len(folders)-2):]
 			add(folders[len(folders)-1])
 		}
+	}
+	if !slices.Equal(private, r.private) || !slices.Equal(project, r.project) {
+		clear(r.memo)
 	}
 }
 

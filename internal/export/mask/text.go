@@ -61,9 +61,7 @@ func (r *Redactor) text(s sheet, field string, st style, keptByUser bool) {
 	for _, p := range placed {
 		n += p.masked
 	}
-	if n > 0 {
-		r.masked[field] += n
-	}
+	r.count(field, n)
 }
 
 func (r *Redactor) markAs(s sheet, st style) {

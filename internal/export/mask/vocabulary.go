@@ -36,13 +36,14 @@ type known struct {
 	keys       map[string]bool // members' names, folded
 	choiceKeys map[string]bool // those whose value is one of a fixed set
 	choices    map[string]bool
+	variables  map[string]bool     // those that a capture records by value
 	places     map[string]string   // the section that lists each dotted path
 	phrases    map[string][]phrase // by firstLetters
 	localized  []string            // errors' wording that is not ASCII
 }
 
 var vocabulary = sync.OnceValue(func() *known {
-	k := &known{keys: map[string]bool{}, choiceKeys: map[string]bool{}, choices: map[string]bool{}, places: map[string]string{}, phrases: map[string][]phrase{}}
+	k := &known{keys: map[string]bool{}, choiceKeys: map[string]bool{}, choices: map[string]bool{}, variables: map[string]bool{}, places: map[string]string{}, phrases: map[string][]phrase{}}
 	section := ""
 	for line := range strings.Lines(vocabularyText) {
 		line = strings.TrimSpace(line)
@@ -56,6 +57,7 @@ var vocabulary = sync.OnceValue(func() *known {
 	}
 	for _, variable := range slices.Concat(environ.Encoding, agents.Variables()) {
 		k.add("commands", variable)
+		k.variables[variable] = true
 	}
 	for _, a := range agents.All() {
 		h := a.Facts()
