@@ -9,7 +9,7 @@
 //	event, _ := a.Facts().Event(payload.Event())
 //	v := a.Judge(call)
 //
-// What only some agents can do is an optional interface: [Conditioner], [Searcher],
+// What only some agents can do is an optional interface: [Conditioner], [Searcher], [Sequencer],
 // and the ways to capture hooks in routes.go. Package common has the conventions that
 // several agents follow, and the conformance test is in package agents.
 package agent
@@ -72,6 +72,14 @@ func If(a Agent, condition, event, tool string, payload []byte, project string) 
 		return c.If(condition, event, tool, payload, project)
 	}
 	return Yes, "no condition applies"
+}
+
+// A Sequencer is an agent that can run the hooks of an occurrence one after another.
+type Sequencer interface {
+	// InTurn reports whether it does so when this hook is one of them.
+	InTurn(h *settings.Hook) bool
+	// Relay returns a later hook's payload as an earlier call has changed it, or nil if that call keeps the hook from running.
+	Relay(earlier *capture.Call, payload []byte) []byte
 }
 
 // EventOf returns the name of a call's event. Where the payload lacks it, the call's

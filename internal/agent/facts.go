@@ -61,8 +61,6 @@ type Facts struct {
 	TimeoutUnit time.Duration
 	// StaysPut is set when its hooks start in one folder, wherever the agent has gone since.
 	StaysPut bool
-	// InTurn is set when the hooks of an occurrence run one after another, and a block skips the rest.
-	InTurn bool
 	// QuotesProject is set when it replaces $NAME, for a variable that names the project, with the quoted path.
 	QuotesProject bool
 	// SendsBOM is set when it starts a payload with a byte order mark on Windows.

@@ -71,13 +71,21 @@ func First(data []byte, paths ...string) string {
 	return ""
 }
 
-// Edit changes the string at a dotted path, if there is one. Every other byte stays.
-func Edit(data []byte, path string, change func(string) string) []byte {
+// Put replaces the value at a dotted path, if there is one, with other JSON on one line. Every other byte stays.
+func Put(data []byte, path, value string) []byte {
 	old := gjson.GetBytes(data, path)
-	if old.Type != gjson.String || old.Index == 0 {
+	if old.Index == 0 {
 		return data
 	}
-	return slices.Concat(data[:old.Index], Quote(change(old.Str)), data[old.Index+len(old.Raw):])
+	return slices.Concat(data[:old.Index], []byte(gjson.Get(value, "@ugly").Raw), data[old.Index+len(old.Raw):])
+}
+
+// Edit changes the string at a dotted path, if there is one. Every other byte stays.
+func Edit(data []byte, path string, change func(string) string) []byte {
+	if old := gjson.GetBytes(data, path); old.Type == gjson.String {
+		return Put(data, path, string(Quote(change(old.Str))))
+	}
+	return data
 }
 
 // Set is like [Edit], for a text that does not depend on the old one.

@@ -28,7 +28,7 @@ var facts = agent.Facts{
 
 	Folder: ".github/hooks", SettingsFile: "hooks.json", Formats: []settings.Format{settings.JSON},
 	Signs: []string{".github/copilot", ".github/copilot-instructions.md"}, Mark: projectDirVar, Nested: []string{"-p", "--prompt"},
-	Flat: true, StaysPut: true, InTurn: true,
+	Flat: true, StaysPut: true,
 	Ignores: []agent.IgnoredField{
 		{Name: "args", Effect: "the program gets no arguments, so the guard is off or refuses every call", Instead: `put them in "command"`},
 		{Name: "if", Effect: "the hook runs for every matched call", Instead: "test the payload in the hook"},

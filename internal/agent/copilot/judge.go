@@ -92,14 +92,19 @@ func (j *judge) apply(answer common.Value) {
 		j.Settle(verdict.Block, text("reason"), verdict.Answered.With(`"block"`))
 		j.Context = ""
 	}
-	path, input := common.Specific+".updatedInput", j.Specific(answer, "updatedInput")
+	if path, input := j.newInput(answer); input.Exists() {
+		j.ReplaceInput(path, input)
+	}
+}
+
+// newInput returns the tool's input that an answer gives, and where it stands.
+func (j *judge) newInput(answer common.Value) (path string, input common.Value) {
+	path, input = common.Specific+".updatedInput", j.Specific(answer, "updatedInput")
 	if !input.Given() {
 		path, input = "modifiedArgs", j.field(answer, "modifiedArgs")
 	}
 	if encoded, err := j.Parse(input.Str); err == nil {
 		input = encoded
 	}
-	if input.Exists() {
-		j.ReplaceInput(path, input)
-	}
+	return path, input
 }

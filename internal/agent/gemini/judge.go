@@ -28,20 +28,26 @@ func (a client) Judge(call *capture.Call) verdict.Verdict {
 	return j.Finish()
 }
 
-// decide judges a call that ran to its end. JSON counts whatever the status, and the status only where there is other text.
-func (j *judge) decide() {
+// answer returns the text that the agent reads of a call, and its JSON or why it is none.
+func (j *judge) answer() (text string, whole bool, value common.Value, err error) {
 	stream := &j.Call.Stdout
 	if j.Trim(string(stream.Data)) == "" && stream.Whole() {
 		stream = &j.Call.Stderr
 	}
-	text := j.Trim(string(stream.Data))
-	value, err := j.Parse(text)
+	text = j.Trim(string(stream.Data))
+	value, err = j.Parse(text)
 	if err == nil && value.Raw[0] == '"' { // it decodes twice
 		if value, err = j.Parse(j.Trim(value.Str)); err == nil {
 			text = value.Raw
 		}
 	}
-	out := j.ReadText(text, stream.Whole())
+	return text, stream.Whole(), value, err
+}
+
+// decide judges a call that ran to its end. JSON counts whatever the status, and the status only where there is other text.
+func (j *judge) decide() {
+	text, whole, _, err := j.answer()
+	out := j.ReadText(text, whole)
 	result := &j.Call.Result
 	if !j.Exited(0) && !j.Exited(2) {
 		j.FailByStatus()

@@ -98,6 +98,8 @@ type Result struct {
 type Run struct {
 	diagnose.Firing
 	*trial.Outcome
+
+	job trial.Job
 }
 
 // Broken reports whether any hook malfunctioned.
@@ -109,34 +111,17 @@ func (r *Result) Broken() bool {
 // they run in the folder that the payload names, if that is one of the project's.
 func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Condition) (*Result, error) {
 	result, facts, config := &Result{Occurrence: o}, o.Agent.Facts(), r.Hooks(o.Agent)
-	jobs := map[*settings.Hook]trial.Job{}
 	for _, each := range o.withOthers(r.Project.Dir) {
-		r.prepare(each, result, jobs)
+		r.prepare(each, result, conditions)
 	}
 	slices.SortStableFunc(result.Ran, func(a, b Run) int { return slices.Index(config.Hooks, a.Entry) - slices.Index(config.Hooks, b.Entry) })
-	errs := make([]error, len(jobs))
-	var running sync.WaitGroup
-	slots := make(chan struct{}, 32)
-	for i, run := range result.Ran {
-		slots <- struct{}{}
-		running.Go(func() {
-			result.Ran[i].Outcome, errs[i] = jobs[run.Entry].Run(ctx, conditions...)
-			<-slots
-		})
-		if !facts.InTurn {
-			continue
-		}
-		if running.Wait(); errs[i] == nil && result.Ran[i].Verdict.Effect == verdict.Block && result.Ran[i].Verdict.Occasion.Gate == verdict.GateTool {
-			for _, later := range result.Ran[i+1:] {
-				later.Fires, later.Why = agent.No, "an earlier hook has blocked the call"
-				result.Skipped = append(result.Skipped, later.Firing)
-			}
-			result.Ran = result.Ran[:i+1]
-			break
-		}
+	var err error
+	if s, ok := o.Agent.(agent.Sequencer); ok && slices.ContainsFunc(result.Ran, func(run Run) bool { return s.InTurn(run.Entry) }) {
+		err = result.runInTurn(ctx, s)
+	} else {
+		err = result.runTogether(ctx)
 	}
-	running.Wait()
-	if err := cmp.Or(ctx.Err(), cmp.Or(errs...)); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	event, _ := facts.Event(o.Event)
@@ -144,8 +129,43 @@ func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Cond
 	return result, nil
 }
 
-// prepare sorts the hooks of an occurrence into a result, and adds the jobs of those that run.
-func (r *Range) prepare(o Occurrence, result *Result, jobs map[*settings.Hook]trial.Job) {
+func (r *Result) runTogether(ctx context.Context) error {
+	errs, slots := make([]error, len(r.Ran)), make(chan struct{}, 32)
+	var running sync.WaitGroup
+	for i, run := range r.Ran {
+		slots <- struct{}{}
+		running.Go(func() {
+			r.Ran[i].Outcome, errs[i] = run.job.Run(ctx)
+			<-slots
+		})
+	}
+	running.Wait()
+	return cmp.Or(errs...)
+}
+
+// runInTurn gives each hook its payload as those before it have changed it.
+func (r *Result) runInTurn(ctx context.Context, s agent.Sequencer) (err error) {
+	waiting := r.Ran
+	r.Ran = nil
+	for _, run := range waiting {
+		payload := run.job.Call.Stdin.Data
+		for i := 0; i < len(r.Ran) && payload != nil; i++ {
+			payload = s.Relay(r.Ran[i].Call, payload)
+		}
+		if payload == nil && r.Ran != nil {
+			run.Fires, run.Why = agent.No, "an earlier hook has blocked the call"
+			r.Skipped = append(r.Skipped, run.Firing)
+		} else if run.Outcome, err = run.job.Run(ctx, trial.Payload(payload)); err != nil {
+			return err
+		} else {
+			r.Ran = append(r.Ran, run)
+		}
+	}
+	return nil
+}
+
+// prepare adds the hooks of an occurrence to a result: those that run, with their jobs, and those that do not.
+func (r *Range) prepare(o Occurrence, result *Result, conditions []trial.Condition) {
 	payload := o.Agent.Payload(o.Payload)
 	event, _ := o.Agent.Facts().Event(o.Event)
 	for _, f := range diagnose.Firings(r.Hooks(o.Agent), o.Event, payload.Get(event.Subject), o.Payload) {
@@ -165,7 +185,7 @@ func (r *Range) prepare(o Occurrence, result *Result, jobs map[*settings.Hook]tr
 			if !o.Page.IsZero() {
 				job = job.Under(trial.CodePage(o.Page))
 			}
-			jobs[f.Entry], result.Ran = job, append(result.Ran, Run{Firing: f})
+			result.Ran = append(result.Ran, Run{Firing: f, job: job.Under(conditions...)})
 		}
 	}
 }
