@@ -58,6 +58,7 @@ var consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
 var pageMasks = []mask{
 	newMask(`\b\d+(\.\d)?(ms|s)\b`, "Nms"),
 	newMask(`\b[\d.,]+ (bytes|KiB)\b`, "N bytes"),
+	newMask(`\b[a-z]xxx`, "xxxx"), // the filler tells names apart, and this machine's PATH has some
 	newMask(` +`, " "),
 }
 

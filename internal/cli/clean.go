@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/logs"
@@ -21,7 +21,8 @@ func newCleanCommand(a *app) *cobra.Command {
 		Long:    "Delete this project's captures. If capture is on, it stays on.",
 		Example: "  hookcap clean\n  hookcap clean --all",
 		Args:    cobra.NoArgs,
-		RunE: inProject(func(_ context.Context, project home.Project) (err error) {
+		RunE: inProject(func(project home.Project, _ []string) (err error) {
+			on := files.Exists(project.Here().Marker())
 			if project.Holds(project.Main) {
 				project.Root = project.Main // its worktrees share its log
 			}
@@ -33,7 +34,7 @@ func newCleanCommand(a *app) *cobra.Command {
 			}
 			for _, kept := range chosen {
 				if history.Behind(kept.Log()) {
-					a.out.Notef("%s", history.SlowDisk)
+					a.out.Note(history.SlowDisk)
 				}
 				kept.Health = history.HealthOf(kept.Log())
 				if failed := errors.Join(logs.Remove(kept.Log()), os.RemoveAll(kept.Page())); failed != nil {
@@ -43,6 +44,15 @@ func newCleanCommand(a *app) *cobra.Command {
 				}
 			}
 			a.out.Strays(history.Strays())
+			switch {
+			case err != nil:
+			case all:
+				a.suggest("see where capture is still on", "status", "--all")
+			case on:
+				a.suggest("see new calls as they end", "list", "--follow")
+			default:
+				a.suggest("capture again", "on")
+			}
 			return err
 		}),
 	}

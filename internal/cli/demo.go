@@ -18,8 +18,8 @@ needs no agent, account or network, and reads and changes none of your settings.
 It leaves one file, the page of hookcap view, in the temporary folder.`,
 		Example: "  hookcap demo",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := interruptible(cmd)
+		RunE: func(*cobra.Command, []string) error {
+			ctx, stop := interruptible()
 			defer stop()
 			return demo.Run(ctx, a.out.Printer)
 		},

@@ -2,22 +2,29 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/finding"
+	"hookcap/internal/history"
 	"hookcap/internal/render"
+	"hookcap/internal/trial/mend"
 )
 
+type doctorOptions struct {
+	selection
+	host             hostFlag
+	fix, dryRun, yes bool
+	fixes            []*mend.Fix // what --fix has done, or would do
+}
+
 func newDoctorCommand(a *app) *cobra.Command {
-	var (
-		chosen selection
-		host   hostFlag
-		fix    fixing
-	)
+	var o doctorOptions
 	cmd := &cobra.Command{
 		Use:   "doctor [FILE]",
 		Short: "Say why hooks are broken, from settings, scripts and captures",
@@ -37,50 +44,78 @@ its hooks before and after, and takes back one that makes anything worse.`,
   hookcap doctor --event PreToolUse --tool Bash
   hookcap doctor bug-report.log
   hookcap doctor my-plugin/hooks/hooks.json`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := fix.run(a, cmd, chosen, host, args); err != nil {
-				return err
-			}
-			checkup, err := examine(a, cmd, &chosen, host, args)
-			if err != nil {
-				return err
-			}
-			checkup.Found = slices.DeleteFunc(checkup.Found, fix.covers)
-			if err := a.render(render.Doctor{Checkup: checkup}); err != nil {
-				return err
-			}
-			if checkup.Omitted > 0 {
-				a.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
-			}
-			if !fix.on && len(args) == 0 && slices.ContainsFunc(checkup.Found, func(f finding.Finding) bool { return f.Edit != nil }) {
-				a.suggest("see the edits that hookcap can make, and be asked first", "doctor", "--fix")
-			}
-			if checkup.Serious() || fix.open() {
-				return errFindings
-			}
-			return chosen.Source.Damaged()
-		},
+		RunE: body(o.run),
 	}
-	chosen.bind(cmd)
-	host.bind(cmd, "read only the settings of this `AGENT`, %s")
-	fix.bind(cmd)
+	o.bind(a, cmd)
+	o.host.bind(cmd, "read only the settings of this `AGENT`, %s")
+	cmd.Flags().BoolVar(&o.fix, "fix", false, "mend what can be mended, and prove each fix by running its hooks")
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "with --fix, only show the diff")
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "with --fix, do not ask")
 	a.formatFlag(cmd)
 	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
 }
 
-// examine hands doctor's FILE to the checkup that suits it.
-func examine(a *app, cmd *cobra.Command, chosen *selection, host hostFlag, files []string) (*diagnose.Checkup, error) {
-	if len(files) == 1 && diagnose.IsSettings(files[0]) {
-		return diagnose.CheckFile(files[0], cmp.Or(host.Agent, agents.OfFile(files[0])), chosen.Filter)
+func (o *doctorOptions) run() error {
+	if o.fix {
+		if err := o.mend(); err != nil {
+			return err
+		}
+	} else if o.dryRun || o.yes {
+		return errors.New("--dry-run and --yes go with --fix; without it, doctor changes nothing")
 	}
-	if err := chosen.open(a, cmd, files); err != nil {
+	checkup, err := o.examine()
+	if err != nil {
+		return err
+	}
+	checkup.Found = slices.DeleteFunc(checkup.Found, o.mended)
+	if err := o.render(render.Doctor{Checkup: checkup}); err != nil {
+		return err
+	}
+	if checkup.Omitted > 0 {
+		o.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
+	}
+	o.suggestAfter(checkup)
+	return cmp.Or(findings(checkup.Serious() || slices.ContainsFunc(o.fixes, func(f *mend.Fix) bool { return !f.Kept() })), o.Source.Damaged())
+}
+
+// settingsOf returns the agent whose settings FILE holds, or nil if FILE is a capture or there is none.
+func (o *doctorOptions) settingsOf() agent.Agent {
+	if o.file() == "" || !diagnose.IsSettings(o.file()) {
+		return nil
+	}
+	return cmp.Or(o.host.Agent, agents.OfFile(o.file()))
+}
+
+// examine hands FILE to the checkup that suits it.
+func (o *doctorOptions) examine() (*diagnose.Checkup, error) {
+	if owner := o.settingsOf(); owner != nil {
+		return diagnose.CheckFile(o.file(), owner, o.Filter)
+	}
+	if err := o.open(); err != nil {
 		return nil, err
 	}
-	chosen.Source.Thorough = true
-	checkup, err := diagnose.CheckCalls(chosen.Selection, chosen.project, host.among())
-	if err == nil && checkup.Calls == 0 && chosen.Filter.IDs != nil {
-		return nil, cmp.Or(chosen.Source.Damaged(), chosen.errNone())
+	o.Source.Thorough = true
+	checkup, err := diagnose.CheckCalls(o.Selection, o.project, o.host.among())
+	if err == nil && checkup.Calls == 0 && o.Filter.IDs != nil {
+		return nil, cmp.Or(o.Source.Damaged(), o.errNone())
 	}
 	return checkup, err
+}
+
+// suggestAfter has no case for a project with nothing wrong, whose report ends with its own advice.
+func (o *doctorOptions) suggestAfter(c *diagnose.Checkup) {
+	mendable := c.ReadSettings && slices.ContainsFunc(c.Found, func(f finding.Finding) bool { return f.Edit != nil })
+	switch {
+	case mendable && (!o.fix || o.dryRun):
+		o.carryOn("see the edits that hookcap can make, and be asked first", "doctor", "--fix")
+	case c.Serious() && c.Found[0].Call != "":
+		o.carryOn("check a fix on the call that shows the first fault", "replay", "--id", history.ShortID(c.Found[0].Call))
+	case c.Serious():
+		o.carryOn("check a fix", "doctor")
+	case !c.ReadSettings && c.Calls > 0:
+		o.carryOn("look for a fault that ends well, under a trace", "why")
+	case o.file() != "":
+		o.suggest("check this project's hooks", "doctor")
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,13 +19,14 @@ import (
 )
 
 type fireOptions struct {
+	*app
 	host, event, tool, save string
 	values                  []fire.Value
 	page                    pageFlag
 }
 
 func newFireCommand(a *app) *cobra.Command {
-	var o fireOptions
+	o := fireOptions{app: a}
 	cmd := &cobra.Command{
 		Use:   "fire [TEXT]",
 		Short: "Try a command, a path or a prompt on the hooks, with no agent",
@@ -41,7 +43,7 @@ Exit status: 0 whatever the hooks decide, 1 if one of them malfunctions.`,
   hookcap fire 'my password is x' --event UserPromptSubmit
   hookcap fire 'git push --force' --host all
   hookcap fire 'rm -rf x' --save 'refuses a wide delete'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) > 1:
 				return errors.New("fire takes one TEXT; put quotes around it, as in: hookcap fire 'rm -rf x'")
@@ -50,8 +52,9 @@ Exit status: 0 whatever the hooks decide, 1 if one of them malfunctions.`,
 			case o.save != "" && o.host == fire.AllHosts:
 				return errors.New("--save keeps one agent's verdict; name that one with --host")
 			}
-			return inProject(func(_ context.Context, project home.Project) error { return o.run(a, cmd, project, args) })(cmd, args)
+			return nil
 		},
+		RunE: inProject(o.run),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.event, "event", "", "fire this `EVENT` (default: the one before a tool runs)")
@@ -71,8 +74,8 @@ Exit status: 0 whatever the hooks decide, 1 if one of them malfunctions.`,
 	return cmd
 }
 
-func (o *fireOptions) run(a *app, cmd *cobra.Command, project home.Project, text []string) error {
-	hooks, path := a.rangeAt(project), suite.PathIn(project)
+func (o *fireOptions) run(project home.Project, text []string) error {
+	hooks, path := o.rangeAt(project), suite.PathIn(project)
 	shots, err := hooks.Aim(o.host, o.event, o.tool)
 	if err == nil && o.save != "" {
 		err = suite.CanSave(path, o.save)
@@ -92,7 +95,7 @@ func (o *fireOptions) run(a *app, cmd *cobra.Command, project home.Project, text
 			return err
 		}
 		occurrence.Page = o.page.Page
-		if err := withProgress(cmd, func(ctx context.Context, _ *term.Progress) error {
+		if err := withProgress(func(ctx context.Context, _ *term.Progress) error {
 			result, err := hooks.Fire(ctx, occurrence)
 			report.Results = append(report.Results, result)
 			return err
@@ -100,27 +103,45 @@ func (o *fireOptions) run(a *app, cmd *cobra.Command, project home.Project, text
 			return err
 		}
 		if !hooks.Armed(occurrence.Agent) {
-			a.out.Notef("%s runs no hook in this project; hookcap doctor may say why", occurrence.Agent.Facts().Title)
+			o.out.Notef("%s runs no hook in this project; hookcap doctor may say why", occurrence.Agent.Facts().Title)
 		}
 	}
-	switch err := a.render(report); {
+	switch err := o.render(report); {
 	case err != nil:
 		return err
 	case slices.ContainsFunc(report.Results, (*fire.Result).Broken):
 		if o.save != "" {
-			a.out.Notef("the case is not saved, because a hook malfunctioned; try hookcap doctor --fix first")
+			o.out.Notef("the case is not saved, because a hook malfunctioned; try hookcap doctor --fix first")
 		} else {
-			a.suggest("check the settings and scripts", "doctor")
+			o.suggest("check the settings and scripts", "doctor")
 		}
 		return errFindings
 	case o.save == "":
+		o.suggestAfter(shots[0], report.Results[0], path)
 		return nil
 	}
 	if err := suite.Save(path, o.save, shots[0], o.page.Page, report.Results[0].Verdict.Effect); err != nil {
 		return fmt.Errorf("the case is not saved: %w", err)
 	}
-	a.out.Notef("saved in %s; check it with: hookcap test", path)
+	o.out.Notef("saved in %s; check it with: hookcap test", path)
 	return nil
+}
+
+func (o *fireOptions) suggestAfter(shot fire.Shot, result *fire.Result, path string) {
+	subject := result.Agent.Payload(result.Payload).Subject()
+	name := phrase.ClipTo(string(result.Verdict.Effect)+" on "+cmp.Or(subject, result.Event), 60)
+	again := append([]string{"fire"}, shot.Args()...)
+	if !o.page.IsZero() {
+		again = append(again, "--codepage", o.page.String())
+	}
+	switch {
+	case len(result.Ran) == 0:
+		o.suggest("look for a fault in the settings", "doctor")
+	case suite.CanSave(path, name) != nil:
+		o.suggest("check the cases that are saved", "test")
+	default:
+		o.suggest("keep this call as a test", append(again, "--save", phrase.Line(name))...)
+	}
 }
 
 func (a *app) rangeAt(project home.Project) *fire.Range {
@@ -128,7 +149,7 @@ func (a *app) rangeAt(project home.Project) *fire.Range {
 	hooks.Note = func(message string) {
 		if !said[message] {
 			said[message] = true
-			a.out.Notef("%s", message)
+			a.out.Note(message)
 		}
 	}
 	return hooks

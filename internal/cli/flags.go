@@ -18,7 +18,7 @@ type pageFlag struct{ codepage.Page }
 func (*pageFlag) Type() string { return "CP" }
 
 func (f *pageFlag) String() string {
-	if !f.given() {
+	if f.IsZero() {
 		return ""
 	}
 	return f.Page.String()
@@ -28,8 +28,6 @@ func (f *pageFlag) Set(name string) (err error) {
 	f.Page, err = codepage.Parse(name)
 	return err
 }
-
-func (f *pageFlag) given() bool { return f.Page != codepage.Page{} }
 
 func (f *pageFlag) bind(cmd *cobra.Command, usage string) {
 	cmd.Flags().Var(f, "codepage", usage)
@@ -43,12 +41,23 @@ func (f *pageFlag) bind(cmd *cobra.Command, usage string) {
 // hostFlag is a --host flag. Its Agent is nil unless one is named.
 type hostFlag struct{ agent.Agent }
 
+func (*hostFlag) Type() string { return "NAME" }
+
+func (f *hostFlag) String() string {
+	if f.Agent == nil {
+		return ""
+	}
+	return f.Facts().Name
+}
+
+func (f *hostFlag) Set(name string) (err error) {
+	f.Agent, err = agents.Named(name)
+	return err
+}
+
 // bind takes a usage that has %s where the agents' names go.
 func (f *hostFlag) bind(cmd *cobra.Command, usage string) {
-	cmd.Flags().Func("host", fmt.Sprintf(usage, phrase.OneOf(agents.Names())), func(name string) (err error) {
-		f.Agent, err = agents.Named(name)
-		return err
-	})
+	cmd.Flags().Var(f, "host", fmt.Sprintf(usage, phrase.OneOf(agents.Names())))
 	completeFlag(cmd, "host", agents.Names())
 }
 

@@ -48,14 +48,8 @@ func (a *app) render(report render.Report) error {
 	return a.output.Write(report)
 }
 
-// suggest ends the output with a command to run next, and what that is for. It is only for a
-// person at a terminal, so that a table in a pipe or a file stays a table.
-func (a *app) suggest(purpose string, args ...string) {
-	if a.out.Width > 0 && a.format.Name == render.Text().Name {
-		_ = a.flush() // the last flush reports the error
-		a.out.Next(purpose, args)
-	}
-}
+// forPeople reports whether the chosen format is text.
+func (a *app) forPeople() bool { return a.format.Name == render.Text().Name }
 
 // flush writes all that has been rendered or printed so far.
 func (a *app) flush() error {

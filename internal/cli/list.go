@@ -2,21 +2,23 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"hookcap/internal/diagnose"
-	"hookcap/internal/history"
 	"hookcap/internal/render"
 
 	"github.com/spf13/cobra"
 )
 
+type listOptions struct {
+	selection
+	follow, summary, actions bool
+	listed                   int
+	telling                  tellingCall
+}
+
 func newListCommand(a *app) *cobra.Command {
-	var (
-		chosen                   selection
-		follow, summary, actions bool
-	)
+	var o listOptions
 	cmd := &cobra.Command{
 		Use:   "list [FILE]",
 		Short: "List captured calls, oldest first",
@@ -29,84 +31,81 @@ FILE defaults to this project's log.`,
   hookcap list --grep "rm -rf"
   hookcap list --follow
   hookcap list --summary`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if follow && summary {
-				return errors.New("--summary needs an end, and --follow has none; use one of them")
-			}
-			if actions && summary {
-				return errors.New("--actions has a row for each action, and --summary for each hook; use one of them")
-			}
-			if err := chosen.open(a, cmd, args); err != nil {
-				return err
-			}
-			listed, telling := 0, tellingCall{}
-			list := func(call *diagnose.Analysis) error {
-				listed++
-				telling.consider(call)
-				return a.render(render.Listed{Analysis: call})
-			}
-			listAction := func(action diagnose.Action) error {
-				listed++
-				telling.consider(action...)
-				return a.render(render.ListedAction{Action: action})
-			}
-			var err error
-			switch {
-			case follow:
-				a.out.Notef("following %s; Ctrl-C stops", chosen.Source.Path)
-				ctx, stop := interruptible(cmd)
-				defer stop()
-				if actions {
-					return chosen.FollowActions(ctx, time.Second, listAction, a.flush)
-				}
-				return chosen.Follow(ctx, list, a.flush)
-			case actions:
-				err = chosen.Actions(listAction)
-			case summary:
-				var hooks []*diagnose.HookSummary
-				if hooks, err = chosen.Summarize(); err == nil {
-					listed, err = len(hooks), a.render(render.Summary(hooks))
-				}
-			default:
-				err = chosen.Each(list)
-			}
-			if err == nil && listed == 0 {
-				a.out.Notef("%v", chosen.errNone())
-			} else if err == nil {
-				telling.suggest(a, args)
-			}
-			return err
-		},
+		RunE: body(o.run),
 	}
-	chosen.bind(cmd)
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on to list calls as they end")
-	cmd.Flags().BoolVar(&actions, "actions", false, "one row for each thing that the agent did, with its hooks beneath")
-	cmd.Flags().BoolVar(&summary, "summary", false, "one row a hook: calls, failures and latency")
+	o.bind(a, cmd)
+	cmd.Flags().BoolVarP(&o.follow, "follow", "f", false, "go on to list calls as they end")
+	cmd.Flags().BoolVar(&o.actions, "actions", false, "one row for each thing that the agent did, with its hooks beneath")
+	cmd.Flags().BoolVar(&o.summary, "summary", false, "one row a hook: calls, failures and latency")
 	a.jsonFlag(cmd, "print one JSON object a line")
 	return cmd
 }
 
-// A tellingCall is the listed call that is most worth a look: the last that failed, or else the last.
-type tellingCall struct {
-	id     string
-	failed bool
+func (o *listOptions) run() error {
+	switch {
+	case o.follow && o.summary:
+		return errors.New("--summary needs an end, and --follow has none; use one of them")
+	case o.actions && o.summary:
+		return errors.New("--actions has a row for each action, and --summary for each hook; use one of them")
+	}
+	err := o.open()
+	switch {
+	case err != nil:
+	case o.follow:
+		return o.listLive()
+	case o.summary:
+		return o.summarize()
+	case o.actions:
+		err = o.Actions(o.listAction)
+	default:
+		err = o.Each(o.list)
+	}
+	switch {
+	case err != nil:
+	case o.listed == 0:
+		o.out.Notef("%v", o.errNone())
+	case o.telling.wrong:
+		o.carryOn("see why the last failure happened", "show", "--id", o.telling.id)
+	default:
+		o.carryOn("see the last call in full", "show", "--id", o.telling.id)
+	}
+	return err
 }
 
-func (t *tellingCall) consider(calls ...*diagnose.Analysis) {
+func (o *listOptions) list(call *diagnose.Analysis) error {
+	return o.row(render.Listed{Analysis: call}, call)
+}
+
+func (o *listOptions) listAction(action diagnose.Action) error {
+	return o.row(render.ListedAction{Action: action}, action...)
+}
+
+func (o *listOptions) row(report render.Report, calls ...*diagnose.Analysis) error {
+	o.listed++
 	for _, call := range calls {
-		if failed := call.Verdict.Failed(); failed || !t.failed {
-			*t = tellingCall{call.ID, failed}
-		}
+		o.telling.consider(call.ID, call.Verdict.Failed())
 	}
+	return o.render(report)
 }
 
-func (t *tellingCall) suggest(a *app, files []string) {
-	if t.id == "" || slices.Contains(files, "-") { // stdin cannot be read again
-		return
+func (o *listOptions) listLive() error {
+	o.out.Notef("following %s; Ctrl-C stops", o.Source.Path)
+	ctx, stop := interruptible()
+	defer stop()
+	if o.actions {
+		return o.FollowActions(ctx, time.Second, o.listAction, o.flush)
 	}
-	purpose := "see the last call in full"
-	if t.failed {
-		purpose = "see why the last failure happened"
+	return o.Follow(ctx, o.list, o.flush)
+}
+
+func (o *listOptions) summarize() error {
+	hooks, err := o.Summarize()
+	if err != nil {
+		return err
+	} else if len(hooks) == 0 {
+		o.out.Notef("%v", o.errNone())
+		return nil
 	}
-	a.suggest(purpose, slices.Concat([]string{"show"}, files, []string{"--id", history.ShortID(t.id)})...)
+	defer o.carryOn("see which hooks the agent waited for", "view")
+	return o.render(render.Summary(hooks))
 }

@@ -21,8 +21,8 @@ their edits stay. It works from any folder of the project, and after hookcap's
 own folder is lost. Captures are kept: "hookcap clean" deletes them.`,
 		Example: "  hookcap off",
 		Args:    cobra.NoArgs,
-		RunE: inProject(func(ctx context.Context, project home.Project) error {
-			done, err := swap.Off(ctx, project, a.waitFor)
+		RunE: inProject(func(project home.Project, _ []string) error {
+			done, err := swap.Off(context.Background(), project, a.waitFor)
 			if a.out.Off(project, done, err == nil); err != nil {
 				return errors.Join(err, errors.New("capture is not fully off until `hookcap off` succeeds"))
 			}

@@ -37,7 +37,7 @@ Run it in the folder where the agent starts, and again after adding such a
 hook or moving hookcap. "hookcap off" undoes it.`,
 		Example: "  hookcap on\n  hookcap on --in-place\n  hookcap on --host cursor",
 		Args:    cobra.NoArgs,
-		RunE: inProject(func(ctx context.Context, project home.Project) error {
+		RunE: inProject(func(project home.Project, _ []string) error {
 			swapper, err := host.swapper(agents.Default())
 			if err != nil {
 				return err
@@ -49,7 +49,7 @@ hook or moving hookcap. "hookcap off" undoes it.`,
 				}
 				return yes, err
 			}
-			result, err := swap.On(ctx, swapper, project.Here(), options)
+			result, err := swap.On(context.Background(), swapper, project.Here(), options)
 			if err != nil {
 				return err
 			}

@@ -39,9 +39,9 @@ Exit status: 0 at most notes, 1 warnings or errors, 125 nothing could be probed.
   hookcap probe -- python3 guard.py
   hookcap probe --event Stop -- ./check.sh
   hookcap probe --yes --json`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
+		RunE: body(o.run),
 	}
-	o.bind(cmd)
+	o.bind(a, cmd)
 	flags := cmd.Flags()
 	flags.Lookup("timeout").Usage = fmt.Sprintf("stop each run after this long, or at the hook's own timeout (default %s)", probe.DefaultTimeout)
 	flags.StringSliceVar(&o.traps, "trap", nil, "only the traps with these `NAMES`, such as cp932,cwd")
@@ -56,40 +56,42 @@ Exit status: 0 at most notes, 1 warnings or errors, 125 nothing could be probed.
 	return cmd
 }
 
-func (o *probeOptions) run(a *app, cmd *cobra.Command) error {
+func (o *probeOptions) run() error {
 	traps, err := probe.Traps(o.traps...)
 	if err != nil {
 		return err
 	}
-	if err := o.open(a, cmd, o.files); err != nil {
+	if err := o.open(); err != nil {
 		return err
 	}
-	hooks, err := probe.Plan(o.planner(a), o.Selection)
+	hooks, err := probe.Plan(o.planner(), o.Selection)
 	if err != nil {
 		return err
 	}
-	if err := o.consent(a, hooks); err != nil {
+	if err := o.consent(hooks); err != nil {
 		return err
 	}
 	var survey probe.Survey
-	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) (err error) {
+	if err := withProgress(func(ctx context.Context, progress *term.Progress) (err error) {
 		survey, err = probe.Run(ctx, hooks, traps, o.timeout, progress.Set)
 		return err
 	}); err != nil {
 		return err
 	}
-	switch err := a.render(render.Probe{Survey: survey}); {
+	switch err := o.render(render.Probe{Survey: survey}); {
 	case err != nil:
 		return err
 	case slices.ContainsFunc(survey.Findings(), finding.Finding.Serious):
+		o.carryOn("check a fix", "probe")
 		return errFindings
 	case !survey.Conclusive():
 		return errors.New("no trap could be checked; the notes say why")
 	}
+	o.suggest("check the settings and scripts too", "doctor")
 	return nil
 }
 
-func (o *probeOptions) consent(a *app, hooks []*probe.Hook) error {
+func (o *probeOptions) consent(hooks []*probe.Hook) error {
 	if len(o.program) > 0 {
 		return nil
 	}
@@ -100,5 +102,5 @@ func (o *probeOptions) consent(a *app, hooks []*probe.Hook) error {
 			warning = o.Source.Path + " may be someone else's file, and probing runs each of its commands dozens of times, as you:"
 		}
 	}
-	return o.ask(a, warning, jobs)
+	return o.ask(warning, jobs)
 }

@@ -40,9 +40,9 @@ payload, 125 something could not be checked.`,
   hookcap replay --id b27e --codepage cp932
   hookcap replay report.log -- python3 fixed_guard.py
   hookcap replay --reproducers`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(a, cmd) },
+		RunE: body(o.run),
 	}
-	o.bind(cmd)
+	o.bind(a, cmd)
 	o.page.bind(cmd, "compare UTF-8 with this Windows code page, such as cp932")
 	flags := cmd.Flags()
 	flags.BoolVar(&o.reproducers, "reproducers", false, "use the built-in payloads that code pages damage")
@@ -54,24 +54,24 @@ payload, 125 something could not be checked.`,
 	return cmd
 }
 
-func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
+func (o *replayOptions) run() error {
 	switch {
 	case o.replay.Repeat < 1 || o.replay.Width < 1 || o.replay.Width > 256:
 		return errors.New("--repeat must be at least 1, and --jobs from 1 to 256")
 	case o.reproducers && len(o.files) > 0:
 		return errors.New("--reproducers brings its own payloads; leave out FILE, and put a program after --")
 	}
-	if err := o.open(a, cmd, o.files); err != nil {
+	if err := o.open(); err != nil {
 		return err
 	}
 	if o.reproducers {
 		o.Source = history.Reproducers(o.page.Page)
 	}
 	o.Source.Thorough = true
-	planner := o.planner(a)
+	planner := o.planner()
 	planner.Exact = o.exact
 	if o.dryRun {
-		return o.plan(a, cmd, planner)
+		return o.plan(planner)
 	}
 	calls, err := o.chosen()
 	if err != nil {
@@ -81,40 +81,55 @@ func (o *replayOptions) run(a *app, cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := o.confirm(a, jobs); err != nil {
+	if err := o.confirm(jobs); err != nil {
 		return err
 	}
-	return withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+	var tally trial.Tally
+	var telling tellingCall
+	if err := withProgress(func(ctx context.Context, progress *term.Progress) (err error) {
 		done := 0
 		show := func(report render.Report) error {
 			progress.Clear()
 			defer progress.Set(done, len(jobs), "replaying")
-			return cmp.Or(a.render(report), a.flush())
+			return cmp.Or(o.render(report), o.flush())
 		}
 		progress.Set(done, len(jobs), "replaying")
 		o.replay.Page = o.page.Page
-		o.replay.Answered = func(answer *trial.Answer) error { done++; return show(render.Replayed{Answer: answer}) }
+		o.replay.Answered = func(answer *trial.Answer) error {
+			done++
+			telling.consider(answer.Job.Call.ID, answer.Doubt == trial.NoDoubt && (answer.Differing > 0 || answer.Got.Verdict.Failed()))
+			return show(render.Replayed{Answer: answer})
+		}
 		o.replay.Joined = func(runs []*diagnose.Analysis) error { return show(render.Joined(runs)) }
-		tally, err := o.replay.Run(ctx, jobs)
-		if err == nil {
-			err = show(render.Tally{Tally: tally})
-		}
-		switch {
-		case err == nil && tally.Different+tally.Failed > 0:
-			return errFindings
-		case err == nil && o.Source.Damaged() != nil:
-			return o.Source.Damaged()
-		case err == nil && tally.Inconclusive():
-			return exitStatus(exitFailure)
-		}
+		tally, err = o.replay.Run(ctx, jobs)
 		return err
-	})
+	}); err != nil {
+		return err
+	}
+	err = cmp.Or(o.render(render.Tally{Tally: tally}), findings(tally.Different+tally.Failed > 0), o.Source.Damaged())
+	switch {
+	case telling.wrong && (o.reproducers || !o.page.IsZero()):
+		o.carryOn("check a fix on the last call that went wrong", "replay", "--id", telling.id)
+	case telling.wrong:
+		o.carryOn("trace the last call that failed or differed", "why", "--id", telling.id)
+	case tally.Inconclusive():
+		o.suggest("check the settings and scripts", "doctor")
+	case err == nil:
+		o.carryOn(probePurpose, "probe")
+	}
+	if err == nil && tally.Inconclusive() {
+		return exitStatus(exitFailure)
+	}
+	return err
 }
 
 // plan shows what would run, one call at a time.
-func (o *replayOptions) plan(a *app, cmd *cobra.Command, planner *trial.Planner) error {
-	planned := false
-	err := o.stream(cmd, "planned", a.out.Width == 0, func(call *diagnose.Analysis) error {
+func (o *replayOptions) plan(planner *trial.Planner) error {
+	planned, verb := false, "planned"
+	if o.out.Width > 0 {
+		verb = ""
+	}
+	err := o.stream(verb, func(call *diagnose.Analysis) error {
 		jobs, err := planner.Jobs(call)
 		if errors.Is(err, trial.ErrNoHook) {
 			return nil
@@ -122,10 +137,12 @@ func (o *replayOptions) plan(a *app, cmd *cobra.Command, planner *trial.Planner)
 		for i := range jobs {
 			jobs[i], planned = jobs[i].Attempts(o.page.Page)[0], true
 		}
-		return cmp.Or(err, a.render(render.Plan(jobs)))
+		return cmp.Or(err, o.render(render.Plan(jobs)))
 	})
 	if err == nil && !planned {
 		return trial.ErrNoHook
+	} else if err == nil {
+		o.carryOn("run them", "replay")
 	}
 	return cmp.Or(err, o.Source.Damaged())
 }

@@ -34,6 +34,14 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // errFindings reports that a command printed differences or findings.
 const errFindings = exitStatus(exitFindings)
 
+// findings returns errFindings if there are any.
+func findings(found bool) error {
+	if found {
+		return errFindings
+	}
+	return nil
+}
+
 // An app is what all commands share.
 type app struct {
 	out *render.Page // results, and notes about the run
@@ -119,13 +127,18 @@ the job. wrap and run pass on the status of the program that they start.`,
 	return root
 }
 
+// body makes a function the body of a command whose arguments have been dealt with.
+func body(run func() error) func(*cobra.Command, []string) error {
+	return func(*cobra.Command, []string) error { return run() }
+}
+
 // inProject returns the body of a command that works on the project that the user is in.
-func inProject(run func(context.Context, home.Project) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, _ []string) error {
+func inProject(run func(project home.Project, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
 		project, err := agents.Project(".")
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), project)
+		return run(project, args)
 	}
 }

@@ -9,15 +9,18 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/history"
 	"hookcap/internal/render"
 )
 
+type showOptions struct {
+	selection
+	page pageFlag
+	raw  string
+}
+
 func newShowCommand(a *app) *cobra.Command {
-	var (
-		chosen selection
-		page   pageFlag
-		raw    string
-	)
+	var o showOptions
 	cmd := &cobra.Command{
 		Use:   "show [FILE]",
 		Short: "Show one call in full, with its verdict and findings",
@@ -29,55 +32,58 @@ Given two ids, it shows how the calls differ.`,
   hookcap show --failed
   hookcap show --codepage cp932
   hookcap show --raw stdin > payload.json`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("raw") && new(capture.Call).Stream(capture.StreamName(raw)) == nil {
-				return fmt.Errorf("--raw takes stdin, stdout or stderr, not %q", raw)
-			}
-			if raw != "" && a.format.Name != render.Text().Name {
-				return errors.New("--raw prints bytes and --json prints JSON; use one of them")
-			}
-			if err := chosen.open(a, cmd, args); err != nil {
-				return err
-			}
-			chosen.Filter.Last = max(1, chosen.Filter.Last)
-			show := func(call *diagnose.Analysis) render.Shown {
-				return render.Shown{Analysis: call, Found: chosen.Findings(call), Page: page.Page}
-			}
-			var pair []render.Shown
-			shown := 0
-			err := chosen.Each(func(call *diagnose.Analysis) error {
-				if shown++; raw != "" {
-					return showRaw(a, call.Stream(capture.StreamName(raw)))
-				}
-				if len(chosen.Filter.IDs) == 2 && !page.given() {
-					pair = append(pair, show(call))
-					return nil
-				}
-				return a.render(show(call))
-			})
-			if err == nil && shown == 0 {
-				return chosen.errNone()
-			} else if len(pair) == 2 {
-				return a.render(render.Compared(pair))
-			}
-			for _, call := range pair { // the ids name one call, or replays of one too
-				err = cmp.Or(err, a.render(call))
-			}
-			return err
-		},
+		RunE: body(o.run),
 	}
-	chosen.bind(cmd)
-	page.bind(cmd, "draw what this Windows code page would do to the payload")
-	cmd.Flags().StringVar(&raw, "raw", "", "print only the exact bytes of `STREAM`: stdin, stdout or stderr")
+	o.bind(a, cmd)
+	o.page.bind(cmd, "draw what this Windows code page would do to the payload")
+	cmd.Flags().StringVar(&o.raw, "raw", "", "print only the exact bytes of `STREAM`: stdin, stdout or stderr")
 	a.jsonFlag(cmd, "print one JSON object a line")
 	completeFlag(cmd, "raw", []string{string(capture.Stdin), string(capture.Stdout), string(capture.Stderr)})
 	return cmd
 }
 
-func showRaw(a *app, s *capture.Stream) (err error) {
-	_, err = screen{a.out.Printer}.Write(s.Data)
+func (o *showOptions) run() error {
+	switch {
+	case o.cmd.Flags().Changed("raw") && new(capture.Call).Stream(capture.StreamName(o.raw)) == nil:
+		return fmt.Errorf("--raw takes stdin, stdout or stderr, not %q", o.raw)
+	case o.raw != "" && !o.forPeople():
+		return errors.New("--raw prints bytes and --json prints JSON; use one of them")
+	}
+	if err := o.open(); err != nil {
+		return err
+	}
+	o.Filter.Last = max(1, o.Filter.Last)
+	var pair []render.Shown
+	var last *diagnose.Analysis
+	err := o.Each(func(call *diagnose.Analysis) error {
+		switch last = call; {
+		case o.raw != "":
+			return o.showRaw(call.Stream(capture.StreamName(o.raw)))
+		case len(o.Filter.IDs) == 2 && o.page.IsZero():
+			pair = append(pair, o.shown(call, o.page))
+			return nil
+		}
+		return o.render(o.shown(call, o.page))
+	})
+	if err != nil || last == nil {
+		return cmp.Or(err, o.errNone())
+	}
+	if o.raw == "" {
+		defer o.carryOn("run it again", "replay", "--id", history.ShortID(last.ID))
+	}
+	if len(pair) == 2 {
+		return o.render(render.Compared(pair))
+	}
+	for _, call := range pair { // the ids name one call, or replays of one too
+		err = cmp.Or(err, o.render(call))
+	}
+	return err
+}
+
+func (o *showOptions) showRaw(s *capture.Stream) error {
+	_, err := screen{o.out.Printer}.Write(s.Data)
 	if !s.Whole() {
-		a.out.Notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
+		o.out.Notef("the capture holds only %d of this stream's %d bytes", len(s.Data), s.Size)
 	}
 	return err
 }

@@ -8,22 +8,32 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
+	"hookcap/internal/render"
 )
 
-// A selection is the FILE argument and the filters of a command that reads calls.
+// A selection is the arguments and the filters of a command that reads calls.
 type selection struct {
+	*app
 	diagnose.Selection // open sets its Source
-	since              string
-	project            home.Project
+
+	cmd     *cobra.Command
+	filters *pflag.FlagSet
+	since   string
+	files   []string // the optional FILE
+	program []string // what follows "--", in a command that runs hooks
+	project home.Project
 }
 
-func (s *selection) bind(cmd *cobra.Command) {
-	flags := cmd.Flags()
+func (s *selection) bind(a *app, cmd *cobra.Command) {
+	flags := pflag.NewFlagSet("filters", pflag.ContinueOnError)
+	s.app, s.cmd, s.filters = a, cmd, flags
+	cmd.Args = s.takeFile
 	flags.StringArrayVar(&s.Filter.IDs, "id", nil, "only the call whose id starts with `ID`; may be repeated")
 	flags.StringVar(&s.Filter.Event, "event", "", "only calls for this `EVENT`, such as PreToolUse")
 	flags.StringVar(&s.Filter.Tool, "tool", "", "only calls about this `TOOL`, such as Bash")
@@ -34,22 +44,30 @@ func (s *selection) bind(cmd *cobra.Command) {
 	flags.IntVar(&s.Filter.Last, "last", 0, "only the last `N` of the chosen calls")
 	flags.BoolVar(&s.Failed, "failed", false, "only calls in which the hook malfunctioned")
 	flags.BoolVar(&s.Blocked, "blocked", false, "only calls in which the hook blocked something")
+	cmd.Flags().AddFlagSet(flags)
 	completeFilters(cmd)
 }
 
-// open finds the project and the calls. files is the optional FILE argument.
-func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
-	if len(files) > 1 {
-		return fmt.Errorf("%s takes one FILE, not %d; see hookcap %[1]s --help", cmd.Name(), len(files))
+func (s *selection) takeFile(cmd *cobra.Command, args []string) error {
+	if s.files = args; len(args) > 1 {
+		return fmt.Errorf("%s takes one FILE, not %d; see hookcap %[1]s --help", cmd.Name(), len(args))
 	}
-	if cmd.Flags().Changed("last") && s.Filter.Last < 1 {
+	return nil
+}
+
+// file returns the FILE argument, or "".
+func (s *selection) file() string { return strings.Join(s.files, "") }
+
+// open finds the project and the calls.
+func (s *selection) open() error {
+	if s.filters.Changed("last") && s.Filter.Last < 1 {
 		return errors.New("--last must be at least 1")
 	}
 	if slices.Contains(s.Filter.IDs, "") {
 		return errors.New("--id is empty; hookcap list shows the ids")
 	}
 	for _, name := range []string{"grep", "session"} {
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+		if flag := s.filters.Lookup(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty, and would choose every call; give it a text, or leave it out", name)
 		}
 	}
@@ -62,10 +80,10 @@ func (s *selection) open(a *app, cmd *cobra.Command, files []string) error {
 	if s.project, err = agents.Project("."); err != nil {
 		return err
 	}
-	if s.Source, err = history.Open(strings.Join(files, ""), s.project); err != nil {
+	if s.Source, err = history.Open(s.file(), s.project); err != nil {
 		return err
 	}
-	s.Source.Warn = func(message string) { a.out.Notef("%s", message) }
+	s.Source.Warn = s.out.Note
 	return nil
 }
 
@@ -79,4 +97,9 @@ func (s *selection) errNone() error {
 		return fmt.Errorf("no calls are captured for %s yet; run hookcap on and use the agent, or start it with hookcap run", s.project.Root)
 	}
 	return fmt.Errorf("%s holds no calls", s.Source.Path)
+}
+
+// shown returns a call with its findings, and with what a code page would do to it.
+func (s *selection) shown(call *diagnose.Analysis, page pageFlag) render.Shown {
+	return render.Shown{Analysis: call, Found: s.Findings(call), Page: page.Page}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ with the cause.
 It reads the settings, so it does not see a launch by "hookcap run".`,
 		Example: "  hookcap status\n  hookcap status --json | jq '.hooks[] | select(.captured | not)'",
 		Args:    cobra.NoArgs,
-		RunE: inProject(func(_ context.Context, project home.Project) error {
+		RunE: inProject(func(project home.Project, _ []string) error {
 			if all {
 				kept, err := history.Logs()
 				return cmp.Or(err, a.render(render.Logs(kept)))
@@ -36,7 +35,11 @@ It reads the settings, so it does not see a launch by "hookcap run".`,
 			if err != nil {
 				return err
 			}
-			return a.render(render.Status{Status: swap.Inspect(swapper, project), Log: history.HealthOf(project.Log()), Strays: history.Strays()})
+			status := render.Status{Status: swap.Inspect(swapper, project), Log: history.HealthOf(project.Log()), Strays: history.Strays()}
+			if status.Log.Files > 0 {
+				defer a.suggest("see the captured calls", "list")
+			}
+			return a.render(status)
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the log of every project, moved and deleted ones included")

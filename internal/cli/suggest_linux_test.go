@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bufio"
 	"io"
 	"regexp"
 	"strings"
@@ -12,51 +13,105 @@ import (
 	"hookcap/internal/testkit/sandbox"
 )
 
-var suggestion = regexp.MustCompile(`\nTo [^:]+: hookcap (.*)\r\n$`)
+var (
+	suggestion = regexp.MustCompile(`\nTo [^:]+: hookcap (.*)\r\n$`)
+	shortID    = regexp.MustCompile(`--id [0-9a-f]{8}\b`)
+)
+
+// atTerminal runs hookcap for a user who says no to a question, and stops what would go on for ever.
+func atTerminal(t *testing.T, box *sandbox.Box, line string) (output string, status int) {
+	t.Helper()
+	cmd := box.Command(sandbox.Binary(t), shell.Words(line)...)
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	_, _ = io.WriteString(terminal, "n\n")                   // an error shows in the output
+	for lines := bufio.NewScanner(terminal); lines.Scan(); { // a terminal ends with EIO
+		if output += lines.Text() + "\r\n"; strings.Contains(lines.Text(), "Ctrl-C stops") {
+			_, _ = io.WriteString(terminal, "\x03")
+		}
+	}
+	_ = cmd.Wait() // the status says it
+	return output, cmd.ProcessState.ExitCode()
+}
+
+// suggestionBox has a guard that crashes on "crash", and the calls "crash" and "ls".
+func suggestionBox(t *testing.T) *sandbox.Box {
+	box := sandbox.New(t)
+	box.Env = append(box.Env, "BROWSER=true")
+	guard := box.Write("guard.sh", "#!/bin/sh\ncase $(cat) in *crash*) exit 7 ;; *'rm -rf'*) echo no >&2; exit 2 ;; esac\n")
+	box.Write(".claude/settings.json", doctorSettings("Bash", `"command": "`+guard+`"`))
+	box.Write("miscased/settings.json", doctorSettings("write", `"command": "true"`))
+	box.Write("broken/settings.json", doctorSettings("Bash", `"command": "true", "timeout": "soon"`))
+	box.Write("hookcap.yaml", "- {name: block on rm -rf saved, input: {command: rm -rf saved}, expect: block}\n")
+	for _, command := range []string{"crash", "ls"} {
+		box.Feed(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"`+command+`"}}`, "wrap", "-c", guard)
+	}
+	return box
+}
 
 // TestSuggestionsWork follows the next step that a command ends with at a terminal.
 func TestSuggestionsWork(t *testing.T) {
-	box := sandbox.New(t)
-	box.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [
-		{"matcher": "write", "hooks": [{"type": "command", "command": "true"}]},
-		{"matcher": "Bash", "hooks": [{"type": "command", "command": "exit 7"}]}]}}`)
-	const payload = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}`
-	box.Feed(payload, "wrap", "-c", "exit 7").Want(t, 7)
-	box.Feed(payload, "wrap", "-c", "true").Want(t, 0)
-
-	atTerminal := func(args ...string) string {
-		cmd := box.Command(sandbox.Binary(t), args...)
-		terminal, err := pty.Start(cmd)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer terminal.Close()
-		_, _ = io.WriteString(terminal, "n\n") // for a question; an error shows in the output
-		output, _ := io.ReadAll(terminal)      // a terminal ends with EIO
-		_ = cmd.Wait()                         // findings make it 1
-		return string(output)
-	}
-	for _, c := range []struct{ line, leadsTo string }{
-		{"list", "exit status 7"},
-		{"list --actions", "exit status 7"},
-		{"list --last 1", "raised no objection"},
-		{"export -o 'my report.log'", "redacted"},
-		{"list 'my report.log'", "redacted"},
-		{"fire ls", "matcher-mismatch"},
-		{"doctor", `"matcher": "Write"`},
+	t.Parallel()
+	for _, c := range []struct{ before, line, next, leadsTo string }{
+		{"", "status", "list", "crash"},
+		{"", "clean", "on", "Capture is on"},
+		{"on", "clean", "list --follow", "following"},
+		{"on", "clean --all", "status --all", "capture is on"},
+		{"", "list", "show --id ID", "exit status 7"},
+		{"", "list --actions", "show --id ID", "exit status 7"},
+		{"", "list --last 1", "show --id ID", "raised no objection"},
+		{"", "list --summary --failed", "view --failed", "Wrote 1 call"},
+		{"", "show --failed", "replay --id ID", "1 same"},
+		{"", "view --failed -o report.html", "export --failed -o masked-report.html", "Wrote 1 call"},
+		{"", "export -o 'my report.log'", "show 'my report.log'", "redacted"},
+		{"export -o 'my report.log'", "list 'my report.log'", "show 'my report.log' --id ID", "redacted"},
+		{"", "replay", "why --id ID", "exit 7"},
+		{"", "replay --last 1 -- sh -c 'exit 3'", "why --id ID -- sh -c 'exit 3'", "exit 3"},
+		{"", "replay --grep '\"ls' --exact", `probe --grep '"ls'`, "dozens of times"},
+		{"", "replay -yn --last 1 --exact --failed=false", "replay --exact --last 1", "1 same"},
+		{"", "why --last 1 --timeout 5s", "probe --last 1 --timeout 5s", "dozens of times"},
+		{"", "probe -y --trap cwd --last 1", "doctor", "captured call"},
+		{"", "fire crash", "doctor", "captured call"},
+		{"", "fire 'rm -rf x'", "fire 'rm -rf x' --host claude --save 'block on rm -rf x'", "saved in"},
+		{"", "fire 'ls\nrm -rf x'", `fire --host claude --set 'tool_input.command="ls\nrm -rf x"' --save 'block on ls\nrm -rf x'`, "would be blocked"},
+		{"", "fire 'rm -rf saved'", "test", "1 passed"},
+		{"", "fire x --tool Read", "doctor", "captured call"},
+		{"", "test hookcap.yaml", "test hookcap.yaml --codepage cp932", "1 case"},
+		{"", "doctor --failed", "replay --id ID", "1 same"},
+		{"", "doctor broken/settings.json", "doctor broken/settings.json", "settings-shape"},
+		{"", "doctor miscased/settings.json --host claude", "doctor miscased/settings.json --host claude --fix", `"matcher": "Write"`},
+		{"", "doctor miscased/settings.json --fix --dry-run", "doctor miscased/settings.json --fix", "Make these edits"},
 	} {
-		args := shell.Words(c.line)
-		output := atTerminal(args...)
-		if next := suggestion.FindStringSubmatch(output); next == nil {
-			t.Errorf("%s ends with no next step:\n%s", c.line, output)
-		} else if got := atTerminal(shell.Words(next[1])...); !strings.Contains(got, c.leadsTo) {
-			t.Errorf("%s suggests %s, which lacks %q:\n%s", c.line, next[1], c.leadsTo, got)
-		}
-		if piped := box.Hookcap(args...).Stdout; strings.Contains(piped, "\nTo ") {
-			t.Errorf("%s suggests a step to a pipe:\n%s", c.line, piped)
-		}
+		t.Run(c.line, func(t *testing.T) {
+			t.Parallel()
+			box := suggestionBox(t)
+			if c.before != "" {
+				box.Hookcap(shell.Words(c.before)...).Want(t, 0)
+			}
+			output, _ := atTerminal(t, box, c.line)
+			next := suggestion.FindStringSubmatch(output)
+			if next == nil || shortID.ReplaceAllString(next[1], "--id ID") != c.next {
+				t.Fatalf("it does not end with hookcap %s:\n%s", c.next, output)
+			}
+			if got, _ := atTerminal(t, box, next[1]); !strings.Contains(got, c.leadsTo) {
+				t.Errorf("%s lacks %q:\n%s", next[1], c.leadsTo, got)
+			}
+			if piped := box.Hookcap(shell.Words(c.line)...).Stdout; strings.Contains(piped, "\nTo ") {
+				t.Errorf("it suggests a step to a pipe:\n%s", piped)
+			}
+		})
 	}
-	if output := atTerminal("list", "--json"); suggestion.MatchString(output) {
-		t.Errorf("a next step spoils JSON:\n%s", output)
+}
+
+func TestNoSuggestionSpoilsData(t *testing.T) {
+	t.Parallel()
+	box := suggestionBox(t)
+	for _, line := range []string{"list --json", "show --raw stdin", "view -o -", "export -o -", "test --format junit", "replay --last 1 -- sh -c 'true\ntrue'"} {
+		if output, status := atTerminal(t, box, line); status != 0 || suggestion.MatchString(output) {
+			t.Errorf("%s exits %d, after:\n%s", line, status, output[max(0, len(output)-500):])
+		}
 	}
 }

@@ -7,19 +7,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hookcap/internal/agent/agents"
+	"hookcap/internal/home"
 	"hookcap/internal/render"
 	"hookcap/internal/render/term"
 	"hookcap/internal/trial/suite"
 )
 
 type testOptions struct {
+	*app
 	page   pageFlag
 	update bool
 }
 
 func newTestCommand(a *app) *cobra.Command {
-	var o testOptions
+	o := testOptions{app: a}
 	cmd := &cobra.Command{
 		Use:   "test [FILE...]",
 		Short: "Check the cases in " + suite.Name + ", with no agent",
@@ -41,7 +42,7 @@ Exit status: 0 all passed, 1 a case failed, 125 the suite could not be checked.`
   hookcap test
   hookcap test --codepage cp932
   hookcap test --format junit > hooks.xml`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return o.run(a, cmd, paths) },
+		RunE: inProject(o.run),
 	}
 	o.page.bind(cmd, "run every case as on a Windows with this code page")
 	cmd.Flags().BoolVar(&o.update, "update", false, "rewrite each case to expect what it got")
@@ -50,15 +51,12 @@ Exit status: 0 all passed, 1 a case failed, 125 the suite could not be checked.`
 	return cmd
 }
 
-func (o *testOptions) run(a *app, cmd *cobra.Command, paths []string) error {
-	project, err := agents.Project(".")
-	if err != nil {
-		return err
-	}
+func (o *testOptions) run(project home.Project, named []string) error {
+	paths := named
 	if len(paths) == 0 {
 		paths = []string{suite.PathIn(project)}
 	}
-	hooks, total := a.rangeAt(project), 0
+	hooks, total := o.rangeAt(project), 0
 	var suites []*suite.Suite
 	for _, path := range paths {
 		s, err := suite.Read(path, hooks, o.page.Page)
@@ -71,7 +69,7 @@ func (o *testOptions) run(a *app, cmd *cobra.Command, paths []string) error {
 		suites, total = append(suites, s), total+len(s.Cases)
 	}
 	var outcomes []*suite.Outcome
-	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+	if err := withProgress(func(ctx context.Context, progress *term.Progress) error {
 		for _, s := range suites {
 			for _, c := range s.Cases {
 				progress.Set(len(outcomes), total, c.Name)
@@ -91,13 +89,17 @@ func (o *testOptions) run(a *app, cmd *cobra.Command, paths []string) error {
 	}); err != nil {
 		return err
 	}
-	switch err := a.render(render.Tested{Project: project, Outcomes: outcomes}); {
+	switch err := o.render(render.Tested{Project: project, Outcomes: outcomes}); {
 	case err != nil:
 		return err
 	case slices.ContainsFunc(outcomes, (*suite.Outcome).Failed):
 		return errFindings
 	case !suite.Conclusive(outcomes):
 		return errors.New("not every case could be checked, so this is no pass")
+	case o.page.IsZero():
+		o.suggest("check the same cases as on Japanese Windows", slices.Concat([]string{"test"}, named, []string{"--codepage", "cp932"})...)
+	default:
+		o.suggest(probePurpose, "probe")
 	}
 	return nil
 }

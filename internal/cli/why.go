@@ -33,34 +33,34 @@ Exit status: 0 at most notes, 1 warnings or errors, 125 no call could be traced.
   hookcap why --hook guard.py
   hookcap why --id 3f9a1c
   hookcap why payload.json -- python3 guard.py`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return why(a, cmd, &r) },
+		RunE: body(r.why),
 	}
-	r.bind(cmd)
+	r.bind(a, cmd)
 	a.formatFlag(cmd)
 	a.jsonFlag(cmd, "print one JSON object for each finding, and for each call")
 	return cmd
 }
 
-func why(a *app, cmd *cobra.Command, r *running) error {
-	if err := r.open(a, cmd, r.files); err != nil {
+func (r *running) why() error {
+	if err := r.open(); err != nil {
 		return err
 	}
-	named := cmd.Flags().Changed("id")
+	named := r.Filter.IDs != nil
 	inquiry, err := r.Inquire(named || r.Filter.Last > 0)
 	if err != nil {
 		return err
 	} else if inquiry.Calls == 0 {
 		return r.errNone()
 	}
-	jobs, err := r.planner(a).Jobs(inquiry.Chosen...)
+	jobs, err := r.planner().Jobs(inquiry.Chosen...)
 	if err != nil {
 		return err
 	}
-	if err := r.confirm(a, jobs); err != nil {
+	if err := r.confirm(jobs); err != nil {
 		return err
 	}
 	report := render.Why{Calls: inquiry.Calls}
-	if err := withProgress(cmd, func(ctx context.Context, progress *term.Progress) error {
+	if err := withProgress(func(ctx context.Context, progress *term.Progress) error {
 		for i, job := range jobs {
 			progress.Set(i, len(jobs), history.HookName(job.Target.Command))
 			rerun, err := trace.Rerun(ctx, job, named)
@@ -74,13 +74,15 @@ func why(a *app, cmd *cobra.Command, r *running) error {
 	}); err != nil {
 		return err
 	}
-	switch err := a.render(report); {
+	switch err := r.render(report); {
 	case err != nil:
 		return err
 	case slices.ContainsFunc(report.Found, finding.Finding.Serious):
+		r.carryOn("check a fix on the same calls", "why")
 		return errFindings
 	case !slices.ContainsFunc(report.Reruns, func(r *diagnose.Rerun) bool { return r.Trace != nil }):
 		return errors.New("no call could be traced, so nothing is known of the way that the hook went")
 	}
+	r.carryOn(probePurpose, "probe")
 	return nil
 }

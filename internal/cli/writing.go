@@ -22,14 +22,14 @@ type writing struct {
 	output string // "-" is stdout
 }
 
-func (w *writing) bind(cmd *cobra.Command, usage string) {
-	w.running.bind(cmd)
+func (w *writing) bind(a *app, cmd *cobra.Command, usage string) {
+	w.running.bind(a, cmd)
 	cmd.Flags().StringVarP(&w.output, "output", "o", "", usage+"; a file that exists is replaced")
 }
 
 // prepare opens the calls, and makes sure that the output can be written.
-func (w *writing) prepare(a *app, cmd *cobra.Command) error {
-	switch err := w.open(a, cmd, w.files); {
+func (w *writing) prepare() error {
+	switch err := w.open(); {
 	case err != nil || w.output == "-":
 		return err
 	case w.output == "":
@@ -39,19 +39,17 @@ func (w *writing) prepare(a *app, cmd *cobra.Command) error {
 }
 
 // messages returns where to talk to the user without mixing with the file.
-func (w *writing) messages(a *app) *render.Page {
+func (w *writing) messages() *render.Page {
 	if w.output == "-" {
-		page := render.NewPage(a.out.Notes)
-		page.Notes = a.out.Notes
-		return page
+		return w.out.Aside()
 	}
-	return a.out
+	return w.out
 }
 
 // write gives fill the output. A file is replaced only if fill succeeds.
-func (w *writing) write(a *app, fill func(io.Writer) error) error {
+func (w *writing) write(fill func(io.Writer) error) error {
 	if w.output == "-" {
-		return cmp.Or(fill(screen{a.out.Printer}), a.out.Flush())
+		return cmp.Or(fill(screen{w.out.Printer}), w.out.Flush())
 	}
 	var failed error
 	err := files.WritePrivate(w.output, func(file io.Writer) error {
@@ -67,6 +65,15 @@ func (w *writing) write(a *app, fill func(io.Writer) error) error {
 		return failed
 	}
 	return fmt.Errorf("cannot write %s: %w; choose another -o", w.output, err)
+}
+
+// writeFrom writes content that is ready, and returns its size.
+func (w *writing) writeFrom(content io.WriterTo) (size int64, err error) {
+	err = w.write(func(out io.Writer) (err error) {
+		size, err = content.WriteTo(out)
+		return err
+	})
+	return size, err
 }
 
 // A screen passes bytes on as they are, unless a terminal would obey them.

@@ -67,9 +67,21 @@ func when(condition bool, text string) string {
 
 // Next names the hookcap command that serves a purpose.
 func (p *Page) Next(purpose string, args []string) {
-	p.Linef("")
-	p.plainf("To %s: hookcap %s", purpose, shell.Join(args...))
+	// Escaping would make it another command.
+	if command := shell.Join(args...); phrase.Line(command) == command {
+		p.Linef("\nTo %s: hookcap %s", purpose, command)
+	}
 }
+
+// Aside returns a Page that writes among the notes, for when a file or another format has the output.
+func (p *Page) Aside() *Page {
+	aside := NewPage(p.Notes)
+	aside.Notes = p.Notes
+	return aside
+}
+
+// Note is [Page.Notef] for a finished message.
+func (p *Page) Note(message string) { p.Notef("%s", message) }
 
 // Notef tells the user something about the run, after the output so far.
 func (p *Page) Notef(format string, args ...any) {
