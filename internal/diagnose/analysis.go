@@ -1,5 +1,5 @@
 // Package diagnose judges calls and settings. An [Analysis] is all that is made of one
-// call, a [Selection] yields the analyses of a capture, and an [Exam] gathers the findings
+// call, a [Selection] yields the analyses of a capture, and a [Checkup] holds the findings
 // of many calls and of the settings. The rules themselves are in package rules.
 package diagnose
 

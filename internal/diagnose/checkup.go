@@ -29,10 +29,10 @@ func (c *Checkup) Serious() bool { return slices.ContainsFunc(c.Found, finding.F
 // CheckCalls examines the chosen calls. It goes on to the settings that agents have for
 // the project, unless the user asked about one call or about another capture.
 func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checkup, error) {
-	e := Exam{hookFilter: s.Filter.Hook}
+	e := newExam(s.Filter.Hook)
 	err := s.Each(func(a *Analysis) error {
 		if !history.PayloadOnly(a.Call) && history.FlawOf(a.Call) == history.Sound {
-			e.AddCall(a, s.Source.Own)
+			e.addCall(a, s.Source.Own)
 		}
 		return nil
 	})
@@ -46,7 +46,7 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 			if len(among) > 1 && !e.callers[a] {
 				config = config.Heeded()
 			}
-			e.AddSettings(config)
+			e.addSettings(config, &e.disk)
 			configs = append(configs, config)
 		}
 	}
@@ -57,34 +57,25 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 
 // CheckFile examines one settings file by itself, as an agent would read it.
 func CheckFile(path string, a agent.Agent, filter history.Filter) (*Checkup, error) {
-	e := Exam{hookFilter: filter.Hook}
-	config := ReadLoose(a, path)
-	e.AddLoose(config)
+	e, config := newExam(filter.Hook), ReadLoose(a, path)
+	e.addLoose(config)
 	return e.checkup([]agent.Config{config}, filter)
 }
 
-func (e *Exam) checkup(configs []agent.Config, filter history.Filter) (c *Checkup, err error) {
-	c = &Checkup{Found: byCause(e.Findings()), Calls: e.Calls, Hooks: e.Hooks, ReadSettings: configs != nil}
-	c.Omitted = e.Omitted
+// CheckSettings returns the faults of settings. Unlike a [Checkup], it keeps apart those of one cause, as each has its own edit.
+func CheckSettings(configs ...agent.Config) []finding.Finding {
+	e := newExam("")
+	for _, c := range configs {
+		e.addLoose(c)
+	}
+	return e.findings()
+}
+
+func (e *exam) checkup(configs []agent.Config, filter history.Filter) (c *Checkup, err error) {
+	c = &e.Checkup
+	c.Found, c.ReadSettings = byCause(e.findings()), configs != nil
 	if c.ReadSettings && (filter.Event != "" || filter.Tool != "") {
 		c.Occasion, err = newOccasion(configs, cmp.Or(filter.Event, configs[0].Agent.Facts().Events[0].Name), filter.Tool)
 	}
 	return c, err
-}
-
-// byCause joins the findings that an Exam keeps apart only because each has its own edit.
-func byCause(all []finding.Finding) (kept []finding.Finding) {
-	for _, f := range all {
-		i := slices.IndexFunc(kept, func(k finding.Finding) bool {
-			return k.Rule == f.Rule && k.Severity == f.Severity && k.Consequence == f.Consequence && k.Cause == f.Cause && k.Fix == f.Fix && k.Call == ""
-		})
-		if i < 0 || f.Edit == nil || f.Call != "" {
-			kept = append(kept, f)
-			continue
-		}
-		k := &kept[i]
-		k.Count, k.Edit = k.Count+f.Count, cmp.Or(k.Edit, f.Edit)
-		k.Also = slices.Concat(k.Also, []finding.Place{{File: f.File, Line: f.Line, Hook: f.Hook}}, f.Also)
-	}
-	return kept
 }

@@ -101,11 +101,11 @@ func BenchmarkAccident(b *testing.B) {
 }
 
 func TestExamIsBounded(t *testing.T) {
-	var e Exam
+	e := newExam("")
 	for i := range MaxFindings + 7 {
-		e.AddCall(Analyze(failedCall(fmt.Sprint("guard ", i), "", 1)), false)
+		e.addCall(Analyze(failedCall(fmt.Sprint("guard ", i), "", 1)), false)
 	}
-	if got := len(e.Findings()); got != MaxFindings || e.Omitted != 7 {
+	if got := len(e.findings()); got != MaxFindings || e.Omitted != 7 {
 		t.Errorf("%d findings, %d omitted", got, e.Omitted)
 	}
 }
@@ -130,10 +130,10 @@ func FuzzRules(f *testing.F) {
 			entry += `, "args": ` + string(args)
 		}
 		file := settings.Parse(claude.Agent.Interpret, "settings.json", settings.Project, []byte(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", `+entry+`}]}]}}`))
-		var e Exam
-		e.AddCall(Analyze(call), false)
-		e.AddLoose(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
-		for _, found := range e.Findings() {
+		e := newExam("")
+		e.addCall(Analyze(call), false)
+		e.addLoose(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
+		for _, found := range e.findings() {
 			if found.Consequence+found.Cause == "" || found.Fix == "" {
 				t.Errorf("incomplete: %+v", found)
 			}
@@ -168,10 +168,8 @@ func TestAnEditCuresItsFinding(t *testing.T) {
 		"unknown-event":    `"PreTool": [{"hooks": [{"type": "command", "command": "a"}]}]`,
 	} {
 		examine := func(raw []byte) []finding.Finding {
-			var e Exam
 			file := settings.Parse(claude.Agent.Interpret, "settings.json", settings.Project, raw)
-			e.AddLoose(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
-			return e.Findings()
+			return CheckSettings(agent.Config{Agent: claude.Agent, Config: &settings.Config{Files: []*settings.File{file}, Hooks: file.Hooks}})
 		}
 		raw := []byte(`{"hooks": {` + hooks + `}}`)
 		found := examine(raw)

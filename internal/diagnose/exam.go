@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,19 +15,17 @@ import (
 	"hookcap/internal/settings"
 )
 
-// MaxFindings bounds the different findings of an Exam's calls, and those of its settings.
+// MaxFindings bounds the different findings of a checkup's calls, and those of its settings.
 const MaxFindings = 500
 
-// An Exam gathers the findings of any number of calls, in bounded memory, and then
-// those of the settings. It reports a repeated finding once. Its zero value is ready.
-type Exam struct {
-	// Calls and Hooks count what was examined, and Omitted the findings past MaxFindings.
-	Calls, Hooks, Omitted int
+// An exam gathers the findings of any number of calls, in bounded memory, and then
+// those of the settings. It reports a repeated finding once.
+type exam struct {
+	Checkup // its counts
 
 	disk         script.Disk
-	seen         rules.Sightings
-	history      rules.History
-	traced       []rules.Call
+	seen         *rules.Sightings
+	history      *rules.History
 	hookFilter   string
 	ofCalls      tally
 	ofSettings   tally
@@ -36,15 +35,19 @@ type Exam struct {
 	settingsFile map[string]bool      // the files that were read
 }
 
-// AddCall examines a call. With own, it is this machine's, so its scripts are read too.
-func (e *Exam) AddCall(a *Analysis, own bool) {
+func newExam(hookFilter string) *exam {
+	return &exam{
+		seen: rules.NewSightings(), history: rules.NewHistory(), hookFilter: hookFilter,
+		callers: map[agent.Agent]bool{}, named: map[findingKey]bool{}, configured: map[string]bool{}, settingsFile: map[string]bool{},
+	}
+}
+
+// addCall examines a call. With own, it is this machine's, so its scripts are read too.
+func (e *exam) addCall(a *Analysis, own bool) {
 	c := a.forRules(nil)
 	if own {
 		c.Disk = &e.disk
 		e.seen.Note(a.Call, a.Payload)
-	}
-	if e.callers == nil {
-		e.callers = map[agent.Agent]bool{}
 	}
 	if slices.Contains(agents.All(), a.Agent) {
 		e.callers[a.Agent] = true
@@ -58,26 +61,21 @@ func (e *Exam) AddCall(a *Analysis, own bool) {
 	}
 }
 
-func (e *Exam) add(t *tally, about string, f finding.Finding) {
+func (e *exam) add(t *tally, about string, f finding.Finding) {
 	if f.Hook = phrase.Clip(f.Hook); !t.add(findingKey{f.Rule, about, f.Detail}, f) {
 		e.Omitted++
 	}
 }
 
-// AddSettings examines what a host reads on this machine. It comes after the calls.
-func (e *Exam) AddSettings(c agent.Config) { e.addConfig(c, &e.disk) }
-
-func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
-	if e.configured == nil {
-		e.configured, e.settingsFile, e.named = map[string]bool{}, map[string]bool{}, map[findingKey]bool{}
-	}
+// addSettings examines what a host reads. It comes after the calls. The disk is nil for another machine's settings.
+func (e *exam) addSettings(c agent.Config, disk *script.Disk) {
 	// A file that its own agent has had examined is only searched for what is different under this one.
 	examined := func(f *settings.File) bool {
 		_, seen := e.settingsFile[f.Path]
 		return seen && f.Borrowed
 	}
 	var found []finding.Finding
-	for _, f := range rules.UnderGuest(c.Only(examined), disk, &e.seen) {
+	for _, f := range rules.UnderGuest(c.Only(examined), disk, e.seen) {
 		if !e.named[findingKey{f.Rule, f.File, strconv.Itoa(f.Line)}] {
 			found = append(found, rules.AsOtherAgent(c.Agent, f))
 		}
@@ -90,7 +88,7 @@ func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
 		e.configured[entry.String()], e.configured[entry.CommandWindows], e.configured[entry.Filled] = true, true, true
 	}
 	e.Hooks += len(c.Hooks)
-	for _, f := range append(rules.InSettings(c, disk, &e.seen), found...) {
+	for _, f := range append(rules.InSettings(c, disk, e.seen), found...) {
 		if f.Serious() && f.Rule != rules.OtherAgent {
 			e.named[findingKey{f.Rule, f.File, strconv.Itoa(f.Line)}] = true
 		}
@@ -110,13 +108,11 @@ func (e *Exam) addConfig(c agent.Config, disk *script.Disk) {
 	}
 }
 
-// Findings returns the findings, the most severe first. It comes last.
-func (e *Exam) Findings() []finding.Finding {
-	var all []finding.Finding
-	for _, f := range e.history.Findings(e.traced...) {
+// findings returns the findings, the most severe first. It comes last. Traced are some of the calls.
+func (e *exam) findings(traced ...rules.Call) (all []finding.Finding) {
+	for _, f := range e.history.Findings(traced...) {
 		e.add(&e.ofCalls, f.Hook, f)
 	}
-	e.history = rules.History{}
 	for _, key := range e.ofCalls.order {
 		f := *e.ofCalls.byKey[key]
 		if e.settingsFile[f.File] && !e.configured[key.about] {
@@ -128,7 +124,7 @@ func (e *Exam) Findings() []finding.Finding {
 		all = append(all, *e.ofSettings.byKey[key])
 	}
 	slices.SortStableFunc(all, finding.GravestFirst)
-	return merged(all)
+	return all
 }
 
 func asHistory(f finding.Finding, why string) finding.Finding {
@@ -136,8 +132,8 @@ func asHistory(f finding.Finding, why string) finding.Finding {
 	return f
 }
 
-// merged makes one finding of those that say the same about different hooks or files.
-func merged(all []finding.Finding) (kept []finding.Finding) {
+// byCause makes one finding of those that say the same about different hooks or files.
+func byCause(all []finding.Finding) (kept []finding.Finding) {
 	type words struct {
 		rule, consequence, cause, fix string
 		severity                      finding.Severity
@@ -147,12 +143,12 @@ func merged(all []finding.Finding) (kept []finding.Finding) {
 	for _, f := range all {
 		key := words{f.Rule, f.Consequence, f.Cause, f.Fix, f.Severity, f.Call != ""}
 		i, repeated := first[key]
-		// An edit, a picture or a vague cause belongs to its own place.
-		if !repeated || f.Edit != nil || f.Damage != nil || f.Vague {
+		// A call's edit, a picture or a vague cause belongs to its own place.
+		if !repeated || f.Edit != nil && f.Call != "" || f.Damage != nil || f.Vague {
 			first[key], kept = len(kept), append(kept, f)
 			continue
 		}
-		kept[i].Count += f.Count
+		kept[i].Count, kept[i].Edit = kept[i].Count+f.Count, cmp.Or(kept[i].Edit, f.Edit)
 		kept[i].Also = append(kept[i].Also, finding.Place{File: f.File, Line: f.Line, Hook: f.Hook})
 	}
 	return kept

@@ -24,7 +24,7 @@ type Inquiry struct {
 	Calls  int // that it chose from
 
 	selection Selection
-	exam      Exam
+	exam      *exam
 	loops     map[[2]string]finding.Finding // by event and command, as all the recorded calls show them
 }
 
@@ -49,7 +49,7 @@ const (
 
 // Inquire reads the selection. With every, it chooses all of its calls.
 func (s Selection) Inquire(every bool) (*Inquiry, error) {
-	q := &Inquiry{selection: s, loops: map[[2]string]finding.Finding{}}
+	q := &Inquiry{selection: s, exam: newExam(""), loops: map[[2]string]finding.Finding{}}
 	byHook := map[[2]string][]*Analysis{}
 	kinds := map[*Analysis]string{}
 	err := s.Each(func(a *Analysis) error {
@@ -60,10 +60,12 @@ func (s Selection) Inquire(every bool) (*Inquiry, error) {
 				q.loops[key] = f
 			}
 		}
-		kinds[a] = kindOf(a)
-		byHook[key] = append(byHook[key], a)
-		calls := byHook[key]
-		if i := leastTelling(calls, kinds); i >= 0 && !every {
+		if kinds[a] = kindOf(a); every {
+			return nil
+		}
+		calls := append(byHook[key], a)
+		byHook[key] = calls
+		if i := leastTelling(calls, kinds); i >= 0 {
 			delete(kinds, calls[i])
 			byHook[key] = slices.Delete(calls, i, i+1)
 		}
@@ -109,7 +111,8 @@ func leastTelling(calls []*Analysis, kinds map[*Analysis]string) int {
 
 // Findings returns what the reruns show, the gravest first.
 func (q *Inquiry) Findings(reruns []*Rerun) []finding.Finding {
-	e, acted := &q.exam, map[[2]string]bool{}
+	var traced []rules.Call
+	e, seen, acted := q.exam, rules.NewHistory(), map[[2]string]bool{}
 	key := func(c rules.Call) [2]string { return [2]string{c.Event, c.Command.String()} }
 	for _, r := range reruns {
 		c := r.forRules(q.disk())
@@ -118,11 +121,10 @@ func (q *Inquiry) Findings(reruns []*Rerun) []finding.Finding {
 		}
 		c.Trace, c.Again, c.Peers = r.Trace, r.Again, nil
 		acted[key(c)] = acted[key(c)] || c.Trace == nil || c.Acted() || e.history.Answered(c.Event, c.Command)
-		e.traced = append(e.traced, c)
+		traced = append(traced, c)
 	}
-	var seen rules.History
-	for i, c := range e.traced {
-		for _, peer := range e.traced {
+	for i, c := range traced {
+		for _, peer := range traced {
 			if peer.Call != c.Call && bytes.Equal(peer.Stdin.Data, c.Stdin.Data) && key(peer) != key(c) {
 				c.Peers = append(c.Peers, peer)
 			}
@@ -142,5 +144,5 @@ func (q *Inquiry) Findings(reruns []*Rerun) []finding.Finding {
 			e.add(&e.ofCalls, c.Command.String(), f)
 		}
 	}
-	return q.selection.pointed(e.Findings())
+	return q.selection.pointed(byCause(e.findings(traced...)))
 }

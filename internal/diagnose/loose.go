@@ -74,12 +74,12 @@ func ReadLoose(h agent.Agent, path string) agent.Config {
 	return c
 }
 
-// AddLoose examines what ReadLoose returned. Scripts and programs are looked for
+// addLoose examines what ReadLoose returned. Scripts and programs are looked for
 // only if the file stands in its project or plugin: any other may be from another machine.
-func (e *Exam) AddLoose(c agent.Config) {
+func (e *exam) addLoose(c agent.Config) {
 	if c.Project.Dir != "" || slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.PluginRoot != "" }) {
-		e.AddSettings(c)
-		return
+		e.addSettings(c, &e.disk)
+	} else {
+		e.addSettings(c, nil)
 	}
-	e.addConfig(c, nil)
 }

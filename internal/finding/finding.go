@@ -84,7 +84,6 @@ func Remark(text string) Evidence { return Evidence{Text: text} }
 // A Try is a hookcap command that shows a fault, or its cure. The zero Try is none.
 type Try struct {
 	Command string   // such as "replay"
-	Also    []Place  // the other files and hooks that have it
 	Call    string   // the id of the call that it takes, if any
 	File    string   // the capture that holds that call; "" for the project's log
 	Flags   []string // unquoted

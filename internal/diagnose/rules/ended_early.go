@@ -57,7 +57,7 @@ func lastStep(events []trace.Event, end trace.Event) (trace.Event, bool) {
 
 // startsOwnCode reports whether a step runs a script or an interpreter, whose status is its own answer.
 func startsOwnCode(r *run, e trace.Event) bool {
-	st, _ := script.StepOf(e.Args)
+	st := script.StepOf(e.Args)
 	return st.Script != nil && !strings.Contains(e.Args[0], "=") || st.Language != "" || e.File == "" && !e.Errexit && len(r.Steps) == 1
 }
 

@@ -91,7 +91,7 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 
 // neverBegan returns the hook's own script that an interpreter was to run, if that failed before the script's first line.
 func (hiddenError) neverBegan(r *run, e trace.Event) *script.Source {
-	st, _ := script.StepOf(e.Args)
+	st := script.StepOf(e.Args)
 	src := r.scriptOf(st)
 	if e.Kind != trace.Program || e.Status == 0 || src == nil || src.Info == nil || untraceable.In(strings.Join(e.Args, " ")) ||
 		!phrase.Listed("python node", script.ProgramName(e.Name)) || slices.ContainsFunc(r.trace.Events, func(x trace.Event) bool { return x.File == src.Path }) {

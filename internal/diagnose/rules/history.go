@@ -12,11 +12,16 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// A History follows hooks from call to call, in bounded memory. The zero value is ready.
+// A History follows hooks from call to call, in bounded memory.
 type History struct {
 	hooks    map[[2]string]*past // by event and command
 	order    []*past
 	sessions map[string]*session
+}
+
+// NewHistory returns a History of no calls.
+func NewHistory() *History {
+	return &History{hooks: map[[2]string]*past{}, sessions: map[string]*session{}}
 }
 
 // past is what the calls of one hook have shown so far.
@@ -74,9 +79,6 @@ func (h *History) Examine(c Call) []finding.Finding {
 }
 
 func (h *History) pastOf(r *run) *past {
-	if h.hooks == nil {
-		h.hooks = map[[2]string]*past{}
-	}
 	key := hookKey(r.event.Name, r.call.Command)
 	p := h.hooks[key]
 	if p == nil {
@@ -84,10 +86,10 @@ func (h *History) pastOf(r *run) *past {
 			h.hooks[key], h.order = p, append(h.order, p)
 		}
 	}
-	if h.sessions == nil || len(h.sessions) > maxTracked/10 {
-		h.sessions = map[string]*session{}
+	if len(h.sessions) > maxTracked/10 {
+		clear(h.sessions)
 	}
-	id := phrase.Clip(r.sessionID() + r.payload.Get(r.payload.Fields.Subagent))
+	id := phrase.Clip(r.payload.Session() + r.payload.Get(r.payload.Fields.Subagent))
 	if h.sessions[id] == nil || len(h.sessions[id].answers)+len(h.sessions[id].streaks) > maxTracked {
 		h.sessions[id] = &session{streaks: map[string]int{}, answers: map[question]answer{}}
 	}
@@ -101,11 +103,9 @@ func hookKey(event string, command capture.Command) [2]string {
 
 func (r *run) name() string { return phrase.Clip(r.call.Command.String()) }
 
-func (r *run) sessionID() string { return r.payload.Get(r.payload.Fields.Session) }
-
 // enter notes what the rules need to know of a call's place among the others.
 func (p *past) enter(r *run) {
-	this := span{phrase.Clip(r.sessionID()), r.call.Time, r.call.Time.Add(r.call.Result.Duration)}
+	this := span{phrase.Clip(r.payload.Session()), r.call.Time, r.call.Time.Add(r.call.Result.Duration)}
 	p.open = append(slices.DeleteFunc(p.open[:min(len(p.open), 10)], func(s span) bool {
 		return s.session == this.session || !s.start.Before(this.start) || !s.end.After(this.end)
 	}), this)

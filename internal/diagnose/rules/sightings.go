@@ -12,7 +12,7 @@ import (
 	"hookcap/internal/phrase"
 )
 
-// Sightings is what the user's own calls show about the hooks' real setting. The zero value is ready.
+// Sightings is what the user's own calls show about the hooks' real setting.
 type Sightings struct {
 	path      string          // the latest PATH
 	variables map[string]bool // that a hook has had
@@ -20,11 +20,13 @@ type Sightings struct {
 	fields    map[string]bool // that a payload has had, at the top or in the tool's input
 }
 
+// NewSightings returns the Sightings of no calls.
+func NewSightings() *Sightings {
+	return &Sightings{variables: map[string]bool{}, events: map[string]bool{}, fields: map[string]bool{}}
+}
+
 // Note takes in a call that was recorded on this machine.
 func (s *Sightings) Note(c *capture.Call, p agent.Payload) {
-	if s.variables == nil {
-		s.variables, s.events, s.fields = map[string]bool{}, map[string]bool{}, map[string]bool{}
-	}
 	s.path = cmp.Or(c.Context.Env["PATH"], s.path)
 	for _, name := range slices.AppendSeq(slices.Clone(c.Context.EnvNames), maps.Keys(c.Context.Env)) {
 		remember(s.variables, name)
@@ -33,7 +35,7 @@ func (s *Sightings) Note(c *capture.Call, p agent.Payload) {
 		return
 	}
 	remember(s.events, p.Event())
-	for key := range gjson.ParseBytes(p.Raw).ForEach {
+	for key := range gjson.ParseBytes(p.JSON()).ForEach {
 		remember(s.fields, key.Str)
 	}
 	for key := range gjson.GetBytes(p.Raw, p.Fields.Input).ForEach {

@@ -3,13 +3,12 @@
 package script
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"hookcap/internal/lazy"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookcap/internal/lazy"
 )
 
 // A Form is the way that a hook's command is started.
@@ -52,6 +51,22 @@ type Step struct {
 // Words returns the program and its arguments.
 func (s Step) Words() []Word { return append([]Word{s.Program}, s.Args...) }
 
+// ScriptArgs returns the words after the step's script, which it must have.
+func (s Step) ScriptArgs() []Word {
+	return s.Args[slices.IndexFunc(s.Args, func(w Word) bool { return w.Start == s.Script.Start })+1:]
+}
+
+// AllWords yields the words of all steps, each with its step.
+func (c Command) AllWords(yield func(Step, Word) bool) {
+	for _, st := range c.Steps {
+		for _, w := range st.Words() {
+			if !yield(st, w) {
+				return
+			}
+		}
+	}
+}
+
 // A Word is one argument.
 type Word struct {
 	Raw   string // as written
@@ -65,33 +80,44 @@ type Word struct {
 // A Lookup returns the value of a variable, and whether it is known.
 type Lookup func(name string) (string, bool)
 
+func noVariables(string) (string, bool) { return "", false }
+
 // maxShellText bounds what is parsed, as the parser recurses on nesting.
 const maxShellText = 64 << 10
 
+// parseShell returns no tree for text that is not valid, or too long.
 func parseShell(text string) (*syntax.File, error) {
 	if len(text) > maxShellText {
 		return nil, nil
 	}
-	return syntax.NewParser().Parse(strings.NewReader(text), "")
+	tree, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// Span returns the offsets of a node, within the text that it was parsed from.
+func Span(text string, n syntax.Node) (start, end int) {
+	start = min(int(n.Pos().Offset()), len(text))
+	return start, max(start, min(int(n.End().Offset()), len(text)))
+}
+
+func spelling(text string, n syntax.Node) string {
+	start, end := Span(text, n)
+	return text[start:end]
 }
 
 // ReadPOSIX reads a command line that a POSIX shell runs.
 func ReadPOSIX(text string, vars Lookup) Command {
-	c := Command{Form: POSIXForm, Text: text}
-	if c.Tree, c.ParseErr = parseShell(text); c.ParseErr != nil || c.Tree == nil {
-		c.Tree = nil
-		return c
-	}
-	w := walker{text: text, vars: vars}
-	w.statements(c.Tree.Stmts, false)
-	c.Steps = w.steps
-	return c
+	tree, err := parseShell(text)
+	return Command{Form: POSIXForm, Text: text, Tree: tree, ParseErr: err, Steps: stepsIn(tree, text, vars)}
 }
 
 // Statements returns the first few commands that a line of shell runs one after another, if there are several.
 func Statements(text string) (parts []string) {
-	tree, err := parseShell(text)
-	if err != nil || tree == nil {
+	tree, _ := parseShell(text)
+	if tree == nil {
 		return nil
 	}
 	var add func(*syntax.Stmt)
@@ -99,8 +125,8 @@ func Statements(text string) (parts []string) {
 		if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
 			add(list.X)
 			add(list.Y)
-		} else if end := int(s.End().Offset()); end <= len(text) && !RedirectsInput(s) {
-			parts = append(parts, strings.TrimSuffix(text[min(int(s.Pos().Offset()), end):end], ";"))
+		} else if !RedirectsInput(s) {
+			parts = append(parts, strings.TrimSuffix(spelling(text, s), ";"))
 		}
 	}
 	for _, s := range tree.Stmts {
@@ -110,101 +136,6 @@ func Statements(text string) (parts []string) {
 		return nil
 	}
 	return parts[:min(len(parts), 4)]
-}
-
-// A walker lists the steps of shell source.
-type walker struct {
-	text      string
-	vars      Lookup
-	functions []string
-	// assigned holds the variables that the source sets. One is not Known once it may have several values.
-	assigned       map[string]Word
-	moved, newPath bool
-	dir            string
-	wary           bool // an earlier statement may have ended the shell
-	steps          []Step
-}
-
-func (w *walker) statements(list []*syntax.Stmt, optional bool) {
-	for _, s := range list {
-		syntax.Walk(s, func(n syntax.Node) bool { return w.visit(n, optional || w.wary) })
-	}
-}
-
-func (w *walker) visit(n syntax.Node, optional bool) bool {
-	switch n := n.(type) {
-	case *syntax.BinaryCmd:
-		w.statements([]*syntax.Stmt{n.X}, optional || n.Op == syntax.OrStmt)
-		certain := n.Op == syntax.Pipe || n.Op == syntax.PipeAll || n.Op == syntax.AndStmt && w.justMoved()
-		w.statements([]*syntax.Stmt{n.Y}, optional || !certain)
-		return false
-	case *syntax.FuncDecl:
-		if n.Name != nil {
-			w.functions = append(w.functions, n.Name.Value)
-		}
-		return w.visitOptional(n, optional)
-	case *syntax.IfClause, *syntax.CaseClause, *syntax.WhileClause, *syntax.ForClause:
-		return w.visitOptional(n, optional)
-	case *syntax.Assign:
-		if n.Name != nil {
-			w.assign(n, optional)
-			w.newPath = w.newPath || n.Name.Value == "PATH"
-		}
-	case *syntax.WordIter:
-		w.forget(n.Name.Value)
-	case *syntax.CallExpr:
-		w.call(n, optional)
-	}
-	return true
-}
-
-func (w *walker) visitOptional(n syntax.Node, optional bool) bool {
-	if !optional {
-		syntax.Walk(n, func(inner syntax.Node) bool { return w.visit(inner, true) })
-	}
-	return optional
-}
-
-func (w *walker) justMoved() bool {
-	return len(w.steps) > 0 && w.steps[len(w.steps)-1].Program.Value == "cd"
-}
-
-func (w *walker) call(n *syntax.CallExpr, optional bool) {
-	words := make([]Word, len(n.Args))
-	for i, arg := range n.Args {
-		words[i] = w.word(arg)
-	}
-	s, ok := newStep(words)
-	if !ok {
-		return
-	}
-	for _, assign := range n.Assigns {
-		if assign.Name != nil && assign.Value != nil {
-			s.Env = append(s.Env, assign.Name.Value+"="+w.word(assign.Value).Value)
-		}
-	}
-	s.Optional = optional || slices.Contains(w.functions, s.Program.Value)
-	if !s.Moved && w.moved {
-		s.Moved, s.Dir = true, w.dir
-	}
-	s.NewPath = w.newPath || slices.ContainsFunc(s.Env, func(e string) bool { return strings.HasPrefix(e, "PATH=") })
-	w.steps = append(w.steps, s)
-	switch s.Program.Value {
-	case "cd", "pushd":
-		if w.moved, w.dir = true, ""; !optional && len(s.Args) == 1 && s.Args[0].Known && filepath.IsAbs(s.Args[0].Value) {
-			w.dir = s.Args[0].Value
-		}
-	case ".", "source", "eval":
-		w.moved, w.newPath = true, true
-	case "shift":
-		w.forget("1", "2", "3")
-	case "read":
-		for _, name := range s.Args {
-			w.forget(name.Value)
-		}
-	case "exit", "return":
-		w.wary = true
-	}
 }
 
 const (

@@ -31,7 +31,7 @@ const (
 
 // VariableReads returns the reads of variables whose names have several words.
 func (s *Source) VariableReads() []Read {
-	return s.variables.get(func() (reads []Read) {
+	return remember(&s.kept, "variables", func() (reads []Read) {
 		for _, at := range variableRead.Regexp().FindAllStringSubmatchIndex(s.Text, 500) {
 			reads = append(reads, Read{s.Text[at[2]:at[3]], at[0]})
 		}
@@ -41,7 +41,7 @@ func (s *Source) VariableReads() []Read {
 
 // PayloadReads returns the reads that can be followed from stdin with certainty.
 func (s *Source) PayloadReads() []Read {
-	return s.reads.get(func() []Read {
+	return remember(&s.kept, "reads", func() []Read {
 		if s.Language == Shell {
 			return s.jqReads()
 		}
@@ -53,14 +53,10 @@ func (s *Source) PayloadReads() []Read {
 			if argument := s.Text[at[1]:end]; !stdinArgument.In(argument) || s.Language == Python && !strings.Contains(argument, "sys.stdin") {
 				continue
 			}
-			if chain := keyChain.Regexp().FindStringSubmatchIndex(s.Text[end:]); chain != nil {
-				if path := keyPath(s.Text[end:], chain); path != "" {
-					return []Read{{path, end}}
-				}
-				return nil
-			}
-			switch {
-			case at[2] < 0:
+			switch chain := keyChain.Regexp().FindStringSubmatchIndex(s.Text[end:]); {
+			case chain != nil && keyPath(s.Text[end:], chain) != "":
+				return []Read{{keyPath(s.Text[end:], chain), end}}
+			case chain != nil, at[2] < 0:
 				return nil
 			case s.Text[at[2]] == '{':
 				return s.unpacked(at[2], at[3])
@@ -137,7 +133,7 @@ func (s *Source) jqReads() []Read {
 	}
 	variable := holdsStdin.Group(s.Text)
 	isPayload := func(n syntax.Node) bool {
-		text := strings.NewReplacer(`"`, "", "{", "", "}", "").Replace(s.Text[n.Pos().Offset():n.End().Offset()])
+		text := strings.NewReplacer(`"`, "", "{", "", "}", "").Replace(spelling(s.Text, n))
 		return text == "cat" || variable != "" && slices.Contains([]string{"$", "echo $", "printf '%s' $", "printf %s $"}, strings.TrimSuffix(text, variable))
 	}
 	var reads []Read
@@ -178,7 +174,7 @@ func (s *Source) jqRead(stmt *syntax.Stmt) []Read {
 			return nil
 		}
 	}
-	path := jqPath.Group(strings.Trim(s.Text[last.Pos().Offset():last.End().Offset()], `'"`))
+	path := jqPath.Group(strings.Trim(spelling(s.Text, last), `'"`))
 	if path == "" {
 		return nil
 	}

@@ -83,7 +83,7 @@ func (p *Program) step(s Setting, st Step) {
 	}
 	switch {
 	case src != nil:
-		p.add(s, src, st.Args[slices.IndexFunc(st.Args, func(w Word) bool { return w.Start == st.Script.Start })+1:])
+		p.add(s, src, st.ScriptArgs())
 	case st.Script != nil:
 		p.unread(st.Script.Raw)
 	case st.FetchesPackage() != "":
@@ -145,12 +145,7 @@ func (p *Program) first(s Setting, lang Language, paths ...string) {
 }
 
 func (p *Program) shell(s Setting, src *Source) {
-	if src.ShellTree() == nil {
-		return
-	}
-	w := walker{text: src.Text, vars: s.Vars}
-	w.statements(src.ShellTree().Stmts, false)
-	for _, st := range w.steps {
+	for _, st := range stepsIn(src.ShellTree(), src.Text, s.Vars) {
 		if phrase.Listed(". source", st.Program.Value) && len(st.Args) > 0 {
 			st.Script, st.Language = &st.Args[0], Shell
 		} else if !st.Program.Known && len(st.Args) > 0 && languageOfFile(st.Args[0].Value) != "" { // as in "$PYTHON" guard.py
@@ -200,5 +195,5 @@ func (s Setting) Followed(key string, c Command) Program {
 	if s.Disk == nil {
 		return s.Follow(c)
 	}
-	return remember(&s.Disk.followed, key, func() Program { return s.Follow(c) })
+	return remember(&s.Disk.kept, "followed "+key, func() Program { return s.Follow(c) })
 }

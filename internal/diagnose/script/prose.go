@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -13,15 +12,14 @@ import (
 // WithoutProse returns a command with a placeholder for each quoted phrase or here-document that is given
 // to a program which takes it as text. It reports whether one was a message to git or gh.
 func WithoutProse(text string) (bare string, inMessage bool) {
-	tree, err := parseShell(text)
-	if err != nil || tree == nil {
+	tree, _ := parseShell(text)
+	if tree == nil {
 		return text, false
 	}
 	var changes []settings.Splice
 	replace := func(w *syntax.Word, with string) {
-		if end := int(w.End().Offset()); end <= len(text) {
-			changes = append(changes, settings.Splice{Start: int(w.Pos().Offset()), End: end, Text: with})
-		}
+		start, end := Span(text, w)
+		changes = append(changes, settings.Splice{Start: start, End: end, Text: with})
 	}
 	syntax.Walk(tree, func(n syntax.Node) bool {
 		stmt, _ := n.(*syntax.Stmt)
@@ -36,18 +34,17 @@ func WithoutProse(text string) (bare string, inMessage bool) {
 		program := call.Args[0].Lit()
 		for i, arg := range call.Args[1:] {
 			message := phrase.Listed("git gh", program) && phrase.Listed("-m -am --message --body --title", call.Args[i].Lit())
-			if (message || phrase.Listed("echo printf grep rg", program)) && arg.Lit() == "" && strings.Contains(text[arg.Pos().Offset():min(int(arg.End().Offset()), len(text))], " ") {
+			if (message || phrase.Listed("echo printf grep rg", program)) && arg.Lit() == "" && strings.Contains(spelling(text, arg), " ") {
 				replace(arg, "text")
 				inMessage = inMessage || message
 			}
 		}
 		for _, r := range stmt.Redirs {
 			if r.Hdoc != nil && phrase.Listed("cat tee git gh", program) {
-				replace(r.Hdoc, "text\n"+strings.Trim(text[r.Word.Pos().Offset():r.Word.End().Offset()], `'"\`))
+				replace(r.Hdoc, "text\n"+strings.Trim(spelling(text, r.Word), `'"\`))
 			}
 		}
 		return false
 	})
-	slices.SortFunc(changes, func(a, b settings.Splice) int { return a.Start - b.Start })
 	return string(settings.Apply([]byte(text), changes...)), inMessage
 }

@@ -34,26 +34,22 @@ type Source struct {
 	Err  error  // why there is no info
 	Head string // its first line, byte for byte
 
-	// A script is looked at for each of its calls, so what is made of its text is kept.
-	tree      memo[*syntax.File]
-	found     map[string]bool // by pattern
-	lines     memo[[]string]
-	steps     memo[[]Step]
-	reads     memo[[]Read]
-	variables memo[[]Read]
+	kept cache // what has been made of the text, as a script is looked at for each of its calls
 }
 
-// A memo holds a value that is computed once.
-type memo[T any] struct {
-	value T
-	done  bool
-}
+// A cache keeps a bounded number of computed values. The zero value is ready.
+type cache map[string]any
 
-func (m *memo[T]) get(compute func() T) T {
-	if !m.done {
-		m.value, m.done = compute(), true
+// remember returns what a cache has under a key, and computes it if need be.
+func remember[T any](c *cache, key string, compute func() T) T {
+	value, done := (*c)[key].(T)
+	if !done {
+		if value = compute(); *c == nil || len(*c) == 1024 {
+			*c = cache{}
+		}
+		(*c)[key] = value
 	}
-	return m.value
+	return value
 }
 
 // readScript never blocks, and reads nothing from a FIFO or a device.
@@ -115,29 +111,24 @@ func withoutComments(text string, lang Language) string {
 
 // ShellTree returns the syntax of shell source, or nil.
 func (s *Source) ShellTree() *syntax.File {
-	return s.tree.get(func() *syntax.File {
-		if s.Language == Shell {
-			if tree, err := parseShell(s.Text); err == nil {
-				return tree
-			}
-		}
+	if s.Language != Shell {
 		return nil
+	}
+	return remember(&s.kept, "tree", func() *syntax.File {
+		tree, _ := parseShell(s.Text)
+		return tree
 	})
 }
 
 // ShellSteps returns the programs that shell source starts: for each, its first certain step and its first optional one.
 func (s *Source) ShellSteps() []Step {
-	return s.steps.get(func() []Step {
-		w := walker{text: s.Text, vars: func(string) (string, bool) { return "", false }}
-		if tree := s.ShellTree(); tree != nil {
-			w.statements(tree.Stmts, false)
-		}
+	return remember(&s.kept, "steps", func() []Step {
 		type use struct {
 			program  string
 			optional bool
 		}
 		seen := map[use]bool{}
-		return slices.DeleteFunc(w.steps, func(st Step) bool {
+		return slices.DeleteFunc(stepsIn(s.ShellTree(), s.Text, noVariables), func(st Step) bool {
 			key := use{st.Program.Value, st.Optional}
 			repeated := seen[key]
 			seen[key] = true
@@ -148,12 +139,12 @@ func (s *Source) ShellSteps() []Step {
 
 // Has reports whether a pattern is found in the text.
 func (s *Source) Has(p lazy.Pattern) bool {
-	return remember(&s.found, string(p), func() bool { return p.In(s.Text) })
+	return remember(&s.kept, "has "+string(p), func() bool { return p.In(s.Text) })
 }
 
 // Line returns the text of a line, counted from 1, without the space around it.
 func (s *Source) Line(number int) string {
-	if lines := s.lines.get(func() []string { return strings.Split(s.Text, "\n") }); 0 < number && number <= len(lines) {
+	if lines := remember(&s.kept, "lines", func() []string { return strings.Split(s.Text, "\n") }); 0 < number && number <= len(lines) {
 		return strings.TrimSpace(lines[number-1])
 	}
 	return ""
@@ -166,32 +157,16 @@ func (s *Source) LineAt(offset int) int {
 
 // A Disk gives access to this machine's scripts. A nil disk has none, which is how
 // the paths in a stranger's capture stay unopened.
-type Disk struct {
-	scripts  map[string]*Source
-	programs map[string]string // by PATH and name
-	followed map[string]Program
-}
-
-// remember returns what a table has under a key, and computes it if need be. A table is bounded.
-func remember[T any](table *map[string]T, key string, compute func() T) T {
-	value, done := (*table)[key]
-	if !done {
-		if value = compute(); *table == nil || len(*table) == 256 {
-			*table = map[string]T{}
-		}
-		(*table)[key] = value
-	}
-	return value
-}
+type Disk struct{ kept cache }
 
 // Script returns the script at a path, present or not. Without a language, its #! line tells.
 func (d *Disk) Script(path string, lang Language) *Source {
-	return remember(&d.scripts, string(lang)+":"+path, func() *Source { return readScript(path, lang) })
+	return remember(&d.kept, "script "+string(lang)+":"+path, func() *Source { return readScript(path, lang) })
 }
 
 // Program returns the first file in the folders of a PATH that name would start, or "".
 func (d *Disk) Program(path, name string) string {
-	return remember(&d.programs, path+"\x00"+name, func() string {
+	return remember(&d.kept, "program "+path+"\x00"+name, func() string {
 		for _, dir := range filepath.SplitList(path) {
 			// Given a path, LookPath applies this system's idea of a program, PATHEXT included.
 			if found, _ := exec.LookPath(filepath.Join(dir, name)); found != "" {
@@ -202,12 +177,8 @@ func (d *Disk) Program(path, name string) string {
 	})
 }
 
-// A Redirection is a file that a shell opens for a command.
-type Redirection struct {
-	Path   string
-	Append bool
-	Write  bool
-}
+// A Redirection is a file that a shell opens for a command, with an operator such as >>.
+type Redirection struct{ Path, Operator string }
 
 // Redirections returns the files that the statements around a line are given, as far as their names are known.
 func (s *Source) Redirections(line int, vars Lookup) (all []Redirection) {
@@ -223,7 +194,7 @@ func (s *Source) Redirections(line int, vars Lookup) (all []Redirection) {
 			for _, r := range stmt.Redirs {
 				op, name := r.Op.String(), w.word(r.Word)
 				if name.Known && phrase.Listed("< > >> >| &> &>>", op) && !strings.HasPrefix(name.Value, "/dev/") {
-					all = append(all, Redirection{name.Value, strings.HasSuffix(op, ">>"), op != "<"})
+					all = append(all, Redirection{name.Value, op})
 				}
 			}
 		}

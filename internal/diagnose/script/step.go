@@ -24,11 +24,12 @@ const (
 
 // An interpreter is a program that runs a script. Its lists are separated by spaces.
 type interpreter struct {
-	names    string
-	language Language
-	valued   string // options that take the next word
-	inline   string // options whose value is source
-	noScript string // options after which no operand is a file to run
+	names      string
+	language   Language
+	extensions string // of its scripts
+	valued     string // options that take the next word
+	inline     string // options whose value is source
+	noScript   string // options after which no operand is a file to run
 	// verb is a first operand to pass over. A program that has one also runs things
 	// that are not files, so its script is known by its extension.
 	verb string
@@ -37,16 +38,16 @@ type interpreter struct {
 }
 
 var interpreters = []interpreter{
-	{names: "python py pypy pythonw", language: Python, valued: "-X -W", inline: "-c", noScript: "-m -", missingIs2: true},
+	{names: "python py pypy pythonw", language: Python, extensions: ".py .pyw", valued: "-X -W", inline: "-c", noScript: "-m -", missingIs2: true},
 	{names: "uv poetry pipenv pdm", language: Python, valued: "--with --python -p --project --directory --env-file --extra --group", inline: "-c", noScript: "-m", verb: "run", missingIs2: true},
 	{names: "sh dash", language: Shell, valued: "-o", inline: "-c -ec -lc", noScript: "-s -n", missingIs2: true},
-	{names: "bash zsh ksh", language: Shell, valued: "-o -O -euo -eo --rcfile", inline: "-c -ec -lc -ic", noScript: "-s -n"},
-	{names: "node nodejs", language: JavaScript, valued: "-r --require --import --loader --env-file -C", inline: "-e --eval -p --print", noScript: "- --run --check -c"},
+	{names: "bash zsh ksh", language: Shell, extensions: ".sh .bash .zsh", valued: "-o -O -euo -eo --rcfile", inline: "-c -ec -lc -ic", noScript: "-s -n"},
+	{names: "node nodejs", language: JavaScript, extensions: ".js .mjs .cjs .ts .mts", valued: "-r --require --import --loader --env-file -C", inline: "-e --eval -p --print", noScript: "- --run --check -c"},
 	{names: "bun deno tsx ts-node npx", language: JavaScript, valued: "--cwd -c --config --tsconfig -P --project", inline: "-e --eval", verb: "run"},
-	{names: "pwsh powershell", language: PowerShell, valued: "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -workingdirectory -wd", inline: "-command -c", noScript: "-encodedcommand -e -ec -enc"},
-	{names: "perl", language: Perl, valued: "-I", inline: "-e -E -ne -pe -le", noScript: "-c -wc -cw", missingIs2: true},
-	{names: "ruby", language: Ruby, valued: "-I -r", inline: "-e -ne -pe", noScript: "-c -wc -cw"},
-	{names: "php", language: PHP, valued: "-d", inline: "-r", noScript: "-l"},
+	{names: "pwsh powershell", language: PowerShell, extensions: ".ps1", valued: "-executionpolicy -ep -ex -windowstyle -w -inputformat -outputformat -workingdirectory -wd", inline: "-command -c", noScript: "-encodedcommand -e -ec -enc"},
+	{names: "perl", language: Perl, extensions: ".pl", valued: "-I", inline: "-e -E -ne -pe -le", noScript: "-c -wc -cw", missingIs2: true},
+	{names: "ruby", language: Ruby, extensions: ".rb", valued: "-I -r", inline: "-e -ne -pe", noScript: "-c -wc -cw"},
+	{names: "php", language: PHP, extensions: ".php", valued: "-d", inline: "-r", noScript: "-l"},
 }
 
 // ProgramName returns a program's name without its folder, extension or version.
@@ -55,49 +56,38 @@ func ProgramName(program string) string {
 }
 
 // Interprets returns the language that a program runs, or "".
-func Interprets(program string) Language {
-	in, _ := interpreterNamed(program)
-	return in.language
-}
+func Interprets(program string) Language { return interpreterNamed(program).language }
 
-func interpreterNamed(program string) (interpreter, bool) {
+// interpreterNamed returns the zero interpreter for any other program.
+func interpreterNamed(program string) interpreter {
 	name := ProgramName(program)
 	for _, in := range interpreters {
 		if phrase.Listed(in.names, name) {
-			return in, true
+			return in
 		}
 	}
-	return interpreter{}, false
+	return interpreter{}
 }
 
 // languageOfFile goes by the extension, and returns "" for one that is no script's.
 func languageOfFile(name string) Language {
-	switch strings.ToLower(path.Ext(phrase.BaseName(name))) {
-	case ".py", ".pyw":
-		return Python
-	case ".sh", ".bash", ".zsh":
-		return Shell
-	case ".js", ".mjs", ".cjs", ".ts", ".mts":
-		return JavaScript
-	case ".ps1":
-		return PowerShell
-	case ".pl":
-		return Perl
-	case ".rb":
-		return Ruby
-	case ".php":
-		return PHP
+	extension := strings.ToLower(path.Ext(phrase.BaseName(name)))
+	for _, in := range interpreters {
+		if extension != "" && phrase.Listed(in.extensions, extension) {
+			return in.language
+		}
 	}
 	return ""
 }
 
-// StepOf returns the step that a program and its arguments make.
-func StepOf(args []string) (s Step, ok bool) {
+// StepOf returns the step that a program and its arguments make. Without a program, it is the zero Step.
+func StepOf(args []string) Step {
 	words := make([]Word, len(args))
 	for i, arg := range args {
 		words[i] = Word{Raw: arg, Value: arg, Known: true, Start: i}
 	}
-	return newStep(words)
+	s, _ := newStep(words)
+	return s
 }
 
 // newStep sees through programs such as env to the one that does the work.
@@ -119,7 +109,7 @@ func newStep(words []Word) (s Step, ok bool) {
 		return s, false
 	}
 	s.Program, s.Args = words[0], words[1:]
-	if in, found := interpreterNamed(s.Program.Value); found {
+	if in := interpreterNamed(s.Program.Value); in.language != "" {
 		s.readOperands(in)
 	} else if strings.ContainsAny(s.Program.Raw, `/\`) {
 		s.Script, s.Language = &s.Program, languageOfFile(s.Program.Value)
@@ -153,11 +143,9 @@ func (s *Step) readOperands(in interpreter) {
 		case languageOfFile(arg) != "":
 			s.Script, s.Language = &s.Args[i], languageOfFile(arg)
 			return
-		case arg != in.verb:
-			if _, nested := interpreterNamed(arg); !nested {
-				s.Language = ""
-				return
-			}
+		case arg != in.verb && Interprets(arg) == "":
+			s.Language = ""
+			return
 		}
 	}
 }
@@ -166,10 +154,7 @@ func (s *Step) readOperands(in interpreter) {
 func (s Step) Direct() bool { return s.Script != nil && s.Script.Start == s.Program.Start }
 
 // MissingIs2 reports whether the step ends with status 2 when its script is absent.
-func (s Step) MissingIs2() bool {
-	in, _ := interpreterNamed(s.Program.Value)
-	return in.missingIs2
-}
+func (s Step) MissingIs2() bool { return interpreterNamed(s.Program.Value).missingIs2 }
 
 // HasArg reports whether the program is given an argument.
 func (s Step) HasArg(value string) bool {

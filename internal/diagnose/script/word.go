@@ -9,8 +9,7 @@ import (
 )
 
 func (w *walker) word(n *syntax.Word) Word {
-	start, end := min(int(n.Pos().Offset()), len(w.text)), min(int(n.End().Offset()), len(w.text))
-	end = max(start, end)
+	start, end := Span(w.text, n)
 	result := Word{Raw: w.text[start:end], Start: start, End: end, Node: n}
 	result.Value, result.Known = w.expand(n.Parts, false)
 	if rest, found := strings.CutPrefix(result.Raw, "~"); found && result.Known {
@@ -49,14 +48,10 @@ func (w *walker) assign(n *syntax.Assign, optional bool) {
 	if _, again := w.assigned[n.Name.Value]; n.Value != nil && !n.Append && (!again || !optional) {
 		value = w.word(n.Value)
 	}
-	w.forget(n.Name.Value)
 	w.assigned[n.Name.Value] = value
 }
 
 func (w *walker) forget(names ...string) {
-	if w.assigned == nil {
-		w.assigned = map[string]Word{}
-	}
 	for _, name := range names {
 		w.assigned[name] = Word{}
 	}

@@ -63,13 +63,14 @@ func (p *reader) shellStep(e Event) {
 	p.add(e, Step, "", "")
 	p.shellEffects(s, e)
 	for _, r := range src.Redirections(e.Line, p.lookup(s)) {
-		kind := Read
-		if r.Append {
-			kind = Append
-		} else if r.Write {
-			kind = Write
+		switch r.Operator {
+		case "<":
+			p.add(e, Read, p.absolute(r.Path), "")
+		case ">>", "&>>":
+			p.add(e, Append, p.absolute(r.Path), "")
+		default:
+			p.add(e, Write, p.absolute(r.Path), "")
 		}
-		p.add(e, kind, p.absolute(r.Path), "")
 	}
 }
 
@@ -122,7 +123,7 @@ func (p *reader) operands(e Event) {
 	if e.Args[0] == "tee" && slices.Contains(e.Args, "-a") || e.Args[0] == "touch" {
 		kind = Append
 	}
-	st, _ := script.StepOf(e.Args)
+	st := script.StepOf(e.Args)
 	for i, arg := range e.Args[1:] {
 		if path := p.absolute(arg); len(arg) < 4096 && (st.Script == nil || arg != st.Script.Value) && files.IsFile(path) && !strings.HasPrefix(path, "/dev/") {
 			if phrase.Listed("mv cp", e.Args[0]) && i == len(e.Args)-2 {

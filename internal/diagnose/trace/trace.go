@@ -71,6 +71,11 @@ func (t *Trace) Of(kinds ...Kind) iter.Seq2[int, Event] {
 	}
 }
 
+// HasLineOf reports whether anything happened in a script.
+func (t *Trace) HasLineOf(path string) bool {
+	return slices.ContainsFunc(t.Events, func(e Event) bool { return e.File == path })
+}
+
 // Files returns the files that were opened in some ways.
 func (t *Trace) Files(kinds ...Kind) (paths []string) {
 	for _, e := range t.Of(kinds...) {
@@ -87,8 +92,8 @@ func (e Event) SameLine(other Event) bool { return e.File == other.File && e.Lin
 // LinesAfter counts the other lines that ran after the event at a position.
 func (t *Trace) LinesAfter(at int) int {
 	seen := map[string]bool{}
-	for i, e := range t.Of(Step) {
-		if i > at && !e.SameLine(t.Events[at]) {
+	for _, e := range t.Events[at:] {
+		if e.Kind == Step && !e.SameLine(t.Events[at]) {
 			seen[fmt.Sprint(e.File, e.Line)] = true
 		}
 	}

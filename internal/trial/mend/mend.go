@@ -122,7 +122,7 @@ func (m *Mender) Plan() []*Fix {
 // survey returns the fixes that the settings call for now, and those of them that are new.
 func (m *Mender) survey() (open, fresh []*Fix) {
 	configs := m.Load()
-	for _, found := range examine(configs) {
+	for _, found := range diagnose.CheckSettings(configs...) {
 		if found.Edit == nil || found.Hook != "" && !strings.Contains(found.Hook, m.Hook) || found.Hook == "" && m.Hook != "" {
 			continue
 		}
@@ -145,14 +145,6 @@ func (m *Mender) survey() (open, fresh []*Fix) {
 	return open, fresh
 }
 
-func examine(configs []agent.Config) []finding.Finding {
-	var exam diagnose.Exam
-	for _, c := range configs {
-		exam.AddLoose(c)
-	}
-	return exam.Findings()
-}
-
 // make makes one edit. One that costs a refusal goes at once, since an agent may be running.
 func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	m.aim(f)
@@ -171,7 +163,7 @@ func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	if why := f.silenced(configs); why != "" {
 		return m.rewind(len(m.made)-1, why)
 	}
-	if slices.ContainsFunc(examine(configs), func(now finding.Finding) bool {
+	if slices.ContainsFunc(diagnose.CheckSettings(configs...), func(now finding.Finding) bool {
 		return now.Edit != nil && keyOf(now) == keyOf(f.Finding) && now.Hook == f.Hook && now.Cause == f.Cause && now.Fix == f.Fix
 	}) {
 		return m.rewind(len(m.made)-1, "the fault is still there after it")

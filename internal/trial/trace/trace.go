@@ -228,9 +228,8 @@ func (s *session) read() *steps.Trace {
 // untraced returns the scripts that the hook started, and of which the trace has no line.
 func (s *session) untraced(t *steps.Trace) (paths []string) {
 	for _, e := range t.Of(steps.Step) {
-		st, _ := script.StepOf(e.Args)
-		src := s.run.Setting.ScriptOf(st)
-		if src != nil && src.Info != nil && !files.Within(s.dir, src.Path) && !slices.Contains(paths, src.Path) && !slices.ContainsFunc(t.Events, func(e steps.Event) bool { return e.File == src.Path }) {
+		src := s.run.Setting.ScriptOf(script.StepOf(e.Args))
+		if src != nil && src.Info != nil && !files.Within(s.dir, src.Path) && !slices.Contains(paths, src.Path) && !t.HasLineOf(src.Path) {
 			paths = append(paths, src.Path)
 		}
 	}
