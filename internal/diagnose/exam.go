@@ -69,7 +69,7 @@ func (e *exam) add(t *tally, about string, f finding.Finding) {
 
 // addSettings examines what a host reads. It comes after the calls. The disk is nil for another machine's settings.
 func (e *exam) addSettings(c agent.Config, disk *script.Disk) {
-	// A file that its own agent has had examined is only searched for what is different under this one.
+	// A borrowed file that was already examined for its own agent is checked only for the faults that this agent adds.
 	examined := func(f *settings.File) bool {
 		_, seen := e.settingsFile[f.Path]
 		return seen && f.Borrowed
@@ -98,7 +98,7 @@ func (e *exam) addSettings(c agent.Config, disk *script.Disk) {
 		if f.Rule == rules.OtherAgent && slices.ContainsFunc(e.ofCalls.order, func(key findingKey) bool { return key.about == f.Hook && e.ofCalls.byKey[key].Fix == f.Fix }) {
 			continue // a call has shown it, under its own rule
 		}
-		// A call that shows the fault says more, and the settings add where it is.
+		// Where a call has shown the same fault, keep its finding, which has the evidence, and add the entry's place and edit.
 		shown := e.ofCalls.byKey[findingKey{f.Rule, f.Hook, ""}]
 		if shown == nil || shown.Severity < f.Severity {
 			e.add(&e.ofSettings, f.File, f)

@@ -19,13 +19,13 @@ import (
 
 // An Inquiry chooses the calls that are worth a trace, and then makes findings of their traces.
 type Inquiry struct {
-	// Chosen holds a few telling calls of each hook, oldest first.
+	// Chosen holds a few calls of each hook that differ from each other, oldest first.
 	Chosen []*Analysis
 	Calls  int // that it chose from
 
 	selection Selection
 	exam      *exam
-	loops     map[[2]string]finding.Finding // by event and command, as all the recorded calls show them
+	loops     map[[2]string]finding.Finding // by event and command; a loop shows only in all the calls, not in the chosen few
 }
 
 // A Rerun is a call that has been run again.

@@ -18,26 +18,24 @@ import (
 	"hookcap/internal/settings"
 )
 
-// absentKey finds a traced read of a key that the payload lacks, where that kept the hook from its job.
-type absentKey struct{}
-
 const aboutFailure lazy.Pattern = `(?i)exit|return_?code|error|success|status`
 
-func (a absentKey) inTrace(r *run) []finding.Finding {
+// absentKey finds a traced read of a key that the payload lacks, where that kept the hook from its job.
+func absentKey(r *run) []finding.Finding {
 	if r.verdict.Failed() {
 		return nil
 	}
 	tried := map[string]bool{}
 	for i, e := range r.trace.Of(trace.Missing) {
-		path := a.firstAbsent(r, e.Name)
+		path := firstAbsent(r, e.Name)
 		if tried[path] || len(tried) > 8 {
 			continue
 		}
 		tried[path] = true
-		right, misspelt := a.nearest(r, path)
+		right, misspelt := nearestKey(r, path)
 		why := fmt.Sprintf("this payload has no %s, so the hook saw nothing; the value is at %s", path, right)
-		if right != "" && !a.readsToo(r, right) {
-			if v, ok := r.wouldAnswer(Change{Stdin: a.supplied(r, path, right)}, Change{}); ok {
+		if right != "" && !readsToo(r, right) {
+			if v, ok := r.wouldAnswer(Change{Stdin: supplied(r, path, right)}, Change{}); ok {
 				return one(at(e, r.missed(why, "read "+right+" too", proof("with that value at "+path, v))))
 			}
 			if misspelt && (r.idle || !r.answered(r.verdict) && r.gaveUp(i) || r.trace.Worked() && !r.meansToAnswer()) {
@@ -46,8 +44,8 @@ func (a absentKey) inTrace(r *run) []finding.Finding {
 				return one(at(e, f))
 			}
 		}
-		if right == "" && r.idle && r.gaveUp(i) && !a.optional(r, path) && a.isLastRead(r, i) {
-			parent, keys := a.siblings(r, path)
+		if right == "" && r.idle && r.gaveUp(i) && !optionalKey(r, path) && isLastRead(r, i) {
+			parent, keys := siblingKeys(r, path)
 			f := r.missed(fmt.Sprintf("it ends when it finds no %s, which this %s payload does not have", path, r.event.Name),
 				"read a key that is there, or move the hook to an event that has this one", quote(cmp.Or(parent, "the payload")+" has", strings.Join(keys, ", ")))
 			f.Severity, f.Consequence = finding.Warning, "the hook has done nothing in any call"
@@ -59,7 +57,7 @@ func (a absentKey) inTrace(r *run) []finding.Finding {
 		}
 	}
 	for _, e := range r.trace.Of(trace.Nested) {
-		if !r.answered(r.verdict) && !a.readsToo(r, e.Text) && r.idle {
+		if !r.answered(r.verdict) && !readsToo(r, e.Text) && r.idle {
 			what := "the JSON that it reads has"
 			if r.mentions(lazy.Pattern(r.payload.Fields.Transcript)) {
 				what = "the transcript's lines have"
@@ -71,7 +69,7 @@ func (a absentKey) inTrace(r *run) []finding.Finding {
 }
 
 // firstAbsent returns a path up to its first key that the payload lacks.
-func (absentKey) firstAbsent(r *run, path string) string {
+func firstAbsent(r *run, path string) string {
 	for i, c := range path {
 		if c == '.' && !r.payload.Has(path[:i]) {
 			return path[:i]
@@ -80,8 +78,8 @@ func (absentKey) firstAbsent(r *run, path string) string {
 	return path
 }
 
-func (absentKey) siblings(r *run, path string) (parent string, keys []string) {
-	object := gjson.ParseBytes(r.payload.Raw)
+func siblingKeys(r *run, path string) (parent string, keys []string) {
+	object := gjson.ParseBytes(r.payload.JSON())
 	if i := strings.LastIndexByte(path, '.'); i >= 0 {
 		parent, object = path[:i], object.Get(path[:i])
 	}
@@ -91,8 +89,8 @@ func (absentKey) siblings(r *run, path string) (parent string, keys []string) {
 	return parent, keys
 }
 
-// nearest returns where the payload has the value that a path seems to ask for. It is misspelt if no payload has that path.
-func (a absentKey) nearest(r *run, path string) (right string, misspelt bool) {
+// nearestKey returns where the payload has the value that a path seems to ask for. It is misspelt if no payload has that path.
+func nearestKey(r *run, path string) (right string, misspelt bool) {
 	fields := r.payload.Fields
 	if right = r.fieldMeant(path); r.payload.Has(right) {
 		return right, true
@@ -103,24 +101,24 @@ func (a absentKey) nearest(r *run, path string) (right string, misspelt bool) {
 			return jsonstr.First(r.payload.Raw, slices.DeleteFunc(slices.Clone(family), func(other string) bool { return (other == fields.Command) != (path == fields.Command) })...), false
 		}
 	}
-	parent, keys := a.siblings(r, path)
-	key := strings.TrimPrefix(path[len(parent):], ".")
-	if near := phrase.Nearest(key, keys); near != "" && !a.optional(r, path) {
+	parent, keys := siblingKeys(r, path)
+	key := lastKey(path)
+	if near := phrase.Nearest(key, keys); near != "" && !optionalKey(r, path) {
 		return strings.TrimPrefix(parent+"."+near, "."), true
 	}
 	if parent == fields.Response && phrase.Listed("output content result text", key) && r.payload.Has(parent+".stdout") {
 		return parent + ".stdout", true
 	}
 	for _, f := range r.texts() {
-		if f.path == key || strings.HasSuffix(f.path, "."+key) {
-			return f.path, !a.optional(r, path)
+		if lastKey(f.path) == key {
+			return f.path, !optionalKey(r, path)
 		}
 	}
 	return "", false
 }
 
-// optional reports whether the agent sends a path in some calls of the event, or may.
-func (absentKey) optional(r *run, path string) bool {
+// optionalKey reports whether the agent sends a path in some calls of the event, or may.
+func optionalKey(r *run, path string) bool {
 	fields := r.payload.Fields
 	if slices.Contains([]string{fields.Input, fields.Response, fields.Tool, fields.Prompt}, path) {
 		return false
@@ -130,8 +128,8 @@ func (absentKey) optional(r *run, path string) bool {
 }
 
 // readsToo reports whether a line that ran names the right key, so that the wrong one is only a first try.
-func (absentKey) readsToo(r *run, right string) bool {
-	key := regexp.MustCompile(`[."']` + regexp.QuoteMeta(right[strings.LastIndexByte(right, '.')+1:]) + `\b`)
+func readsToo(r *run, right string) bool {
+	key := regexp.MustCompile(`[."']` + literally(lastKey(right)) + `\b`)
 	top, _, nested := strings.Cut(right, ".")
 	var hasKey, hasTop bool
 	for _, e := range r.trace.Of(trace.Step) {
@@ -144,20 +142,20 @@ func (absentKey) readsToo(r *run, right string) bool {
 }
 
 // isLastRead reports whether the hook ended without getting any other value from the payload.
-func (absentKey) isLastRead(r *run, at int) bool {
+func isLastRead(r *run, at int) bool {
 	texts := r.texts()
-	return !slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+	return !r.later(at, func(e trace.Event) bool {
 		return e.Kind == trace.Value && e.Text != "" && slices.ContainsFunc(texts, func(f field) bool { return f.Str == e.Text })
 	})
 }
 
 // supplied returns the payload with the value of one path at another too.
-func (a absentKey) supplied(r *run, path, from string) []byte {
-	parent, _ := a.siblings(r, path)
+func supplied(r *run, path, from string) []byte {
+	parent, _ := siblingKeys(r, path)
 	start := bytes.IndexByte(r.payload.Raw, '{') + 1
 	if parent != "" {
 		start = gjson.GetBytes(r.payload.Raw, parent).Index + 1
 	}
-	member := settings.Quote(strings.TrimPrefix(path[len(parent):], ".")) + ":" + gjson.GetBytes(r.payload.Raw, from).Raw + ","
+	member := settings.Quote(lastKey(path)) + ":" + gjson.GetBytes(r.payload.Raw, from).Raw + ","
 	return slices.Concat(r.payload.Raw[:start], []byte(member), r.payload.Raw[start:])
 }

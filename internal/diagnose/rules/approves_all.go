@@ -2,7 +2,6 @@ package rules
 
 import (
 	"hookcap/internal/finding"
-	"hookcap/internal/jsonstr"
 	"hookcap/internal/verdict"
 )
 
@@ -13,7 +12,7 @@ func approvesAll(r *run) []finding.Finding {
 	if r.verdict.Effect != verdict.Allow || r.verdict.InputUpdated || r.event.Gate != verdict.GateTool || !r.payload.Has(command) || !r.mentions(refuses) {
 		return nil
 	}
-	v := r.again(Change{Stdin: jsonstr.Set(r.payload.Raw, command, unknown)})
+	v := r.again(r.with(command, unknown))
 	if v.Effect != verdict.Allow {
 		return nil
 	}

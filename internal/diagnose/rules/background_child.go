@@ -6,7 +6,7 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// A child that is started so holds the streams only for the instant before it redirects them.
+// detachedChild is a background command with both streams redirected. It holds the hook's streams only for an instant.
 const detachedChild lazy.Pattern = `(?:>\s*\S+\s+2>\s*\S+|&>>?\s*\S+)\s*&(?:[^&]|$)`
 
 // backgroundChild finds a child that holds the hook's output open, at the cost of its answer.

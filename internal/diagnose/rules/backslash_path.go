@@ -1,15 +1,16 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // backslashPath finds a Windows path whose backslashes a POSIX shell removes.
@@ -35,12 +36,10 @@ func (b backslashPath) inHook(h *hook) []finding.Finding {
 	if why == "" || h.explained {
 		return nil
 	}
-	h.explained = true
-	f := h.corrected(h.fault(h.Steps[0].MissingIs2(), why, ""), changes...)
+	f := h.corrected(h.explain(h.Steps[0], why, ""), changes...)
 	if h.os == "" { // without Git Bash, PowerShell runs it and keeps them
 		f.Severity, f.Consequence = finding.Warning, "under Git Bash, "+f.Consequence
 	}
-	f.Detail = h.Text
 	return one(f)
 }
 
@@ -48,22 +47,15 @@ func (backslashPath) find(s *subject) (why string, changes []settings.Splice) {
 	if s.Form != script.POSIXForm || !strings.Contains(s.Text, `\`) {
 		return "", nil
 	}
-	for _, st := range s.Steps {
-		for _, w := range st.Words() {
-			runs := w.Start == st.Program.Start || st.Script != nil && w.Start == st.Script.Start
-			if !windowsPath.In(w.Raw) || !runs && !script.IsAbsolute(w.Value) {
-				continue
-			}
-			for _, part := range w.Node.Parts {
-				lit, unquoted := part.(*syntax.Lit)
-				if !unquoted || !lostSeparator.In(strings.ReplaceAll(lit.Value, `\\`, "")) {
-					continue
-				}
-				if why == "" {
-					why = "the shell drops unquoted backslashes, and sees " + phrase.Clip(script.Unescape(w.Raw, false))
-				}
-				slashed := strings.NewReplacer(`\ `, `\ `, `\\`, "/", `\`, "/").Replace(lit.Value)
-				changes = append(changes, splice(int(lit.Pos().Offset()), int(lit.End().Offset()), slashed))
+	for st, w := range s.AllWords {
+		runs := w.Start == st.Program.Start || st.Script != nil && w.Start == st.Script.Start
+		if !windowsPath.In(w.Raw) || !runs && !script.IsAbsolute(w.Value) {
+			continue
+		}
+		for _, part := range w.Node.Parts {
+			if lit, unquoted := part.(*syntax.Lit); unquoted && lostSeparator.In(strings.ReplaceAll(lit.Value, `\\`, "")) {
+				why = cmp.Or(why, "the shell drops unquoted backslashes, and sees "+phrase.Clip(script.Unescape(w.Raw, false)))
+				changes = append(changes, s.replaceNode(lit, strings.NewReplacer(`\ `, `\ `, `\\`, "/", `\`, "/").Replace(lit.Value)))
 			}
 		}
 	}

@@ -14,9 +14,7 @@ func brokenSwap(c *config) (found []finding.Finding) {
 	}
 	for _, w := range swap.Inspect(swapper, c.Project).Warnings {
 		if w.Broken != "" {
-			f := failure("hookcap's own swap is broken", w.Cause, w.Remedy)
-			f.File, f.Detail = w.Broken, w.Cause
-			found = append(found, f)
+			found = append(found, about(w.Cause, placed(w.Broken, 0, failure("hookcap's own swap is broken", w.Cause, w.Remedy))))
 		}
 	}
 	return found

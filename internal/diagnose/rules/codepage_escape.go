@@ -12,31 +12,29 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// codepageEscape finds a payload whose JSON escapes a legacy code page destroyed.
-type codepageEscape struct{}
-
 const (
 	pythonJSONError     lazy.Pattern = `JSONDecodeError: |line \d+ column \d+ \(char \d+\)`
 	powerShellJSONError lazy.Pattern = `ConvertFrom-Json`
 	pythonErrorPosition lazy.Pattern = `\(char (\d+)\)`
 )
 
-func (c codepageEscape) inCall(r *run) []finding.Finding {
+// codepageEscape finds a payload whose JSON escapes a legacy code page destroyed.
+func codepageEscape(r *run) []finding.Finding {
 	stdin := r.call.Stdin.Data
 	if utf8.RuneCount(stdin) == len(stdin) || !utf8.Valid(stdin) {
 		return nil
 	}
 	if line := pythonJSONError.Line(r.stderr); line != "" {
-		return c.crash(r, codepage.Python, line)
+		return escapeCrash(r, codepage.Python, line)
 	}
 	if line := powerShellJSONError.Line(r.stderr); line != "" {
-		return c.crash(r, codepage.PowerShell, line)
+		return escapeCrash(r, codepage.PowerShell, line)
 	}
-	return c.silent(r)
+	return silentEscape(r)
 }
 
-// crash explains a JSON error on a payload that is valid.
-func (c codepageEscape) crash(r *run, rt codepage.Runtime, complaint string) []finding.Finding {
+// escapeCrash explains a JSON error on a payload that is valid.
+func escapeCrash(r *run, rt codepage.Runtime, complaint string) []finding.Finding {
 	page, recorded := r.pageOf(rt)
 	pages := codepage.All()
 	if recorded {
@@ -48,9 +46,9 @@ func (c codepageEscape) crash(r *run, rt codepage.Runtime, complaint string) []f
 	}
 	for _, page := range pages {
 		damage := rt.Analyze(page, r.call.Stdin.Data)
-		if damage.Kind == codepage.ParseError && (recorded || err == nil && c.stopsAt(r, damage, at, complaint)) {
+		if damage.Kind == codepage.ParseError && (recorded || err == nil && stopsAt(r, damage, at, complaint)) {
 			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), r.pageFix(rt, codepage.Input), said(complaint))
-			return one(c.illustrate(r, f, damage))
+			return one(illustrated(r, f, damage))
 		}
 	}
 	return nil
@@ -58,7 +56,7 @@ func (c codepageEscape) crash(r *run, rt codepage.Runtime, complaint string) []f
 
 // stopsAt reports whether Python's complaint fits the damage, which shows the page
 // where none is on record.
-func (codepageEscape) stopsAt(r *run, d codepage.Damage, char int, complaint string) bool {
+func stopsAt(r *run, d codepage.Damage, char int, complaint string) bool {
 	if r.call.Redacted || strings.Contains(complaint, "Unterminated string") {
 		return true
 	}
@@ -67,16 +65,16 @@ func (codepageEscape) stopsAt(r *run, d codepage.Damage, char int, complaint str
 	return broken-2 <= char && char <= broken+slack
 }
 
-// silent finds damage that the hook gave no sign of. Only its source shows whether
+// silentEscape finds damage that the hook gave no sign of. Only its source shows whether
 // it read text, so without that the finding is a note.
-func (c codepageEscape) silent(r *run) []finding.Finding {
+func silentEscape(r *run) []finding.Finding {
 	if r.verdict.Effect == verdict.Block || !r.exited(0) {
 		return nil
 	}
 	for _, src := range r.sources() {
 		if at := textRead(src); at >= 0 {
 			rt, _ := runtimeOf(src.Language)
-			if f, damaged := c.unnoticed(r, rt, "the hook read its payload"); damaged {
+			if f, damaged := unnoticedDamage(r, rt, "the hook read its payload"); damaged {
 				return one(inSource(src, at, f))
 			}
 		}
@@ -87,7 +85,7 @@ func (c codepageEscape) silent(r *run) []finding.Finding {
 			continue
 		}
 		stream := [...]string{codepage.Python: "sys.stdin", codepage.PowerShell: "stdin"}[rt]
-		if f, damaged := c.unnoticed(r, rt, "if the hook reads "+stream+" as text, it did so"); damaged {
+		if f, damaged := unnoticedDamage(r, rt, "if the hook reads "+stream+" as text, it did so"); damaged {
 			f.Severity = finding.Note
 			return one(f)
 		}
@@ -95,8 +93,8 @@ func (c codepageEscape) silent(r *run) []finding.Finding {
 	return nil
 }
 
-// unnoticed says what the hook saw, if a runtime's page does more to the payload than garble it.
-func (c codepageEscape) unnoticed(r *run, rt codepage.Runtime, reading string) (f finding.Finding, damaged bool) {
+// unnoticedDamage says what the hook saw, if a runtime's page does more to the payload than garble it.
+func unnoticedDamage(r *run, rt codepage.Runtime, reading string) (f finding.Finding, damaged bool) {
 	page, legacy := r.pageOf(rt)
 	damage := rt.Analyze(page, r.call.Stdin.Data)
 	if !legacy || damage.Kind < codepage.EscapeLost {
@@ -107,10 +105,10 @@ func (c codepageEscape) unnoticed(r *run, rt codepage.Runtime, reading string) (
 		what = "JSON that does not parse, and hid the error"
 	}
 	f = r.fault(fmt.Sprintf("%s as %s and saw %s", reading, page, what), r.pageFix(rt, codepage.Input), r.python(r.stderr).doubt(rt)...)
-	return c.illustrate(r, about(damage.Kind.String(), f), damage), true
+	return illustrated(r, about(damage.Kind.String(), f), damage), true
 }
 
-func (codepageEscape) illustrate(r *run, f finding.Finding, d codepage.Damage) finding.Finding {
+func illustrated(r *run, f finding.Finding, d codepage.Damage) finding.Finding {
 	if fields := r.payload.Fields; d.Path != "" && (d.Path == fields.Transcript || d.Path == fields.Dir) {
 		f.Evidence = append(f.Evidence, finding.Remark("the name of a folder does this, so it happens on every call, whatever the agent was doing"))
 	}

@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	codecError  lazy.Pattern = legacyCodec + ` can't (?:de|en)code`
 	fileWrite   lazy.Pattern = `\.write(?:_text|lines)?\(|json\.dump\(`
 	streamWrite lazy.Pattern = `print\(|sys\.std(?:out|err)`
 )
@@ -16,23 +15,18 @@ const (
 // codepageFile finds a Python hook that reads or writes a file, or a child's output,
 // in the machine's code page.
 func codepageFile(r *run) []finding.Finding {
-	if !strings.Contains(r.stderr, "codec can't") {
-		return nil
-	}
-	line := codecError.Line(r.stderr)
-	codec, what, fix := codecError.Group(line), "read a file", `open(path, encoding="utf-8")`
+	what, fix := "read a file", `open(path, encoding="utf-8")`
+	codec, line := r.failedCodec("decode")
 	switch {
 	case line == "":
-		return nil
-	case strings.Contains(line, "encode") && (!fileWrite.In(r.stderr) || streamWrite.In(r.stderr)):
-		return nil
-	case strings.Contains(line, "encode"):
+		if codec, line = r.failedCodec("encode"); line == "" || !fileWrite.In(r.stderr) || streamWrite.In(r.stderr) {
+			return nil
+		}
 		what, fix = "wrote a file", `open(path, "w", encoding="utf-8")`
 	case strings.Contains(r.stderr, "subprocess.py"):
 		what, fix = "read a child's output", `subprocess.run(args, capture_output=True, encoding="utf-8")`
 	case strings.Contains(r.stderr, "transcript"):
 		what = "read the transcript, which is UTF-8,"
 	}
-	f := r.fault("the hook "+what+" as "+codec+"; its stdin is not at fault", fix+"\nor "+r.python("").fixWithoutEditing(), said(line))
-	return one(r.underPage(f, codec))
+	return r.codecFault(codec, line, "the hook "+what+" as "+codec+"; its stdin is not at fault", fix+"\nor "+r.python("").fixWithoutEditing())
 }

@@ -9,22 +9,13 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
-	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 )
 
 // codepageOutput finds output that is not UTF-8, and text that could not be printed.
-type codepageOutput struct{}
-
-const encodeError lazy.Pattern = legacyCodec + ` can't encode`
-
-func (c codepageOutput) inCall(r *run) []finding.Finding {
-	if strings.Contains(r.stderr, "codec can't") {
-		if line := encodeError.Line(r.stderr); line != "" {
-			codec := encodeError.Group(line)
-			f := r.fault("the hook printed a character to stdout that "+codec+" lacks", c.fix(r), said(line))
-			return one(r.underPage(f, codec))
-		}
+func codepageOutput(r *run) []finding.Finding {
+	if codec, line := r.failedCodec("encode"); line != "" {
+		return r.codecFault(codec, line, "the hook printed a character to stdout that "+codec+" lacks", outputFix(r))
 	}
 	if p, found := r.problem(verdict.UTF16); found {
 		return one(r.fromProblem(p))
@@ -38,7 +29,7 @@ func (c codepageOutput) inCall(r *run) []finding.Finding {
 		if !legacy {
 			continue
 		}
-		f := r.fault(fmt.Sprintf("the hook wrote %s in %s, and the agent reads UTF-8", name, damage.Page), c.fix(r),
+		f := r.fault(fmt.Sprintf("the hook wrote %s in %s, and the agent reads UTF-8", name, damage.Page), outputFix(r),
 			finding.Quote("meant", damage.Sent), finding.Remark(fmt.Sprintf("%s at %s:", name, damage.Where())))
 		if name == capture.Stderr || damage.Kind != codepage.ParseError {
 			f.Severity, f.Consequence = finding.Warning, "the agent got garbled text"
@@ -53,7 +44,7 @@ func (c codepageOutput) inCall(r *run) []finding.Finding {
 	return nil
 }
 
-func (codepageOutput) fix(r *run) string {
+func outputFix(r *run) string {
 	runs := func(lang script.Language) bool {
 		return slices.ContainsFunc(r.Steps, func(st script.Step) bool { return r.languageOf(st) == lang })
 	}

@@ -15,23 +15,16 @@ import (
 // codepageStdin finds a Python or PowerShell hook that decodes its payload in the machine's code page.
 type codepageStdin struct{}
 
-const (
-	decodeError    lazy.Pattern = legacyCodec + ` can't decode`
-	loneSurrogates lazy.Pattern = `codec can't encode .*surrogates not allowed`
-)
+const loneSurrogates lazy.Pattern = `codec can't encode .*surrogates not allowed`
 
 func (codepageStdin) inCall(r *run) []finding.Finding {
-	if !strings.Contains(r.stderr, "codec can't") {
-		return nil
+	if codec, line := r.failedCodec("decode"); line != "" && r.failedOnStdin() {
+		return r.codecFault(codec, line, "stdin is UTF-8, but the hook decoded it as "+codec, r.pageFix(codepage.Python, codepage.Input))
 	}
-	if line := decodeError.Line(r.stderr); line != "" && r.failedOnStdin() {
-		codec := decodeError.Group(line)
-		return one(r.underPage(r.fault("stdin is UTF-8, but the hook decoded it as "+codec, r.pageFix(codepage.Python, codepage.Input), said(line)), codec))
-	}
-	page, legacy := r.pageOf(codepage.Python)
-	if line := loneSurrogates.Line(r.stderr); line != "" && legacy {
-		why := "the hook read stdin as " + page.String() + ", and could not write out the garbled text"
-		return one(r.underPage(r.fault(why, r.pageFix(codepage.Python, codepage.Input), said(line)), page.String()))
+	if line := loneSurrogates.Line(r.stderr); line != "" {
+		if page, legacy := r.pageOf(codepage.Python); legacy {
+			return r.codecFault(page.String(), line, "the hook read stdin as "+page.String()+", and could not write out the garbled text", r.pageFix(codepage.Python, codepage.Input))
+		}
 	}
 	return nil
 }

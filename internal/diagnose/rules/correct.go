@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
@@ -17,6 +19,11 @@ func splice(start, end int, text string) settings.Splice {
 }
 
 func replace(w script.Word, text string) settings.Splice { return splice(w.Start, w.End, text) }
+
+func (s *subject) replaceNode(n syntax.Node, text string) settings.Splice {
+	start, end := script.Span(s.Text, n)
+	return splice(start, end, text)
+}
 
 // corrected gives f the command with changes as its fix, and the edit that makes them.
 func (s *subject) corrected(f finding.Finding, changes ...settings.Splice) finding.Finding {
@@ -60,10 +67,11 @@ func (s *subject) correctedArgs(f finding.Finding, changes []settings.Splice) fi
 			edits = append(edits, s.entry.File.Replace(words[c.Start], quoted[c.Start]))
 		}
 	}
+	if slices.Contains(edits, nil) {
+		return f
+	}
 	for _, edit := range edits {
-		if !slices.Contains(edits, nil) {
-			f.Edit = f.Edit.With(edit)
-		}
+		f.Edit = f.Edit.With(edit)
 	}
 	return f
 }

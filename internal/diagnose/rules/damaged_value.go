@@ -8,7 +8,6 @@ import (
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
 	"hookcap/internal/finding"
-	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -82,7 +81,7 @@ func (r *run) lostWithSubshell(at int) bool {
 // givenToProgram reports whether the value at a position was later an argument of a program other than jq.
 func (r *run) givenToProgram(at int) bool {
 	set := r.trace.Events[at]
-	return slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+	return r.later(at, func(e trace.Event) bool {
 		return e.Kind == trace.Program && e.Name != "jq" && slices.Contains(e.Args, set.Text) && strings.Contains(e.Code, set.Name)
 	})
 }
@@ -90,7 +89,7 @@ func (r *run) givenToProgram(at int) bool {
 // globbed reports whether an echo of the value at a position, without quotes, gave other words than it holds.
 func (r *run) globbed(at int) bool {
 	set := r.trace.Events[at]
-	return strings.Contains(set.Text, "*") && slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+	return strings.Contains(set.Text, "*") && r.later(at, func(e trace.Event) bool {
 		return e.Kind == trace.Step && len(e.Args) > 1 && e.Args[0] == "echo" && strings.Contains(e.Code, "echo $"+set.Name+" |") &&
 			strings.Count(strings.Join(e.Args, ""), "*") < strings.Count(set.Text, "*")
 	})
@@ -112,8 +111,8 @@ func lastLineLost(r *run) []finding.Finding {
 
 // splitPath finds a program that was given the payload's file as several arguments.
 func splitPath(r *run) []finding.Finding {
-	key := jsonstr.First(r.payload.Raw, r.payload.Fields.Files...)
-	parts := strings.Fields(r.payload.Get(key))
+	key, path := r.firstText(r.payload.Fields.Files)
+	parts := strings.Fields(path)
 	for _, e := range r.trace.Of(trace.Step) {
 		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Args[0]) {
 			return one(at(e, r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0]))))

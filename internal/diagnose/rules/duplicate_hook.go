@@ -10,9 +10,7 @@ import (
 )
 
 // duplicateHook finds one hook that is configured twice in a way that runs it twice.
-type duplicateHook struct{}
-
-func (d duplicateHook) inConfig(c *config) []finding.Finding {
+func duplicateHook(c *config) []finding.Finding {
 	const compared = 20 // earlier copies; more cannot add to the advice
 	var found []finding.Finding
 	copies := map[[3]string][]*hook{}
@@ -20,8 +18,8 @@ func (d duplicateHook) inConfig(c *config) []finding.Finding {
 		if !h.entry.Live() || !h.entry.IsCommand() {
 			continue
 		}
-		key := [3]string{h.entry.Event, h.entry.If, d.work(h)}
-		if i := slices.IndexFunc(copies[key], func(earlier *hook) bool { return d.bothRun(earlier, h) }); i >= 0 {
+		key := [3]string{h.entry.Event, h.entry.If, workOf(h)}
+		if i := slices.IndexFunc(copies[key], func(earlier *hook) bool { return bothRun(earlier, h) }); i >= 0 {
 			first := copies[key][i].entry
 			both := fmt.Sprintf("it is both here (%s) and in %s:%d (%s)", h.entry.File.Scope, first.File.Path, first.Line, first.File.Scope)
 			f := warning("the hook runs twice on "+h.entry.Event, both, "delete one of the two entries", quote("the other", first.String()))
@@ -35,8 +33,8 @@ func (d duplicateHook) inConfig(c *config) []finding.Finding {
 	return found
 }
 
-// work is equal for commands that do the same, however they spell it or wherever their copy of a script is.
-func (duplicateHook) work(h *hook) string {
+// workOf is equal for commands that do the same, however they spell it or wherever their copy of a script is.
+func workOf(h *hook) string {
 	if len(h.Steps) != 1 || h.Steps[0].Script == nil || !h.Steps[0].Script.Known || strings.ContainsAny(h.Text, "<>") {
 		return strings.Join(strings.Fields(h.name()), " ")
 	}
@@ -55,7 +53,7 @@ func (duplicateHook) work(h *hook) string {
 	return strings.Join(parts, "\x00")
 }
 
-func (duplicateHook) bothRun(a, b *hook) bool {
+func bothRun(a, b *hook) bool {
 	rootA, rootB := a.entry.File.PluginRoot, b.entry.File.PluginRoot
 	switch {
 	case a.facts.RunsTwinsOnce && a.entry.Identity() == b.entry.Identity(): // the host runs one

@@ -14,16 +14,16 @@ const (
 
 // encodedInput finds a hook that takes the tool's input for JSON inside a string where it is an object, or the other way round.
 func encodedInput(r *run) []finding.Finding {
+	const fix = "take both forms: parse the value only if it is a string"
 	name := r.payload.Fields.Input
 	if name == "" || r.stderr == "" {
 		return nil
 	}
-	const fix = "take both forms: parse the value only if it is a string"
 	switch input := gjson.GetBytes(r.payload.Raw, name); {
-	case input.IsObject() && parsedAnObject.In(r.stderr):
-		return one(r.fault("the hook parses "+name+" as JSON, but it is an object already", fix, said(parsedAnObject.Line(r.stderr))))
-	case gjson.Parse(input.Str).IsObject() && indexedAString.In(r.stderr):
-		return one(r.fault(name+" is JSON inside a string here, not an object", fix, said(indexedAString.Line(r.stderr))))
+	case input.IsObject():
+		return r.faultIfSaid(parsedAnObject, "the hook parses "+name+" as JSON, but it is an object already", fix)
+	case gjson.Parse(input.Str).IsObject():
+		return r.faultIfSaid(indexedAString, name+" is JSON inside a string here, not an object", fix)
 	}
 	return nil
 }

@@ -130,24 +130,29 @@ func (r *run) labelPage(f finding.Finding) finding.Finding {
 	return f
 }
 
-// The codecs that Python names when it uses a Windows code page.
-const legacyCodec = `'(cp\d+|charmap|gbk|big5|shift_jis|mbcs|ascii)' codec`
+// legacyCodec is a codec that Python names when it uses a Windows code page.
+const legacyCodec lazy.Pattern = `'(cp\d+|charmap|gbk|big5|shift_jis|mbcs|ascii)' codec`
 
-// pageOfCodec returns the page behind the codec in one of Python's messages.
-func (r *run) pageOfCodec(codec string) (codepage.Page, bool) {
-	if page, err := codepage.Parse(codec); err == nil {
-		return page, true
+// failedCodec returns the codec that Python could not "decode" or "encode" with, and the line that says so.
+func (r *run) failedCodec(verb string) (codec, line string) {
+	if !strings.Contains(r.stderr, "codec can't "+verb) {
+		return "", ""
 	}
-	if page, known := codepage.ByNumber(r.call.Context.CodePage); known {
-		return page, true
-	}
-	return codepage.CP1252, codec == "charmap"
+	wording := legacyCodec + lazy.Pattern(" can't "+verb)
+	return wording.Group(r.stderr), wording.Line(r.stderr)
 }
 
-// underPage points a finding's Try command at the page behind a codec.
-func (r *run) underPage(f finding.Finding, codec string) finding.Finding {
-	if page, known := r.pageOfCodec(codec); known {
+// codecFault returns a fault whose Try command names the page behind a codec.
+func (r *run) codecFault(codec, line, why, fix string) []finding.Finding {
+	f := r.fault(why, fix, said(line))
+	page, known := codepage.ByNumber(r.call.Context.CodePage)
+	if named, err := codepage.Parse(codec); err == nil {
+		page, known = named, true
+	} else if !known {
+		page, known = codepage.CP1252, codec == "charmap"
+	}
+	if known {
 		f.Try.Flags = []string{"--codepage", page.String()}
 	}
-	return f
+	return one(f)
 }

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 )
@@ -39,17 +41,29 @@ func quote(label, text string) finding.Evidence { return finding.Quote(label, ph
 // said returns a line of stderr as evidence.
 func said(line string) finding.Evidence { return quote("stderr", line) }
 
-// inSource places a finding at an offset of a script. One in the command keeps the entry's place.
-func inSource(src *script.Source, offset int, f finding.Finding) finding.Finding {
-	return onLine(src, src.LineAt(offset), f)
+// placed puts a finding at a line of a settings file.
+func placed(file string, line int, f finding.Finding) finding.Finding {
+	f.File, f.Line = file, line
+	return f
 }
 
-func onLine(src *script.Source, line int, f finding.Finding) finding.Finding {
-	if src.Path != "" {
-		f.File, f.Line, f.Shared = src.Path, line, true
-		if code := src.Line(line); code != "" {
-			f.Evidence = slices.Insert(f.Evidence, 0, quote("code", code))
-		}
+// inSource places a finding at an offset of a script. One in the command keeps the entry's place.
+func inSource(src *script.Source, offset int, f finding.Finding) finding.Finding {
+	if src.Path == "" {
+		return f
 	}
+	return onLine(src.Path, src.LineAt(offset), src.Line(src.LineAt(offset)), f)
+}
+
+// at places a finding at the line of an event.
+func at(e trace.Event, f finding.Finding) finding.Finding {
+	return about(fmt.Sprint(e.File, e.Line), onLine(e.File, e.Line, e.Code, f))
+}
+
+func onLine(path string, line int, code string, f finding.Finding) finding.Finding {
+	if code != "" {
+		f.Evidence = slices.Insert(f.Evidence, 0, quote("code", code))
+	}
+	f.File, f.Line, f.Shared = path, line, path != ""
 	return f
 }

@@ -18,9 +18,6 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// hiddenError finds an exception that was caught, or a program that failed unnoticed, at the cost of the hook's job.
-type hiddenError struct{}
-
 const (
 	// bugs are the exceptions that no script expects.
 	bugs = `AttributeError TypeError NameError UnboundLocalError ReferenceError RangeError IndexError error PatternError ` +
@@ -35,27 +32,28 @@ const (
 	probes lazy.Pattern = `(?:command -v|which|type|hash) +"?([\w.-]+)`
 )
 
-func (h hiddenError) inTrace(r *run) []finding.Finding {
+// hiddenError finds an exception that was caught, or a program that failed unnoticed, at the cost of the hook's job.
+func hiddenError(r *run) []finding.Finding {
 	if r.verdict.Failed() && (r.verdict.Failure != verdict.Crashed || r.stderr != "") || r.verdict.Objects() {
 		return nil
 	}
 	var found []finding.Finding
 	for i, e := range r.trace.Of(trace.Error, trace.Program, trace.Step) {
-		if f, ok := h.judge(r, i, e); ok && (found == nil || f.Severity > found[0].Severity) {
+		if f, ok := costOfError(r, i, e); ok && (found == nil || f.Severity > found[0].Severity) {
 			found = one(at(e, f))
 		}
 	}
 	return found
 }
 
-// judge says what an event cost. An error that is a mistake anywhere counts if this call did nothing.
+// costOfError says what an event cost. An error that is a mistake anywhere counts if this call did nothing.
 // One that a healthy hook may expect counts only if the hook gave up at it, and has never done anything.
-func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+func costOfError(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
 	text := strings.TrimSpace(e.Text)
 	switch {
 	case e.Kind == trace.Step:
-		return h.failedProbe(r, i, e)
-	case e.Kind == trace.Program && (text == "" || h.recovered(r, i, e)):
+		return failedProbe(r, i, e)
+	case e.Kind == trace.Program && (text == "" || recovered(r, i, e)):
 		return f, false
 	case e.Kind == trace.Program:
 		f = r.missed(fmt.Sprintf("%s failed with status %d, and the hook went on", e.Name, e.Status), "correct the command, and let its errors show", said(phrase.LastLine(text)))
@@ -67,7 +65,7 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 	}
 	w, known := wordingOf(text)
 	sure := known && w.sure || phrase.Listed(bugs, e.Name) || e.Name == "SyntaxError" && !strings.Contains(text, "JSON")
-	if src := h.neverBegan(r, e); src != nil {
+	if src := neverBegan(r, e); src != nil {
 		sure, f.Cause = true, fmt.Sprintf("%s failed with status %d before it ran any line of %s, and the command hid that", e.Name, e.Status, phrase.BaseName(src.Path))
 	}
 	if notJSON.In(text) && !sure && r.gaveUp(i) && r.trace.Files(trace.Parsed, trace.Read) == nil && gjson.ValidBytes(r.payload.Raw) {
@@ -77,11 +75,12 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 		f = withWording(f, text)
 	}
 	told := e.Text != "" && strings.Contains(r.verdict.ToUser+r.verdict.ToModel, e.Text) && r.guards()
+	didItsJob := r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i))
 	switch {
-	case e.Kind == trace.Program && e.Status == 0 && !sure, r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i)), e.Name == "" && fallsBack.In(e.Code):
+	case e.Kind == trace.Program && e.Status == 0 && !sure, didItsJob, e.Name == "" && fallsBack.In(e.Code):
 		return f, false
 	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
-	case !r.gaveUp(i) || !r.idle || h.optional(r, e, text):
+	case !r.gaveUp(i) || !r.idle || optionalError(r, e, text):
 		return f, false
 	default:
 		f.Severity = finding.Warning
@@ -90,28 +89,29 @@ func (h hiddenError) judge(r *run, i int, e trace.Event) (f finding.Finding, ok 
 }
 
 // neverBegan returns the hook's own script that an interpreter was to run, if that failed before the script's first line.
-func (hiddenError) neverBegan(r *run, e trace.Event) *script.Source {
+func neverBegan(r *run, e trace.Event) *script.Source {
 	st := script.StepOf(e.Args)
 	src := r.scriptOf(st)
 	if e.Kind != trace.Program || e.Status == 0 || src == nil || src.Info == nil || untraceable.In(strings.Join(e.Args, " ")) ||
-		!phrase.Listed("python node", script.ProgramName(e.Name)) || slices.ContainsFunc(r.trace.Events, func(x trace.Event) bool { return x.File == src.Path }) {
+		!phrase.Listed("python node", script.ProgramName(e.Name)) || r.trace.HasLineOf(src.Path) {
 		return nil
 	}
 	return src
 }
 
 // recovered reports whether the script had another way: a command after ||, or the same program with other options.
-func (hiddenError) recovered(r *run, at int, failed trace.Event) bool {
-	return fallsBack.In(failed.Code) || slices.ContainsFunc(r.trace.Events[at+1:], func(e trace.Event) bool {
+func recovered(r *run, at int, failed trace.Event) bool {
+	return fallsBack.In(failed.Code) || r.later(at+1, func(e trace.Event) bool {
 		return e.Kind == trace.Program && e.Name == failed.Name && e.Text == "" && e.File == failed.File && e.Line-failed.Line < 6 && !slices.Equal(e.Args, failed.Args) && e.Name != "jq"
 	})
 }
 
-// optional reports whether an error only says that the hook does not apply: a file to read is not there, or a checker has found something.
-func (hiddenError) optional(r *run, e trace.Event, text string) bool {
+// optionalError reports whether an error only says that the hook does not apply: a file to read is not there, or a checker has found something.
+func optionalError(r *run, e trace.Event, text string) bool {
 	path := absentFile.Group(text)
 	if _, known := wordingOf(text); path == "" {
-		return e.Kind == trace.Program && !known && !strings.HasPrefix(text, phrase.BaseName(e.Name)+": ") && !strings.HasPrefix(strings.ToLower(text), "usage") || phrase.ContainsAny(text, "not a git repository", "onnect", "resolve host", "fetch failed", "urlopen") || e.Name == "KeyError" && !r.meansToAnswer()
+		fromChecker := e.Kind == trace.Program && !known && !strings.HasPrefix(text, phrase.BaseName(e.Name)+": ") && !strings.HasPrefix(strings.ToLower(text), "usage")
+		return fromChecker || phrase.ContainsAny(text, "not a git repository", "onnect", "resolve host", "fetch failed", "urlopen") || e.Name == "KeyError" && !r.meansToAnswer()
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.dir, path)
@@ -124,16 +124,16 @@ func (hiddenError) optional(r *run, e trace.Event, text string) bool {
 }
 
 // failedProbe finds a hook that ends as soon as it has found that a program is not installed.
-func (hiddenError) failedProbe(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+func failedProbe(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
 	if e.Args == nil || e.Status == 0 || r.trace.LinesAfter(i) > 3 || r.acted() ||
-		slices.ContainsFunc(r.trace.Events[i:], func(later trace.Event) bool { return later.Kind == trace.Value && later.Text != "" }) {
+		r.later(i, func(later trace.Event) bool { return later.Kind == trace.Value && later.Text != "" }) {
 		return f, false
 	}
 	name := probes.Group(strings.Join(e.Args, " "))
 	if name == "" || !phrase.Listed("command which type hash", e.Args[0]) {
 		return f, false
 	}
-	f = r.missed("it ends at once when "+name+" is not on its PATH", missingProgram{}.fix(name), quote("PATH", r.path))
+	f = r.missed("it ends at once when "+name+" is not on its PATH", installFix(name), quote("PATH", r.path))
 	if needed := r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name)); !needed || !r.idle {
 		f.Severity = finding.Note
 	}

@@ -30,7 +30,7 @@ type past struct {
 	calls            int
 	answered, silent int
 	fastest          time.Duration
-	// open holds the latest call, after those of other sessions within which it ran.
+	// open lists the calls of other sessions that were running all through the latest call, and then that call.
 	open []span
 
 	session *session // of the latest call

@@ -96,11 +96,11 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 
 // variable returns a value that the hook is sure to find in its environment.
 func (h *hook) variable(name string) (value string, known bool) {
-	switch root := h.entry.File.PluginRoot; {
+	switch root, own := h.entry.File.PluginRoot, environ.Get(h.entry.Env, name); {
 	case name == "":
 		return "", false
-	case environ.Get(h.entry.Env, name) != "":
-		return environ.Get(h.entry.Env, name), true
+	case own != "":
+		return own, true
 	case h.facts.NamesProject(name):
 		return h.project, h.project != ""
 	case root != "" && slices.Contains(h.facts.PluginRootVars, name):
@@ -120,10 +120,15 @@ func (h *hook) fault(status2 bool, why, fix string) finding.Finding {
 	return failure(h.ifItFails(status2), why, fix)
 }
 
+// explain returns the fault which keeps the command from starting its script, so that no vaguer rule speaks.
+func (h *hook) explain(st script.Step, why, fix string) finding.Finding {
+	h.explained = true
+	return about(h.Text, h.fault(st.MissingIs2(), why, fix))
+}
+
 // at places a finding at one of the entry's fields.
 func (h *hook) at(field string, f finding.Finding) finding.Finding {
-	f.File, f.Line = h.entry.File.Path, h.entry.LineOf(field)
-	return f
+	return placed(h.file, h.entry.LineOf(field), f)
 }
 
 // name returns the hook's command as a capture would give it.

@@ -21,8 +21,8 @@ const guardsItself lazy.Pattern = `\b[A-Z_]{3,}=\S+ +(?:\w+ +)*\S*(?:%s)\b|expor
 
 func (n hookRecursion) inHook(h *hook) []finding.Finding {
 	src, offset := startsAgent(h.facts, h.program())
-	if src == nil || h.event.AboutTool() || h.event.Subject != "" && h.event.Tests != agent.FixedValue || !h.matcher().SelectsAll() && !h.event.AtStart || h.event.Gate == verdict.GateStep ||
-		h.mentions(lazy.Pattern(fmt.Sprintf(string(guardsItself), h.facts.Name))) {
+	inEverySession := !h.event.AboutTool() && h.event.Gate != verdict.GateStep && (h.event.Subject == "" || h.event.Tests == agent.FixedValue) && (h.event.AtStart || h.matcher().SelectsAll())
+	if src == nil || !inEverySession || h.mentions(lazy.Pattern(fmt.Sprintf(string(guardsItself), h.facts.Name))) {
 		return nil
 	}
 	return one(inSource(src, offset, n.finding(&h.subject, "the hook can start itself again and again")))

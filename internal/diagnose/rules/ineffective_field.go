@@ -12,9 +12,7 @@ import (
 )
 
 // ineffectiveField finds a field of an entry that has no effect where it stands.
-type ineffectiveField struct{}
-
-func (n ineffectiveField) inHook(h *hook) []finding.Finding {
+func ineffectiveField(h *hook) []finding.Finding {
 	var found []finding.Finding
 	report := func(field string, f finding.Finding) { found = append(found, h.at(field, about(f.Cause, f))) }
 	entry := h.entry
@@ -32,7 +30,7 @@ func (n ineffectiveField) inHook(h *hook) []finding.Finding {
 	}
 	if entry.If != "" && !h.event.AboutTool() {
 		report("if", warning("this hook never runs", `"if" holds only on tool events, not on `+entry.Event, `delete "if"`))
-	} else if f, never := n.neverHolds(h); never {
+	} else if f, never := neverHolds(h); never {
 		report("if", f)
 	}
 	if entry.Once && entry.File.Scope != settings.Skill {
@@ -45,7 +43,7 @@ func (n ineffectiveField) inHook(h *hook) []finding.Finding {
 const ruleTool lazy.Pattern = `^([A-Z]\w*|mcp__[\w*-]+)(?:\((?s:.*)\))?$`
 
 // neverHolds explains an "if" that is no rule for a tool, or is for one that the matcher leaves out.
-func (ineffectiveField) neverHolds(h *hook) (f finding.Finding, never bool) {
+func neverHolds(h *hook) (f finding.Finding, never bool) {
 	f = warning("this hook never runs", "", `write one rule, such as "if": "Bash(git push*)" or "if": "Edit(*.py)"`)
 	condition, m := h.entry.If, h.matcher()
 	tool := ruleTool.Group(condition)
@@ -56,7 +54,7 @@ func (ineffectiveField) neverHolds(h *hook) (f finding.Finding, never bool) {
 		f.Cause = fmt.Sprintf(`"if" takes one rule that starts with a tool's name, and %q is not one`, phrase.Clip(condition))
 		return f, true
 	}
-	if _, known := h.facts.Tool(tool); known && m.Kind == agent.MatchList && missesTool(m, tool) {
+	if h.isTool(tool) && m.Kind == agent.MatchList && missesTool(m, tool) {
 		f.Cause = fmt.Sprintf(`its "if" is about %s, which the matcher %q leaves out`, tool, phrase.Clip(m.Text))
 		return h.withMatcher(f, m.Text+"|"+tool), true
 	}

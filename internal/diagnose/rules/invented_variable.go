@@ -48,7 +48,7 @@ func (v inventedVariable) find(s *subject, report reporter) []finding.Finding {
 
 func (inventedVariable) isUnset(s *subject, src *script.Source, name, field string) bool {
 	// In a script that also names the field the variable is only a fallback, and a path may come from whatever starts it.
-	if s.isSet(name) || assigns(s.Text, name) || src.Path != "" && (strings.HasPrefix(name, "FILE") || s.mentions(lazy.Pattern(field[strings.LastIndexByte(field, '.')+1:]))) {
+	if s.isSet(name) || assigns(s.Text, name) || src.Path != "" && (strings.HasPrefix(name, "FILE") || s.mentions(lazy.Pattern(lastKey(field)))) {
 		return false
 	}
 	if _, prefixed := cutAgentPrefix(name); prefixed {
@@ -74,27 +74,23 @@ func (inventedVariable) field(fields *agent.Fields, variable string) string {
 	if key, found := strings.CutPrefix(name, "TOOL_INPUT_"); found {
 		return fields.Input + "." + strings.ToLower(key)
 	}
-	switch {
-	case phrase.Listed("TOOL_INPUT TOOL_ARGS TOOL_PARAMS TOOL_PARAMETERS", name):
-		return fields.Input
-	case name == "TOOL_NAME":
-		return fields.Tool
-	case phrase.Listed("TOOL_OUTPUT TOOL_RESULT TOOL_RESPONSE", name):
-		return fields.Response
-	case phrase.Listed("FILE_PATH FILE_PATHS FILE TOOL_FILE_PATH", name):
+	if prefixed && changedFile.In(name) {
 		return fields.Files[0]
-	case phrase.Listed("COMMAND TOOL_COMMAND", name), prefixed && name == "BASH_COMMAND":
-		return fields.Command
-	case prefixed && changedFile.In(name):
-		return fields.Files[0]
-	case prefixed && name == "SESSION_ID":
-		return fields.Session
-	case prefixed && name == "TRANSCRIPT_PATH":
-		return fields.Transcript
-	case phrase.Listed("PROMPT USER_PROMPT", name):
-		return fields.Prompt
-	case phrase.Listed("HOOK_EVENT HOOK_EVENT_NAME", name):
-		return fields.Event
+	}
+	for _, guess := range []struct{ field, names, withPrefix string }{
+		{fields.Input, "TOOL_INPUT TOOL_ARGS TOOL_PARAMS TOOL_PARAMETERS", ""},
+		{fields.Tool, "TOOL_NAME", ""},
+		{fields.Response, "TOOL_OUTPUT TOOL_RESULT TOOL_RESPONSE", ""},
+		{fields.Files[0], "FILE_PATH FILE_PATHS FILE TOOL_FILE_PATH", ""},
+		{fields.Command, "COMMAND TOOL_COMMAND", "BASH_COMMAND"},
+		{fields.Session, "", "SESSION_ID"},
+		{fields.Transcript, "", "TRANSCRIPT_PATH"},
+		{fields.Prompt, "PROMPT USER_PROMPT", ""},
+		{fields.Event, "HOOK_EVENT HOOK_EVENT_NAME", ""},
+	} {
+		if phrase.Listed(guess.names, name) || prefixed && phrase.Listed(guess.withPrefix, name) {
+			return guess.field
+		}
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func lostRefusal(r *run) []finding.Finding {
 	}
 	for i, e := range r.trace.Of(trace.Exit, trace.Value) {
 		var why, fix string
-		switch later := r.trace.Events[i+1:]; {
+		switch {
 		case e.Kind == trace.Value:
 			if e.Args == nil || len(r.call.Stdout.Data) > 0 || !jsonRefusal.In(e.Text) || !strings.Contains(e.Code, "$(") || strings.Contains(e.Code, "ecision") || strings.Contains(e.Code, "<<") {
 				continue
@@ -27,14 +27,14 @@ func lostRefusal(r *run) []finding.Finding {
 		case e.Status != 2 || e.Args == nil && !strings.Contains(e.Code, "2") && !strings.Contains(e.Code, "exit"):
 			continue
 		case e.Name == "return":
-			if slices.ContainsFunc(later, func(x trace.Event) bool { return x.Kind == trace.Exit && x.Status == 2 }) {
+			if r.later(i+1, func(x trace.Event) bool { return x.Kind == trace.Exit && x.Status == 2 }) {
 				continue
 			}
 			why, fix = "main returned 2, and nothing made that the exit status", "sys.exit(main())"
 		case e.Subshell:
 			why = "this exit 2 ran in a subshell, as in a pipeline or $(...), and ended only that"
 			fix = "keep the exit in the script's own shell: while read ...; done < <(command), or follow the subshell with || exit 2"
-		case e.Args == nil && caughtExit(e, later):
+		case e.Args == nil && r.caughtExit(i):
 			why, fix = "sys.exit(2) raises SystemExit, which a bare except or a finally clause then caught or replaced", "catch Exception, not everything: except Exception:"
 		default:
 			why = "the script exited 2, but what started it replaced that status with " + history.Ending(r.call)
@@ -50,9 +50,10 @@ func lostRefusal(r *run) []finding.Finding {
 	return nil
 }
 
-func caughtExit(exit trace.Event, later []trace.Event) bool {
-	return slices.ContainsFunc(later, func(e trace.Event) bool {
-		return e.Process == exit.Process && (e.Kind == trace.Exit && e.Status != 2 || phrase.ContainsAny(e.Code, "except:", "BaseException", "except SystemExit"))
+// caughtExit reports whether Python went on past the sys.exit at a position.
+func (r *run) caughtExit(at int) bool {
+	return r.later(at+1, func(e trace.Event) bool {
+		return e.Process == r.trace.Events[at].Process && (e.Kind == trace.Exit && e.Status != 2 || phrase.ContainsAny(e.Code, "except:", "BaseException", "except SystemExit"))
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
 	"hookcap/internal/finding"
@@ -30,7 +29,7 @@ func lostState(r *run) []finding.Finding {
 			fix = "name it by the payload's " + r.payload.Fields.Session
 		case inDir && !samePlace(r.dir, r.project) && files.Within(r.project, r.dir) && files.IsFile(filepath.Join(r.project, below)) && !bytes.Contains(r.payload.Raw, []byte(filepath.Base(e.Name))):
 			why = "its path is relative, so it follows the agent's cd, and the project's folder has another " + below
-			fix = "write " + relativePath{}.under(script.POSIXForm, r.facts.ProjectDirVar, below, false)
+			fix = "write " + r.inProject(below)
 		default:
 			continue
 		}

@@ -28,8 +28,7 @@ func lostStatus(r *run) []finding.Finding {
 		}
 		failed := fmt.Sprintf("%s failed with status %d, ", phrase.Clip(e.Name), e.Status)
 		next, _ := stepAfter(r.trace.Events[i:], e)
-		sawZero := strings.Contains(next.Code, "$?") && slices.ContainsFunc(next.Args, func(arg string) bool { return strings.HasSuffix(arg, "=0") }) ||
-			strings.Contains(next.Code, "$?") && len(next.Args) > 1 && next.Args[1] == "0"
+		sawZero := strings.Contains(next.Code, "$?") && (len(next.Args) > 1 && next.Args[1] == "0" || slices.ContainsFunc(next.Args, func(arg string) bool { return strings.HasSuffix(arg, "=0") }))
 		switch {
 		case e.Args == nil && !r.mentions(readsStatus):
 			return one(at(e, r.missed(failed+"and the hook looks at neither that nor its stdout", "test the status; most checkers print what they find on stdout")))

@@ -13,9 +13,6 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// matcherMismatch finds a matcher that does not select what it seems to.
-type matcherMismatch struct{}
-
 const (
 	permissionRule lazy.Pattern = `^([A-Z]\w+)\((.*[^|\w?:].*|[a-z]+)\)$`
 	fileGlob       lazy.Pattern = `^(?:\*\*?/)?\*\.[\w{},]+$|^[\w.]+/.*\*|^\.\*\\\.\w+\$?$`
@@ -24,7 +21,8 @@ const (
 	listSeparator  lazy.Pattern = `\s*[,| ]\s*`
 )
 
-func (mm matcherMismatch) inHook(h *hook) []finding.Finding {
+// matcherMismatch finds a matcher that does not select what it seems to.
+func matcherMismatch(h *hook) []finding.Finding {
 	m := h.matcher()
 	text, aboutTool := phrase.Clip(m.Text), h.event.AboutTool()
 	never := func(why, fix string) []finding.Finding {
@@ -41,17 +39,16 @@ func (mm matcherMismatch) inHook(h *hook) []finding.Finding {
 		return fmt.Sprintf(`"matcher": %q, and in the hook's entry "if": %s`, tools, settings.Quote(rules[0]))
 	}
 	tool := permissionRule.Group(text)
-	_, isTool := h.facts.Tool(tool)
 	switch {
 	case m.SelectsAll() && (m.Kind != agent.MatchIgnored || text == ".*"):
 	case m.Kind == agent.MatchIgnored:
 		return h.atMatcher(note("the hook runs every time", fmt.Sprintf("%s ignores the matcher %q", h.entry.Event, text),
 			"delete the matcher, and test the payload in the hook"))
-	case aboutTool && isTool && missesTool(m, tool):
+	case aboutTool && h.isTool(tool) && missesTool(m, tool):
 		return never("is tested against the tool's name alone, never its arguments", narrowed(tool, text))
 	case aboutTool && fileGlob.In(text):
-		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", mm.fileRules(text)...))
-	case mm.namesOnlyTools(h, m):
+		return never("is tested against the tool's name, never a file's", narrowed("Edit|Write", fileRules(text)...))
+	case namesOnlyTools(h, m):
 		return never(fmt.Sprintf("is tested against the %s of %s, which is never a tool's name", h.event.Subject, h.entry.Event),
 			"delete the matcher, or move the hook to "+h.facts.EventAt(verdict.GateTool)+" or "+h.facts.EventAt(verdict.GateFeedback))
 	case m.Kind == agent.MatchInvalid && text == "*":
@@ -69,15 +66,15 @@ func (mm matcherMismatch) inHook(h *hook) []finding.Finding {
 	case m.Kind == agent.MatchRegexp && aboutTool && plainNames.In(text):
 		// Such an agent has no lists, but the names in one are as likely to be wrong.
 		m.Names = slices.DeleteFunc(strings.Split(m.Text, "|"), func(name string) bool { return name == "" })
-		return mm.checkNames(h, m)
+		return checkNames(h, m)
 	case m.Kind == agent.MatchList:
-		return mm.checkNames(h, m)
+		return checkNames(h, m)
 	}
 	return nil
 }
 
 // fileRules returns the conditions for edits and writes of the files that a matcher was meant for, if they can say it.
-func (matcherMismatch) fileRules(text string) []string {
+func fileRules(text string) []string {
 	if extension, isRegexp := strings.CutPrefix(text, `.*\.`); isRegexp {
 		text = "*." + strings.TrimSuffix(extension, "$")
 	}
@@ -88,12 +85,8 @@ func (matcherMismatch) fileRules(text string) []string {
 }
 
 // namesOnlyTools finds tools' names where the host chooses the value. Users may name an agent or a command like a tool.
-func (matcherMismatch) namesOnlyTools(h *hook, m agent.Matcher) bool {
-	return len(m.Names) > 0 && h.event.Tests == agent.FixedValue &&
-		!slices.ContainsFunc(m.Names, func(name string) bool {
-			_, isTool := h.facts.Tool(name)
-			return !isTool
-		})
+func namesOnlyTools(h *hook, m agent.Matcher) bool {
+	return len(m.Names) > 0 && h.event.Tests == agent.FixedValue && !slices.ContainsFunc(m.Names, func(name string) bool { return !h.isTool(name) })
 }
 
 // missesTool spares a regular expression such as Bash(Output)? that only looks like a permission rule.
@@ -102,10 +95,10 @@ func missesTool(m agent.Matcher, tool string) bool {
 	return !matches && err == nil
 }
 
-func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding {
+func checkNames(h *hook, m agent.Matcher) []finding.Finding {
 	names, why, wrong := slices.Clone(m.Names), "", 0
 	for i, name := range m.Names {
-		if meant, reason := mm.meant(h, name); meant != "" && !slices.Contains(m.Names, meant) && (m.Kind == agent.MatchList || missesTool(m, meant)) {
+		if meant, reason := nameMeant(h, name); meant != "" && !slices.Contains(m.Names, meant) && (m.Kind == agent.MatchList || missesTool(m, meant)) {
 			names[i], why = meant, reason
 			wrong++
 		}
@@ -123,9 +116,9 @@ func (mm matcherMismatch) checkNames(h *hook, m agent.Matcher) []finding.Finding
 	return h.atMatcher(h.withMatcher(f, strings.Join(names, "|")))
 }
 
-// meant returns what a name that matches nothing should be. Any other unknown name
+// nameMeant returns what a name that matches nothing should be. Any other unknown name
 // may be a tool of another release.
-func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
+func nameMeant(h *hook, name string) (meant, why string) {
 	if values := strings.Fields(h.event.Values); !slices.Contains(values, name) {
 		for _, value := range values {
 			if near := strings.ToLower(name); strings.HasPrefix(value, near) || strings.HasPrefix(near, value) || phrase.IsSlip(near, value) {
@@ -133,7 +126,7 @@ func (matcherMismatch) meant(h *hook, name string) (meant, why string) {
 			}
 		}
 	}
-	if _, known := h.facts.Tool(name); known || !h.event.AboutTool() {
+	if h.isTool(name) || !h.event.AboutTool() {
 		return "", ""
 	}
 	if own := h.facts.SampleOf(name).Name; own != name {

@@ -18,11 +18,7 @@ func matcherOmits(h *hook) []finding.Finding {
 	if !h.guards() || !h.event.AboutTool() || h.matcher().Kind != agent.MatchList {
 		return nil
 	}
-	for _, st := range h.Steps {
-		src := h.scriptOf(st)
-		if src == nil {
-			continue
-		}
+	for _, src := range h.scripts {
 		for _, found := range toolBranch.Regexp().FindAllStringSubmatch(src.Text, 50) {
 			tool, known := h.facts.Tool(found[1])
 			if known && tool.Input != nil && !slices.ContainsFunc(h.config.hooks, func(other *hook) bool {

@@ -25,10 +25,10 @@ func (p matcherPowerShell) inHook(h *hook) []finding.Finding {
 
 // inCall only notes it, as another entry may cover the tool.
 func (p matcherPowerShell) inCall(r *run) []finding.Finding {
-	if !r.windows() || r.call.Hook == nil || !p.misses(&r.subject, r.call.Hook.Matcher) {
+	if !r.windows() || !p.misses(&r.subject, r.definition.Matcher) {
 		return nil
 	}
-	return one(p.finding(&r.subject, finding.Note, r.call.Hook.Matcher))
+	return one(p.finding(&r.subject, finding.Note, r.definition.Matcher))
 }
 
 func (matcherPowerShell) misses(s *subject, matcher string) bool {

@@ -3,7 +3,6 @@ package rules
 import (
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
-	"hookcap/internal/jsonstr"
 	"hookcap/internal/verdict"
 )
 
@@ -14,12 +13,11 @@ func mentionBlocked(r *run) []finding.Finding {
 	if !r.guards() || r.verdict.Effect != verdict.Block || r.verdict.Failed() || bare == r.payload.Get(key) {
 		return nil
 	}
-	if v := r.again(Change{Stdin: jsonstr.Set(r.payload.Raw, key, bare)}); v.Failed() || v.Objects() || !r.again(Change{}).Objects() {
+	if v := r.again(r.with(key, bare)); v.Failed() || v.Objects() || !r.again(Change{}).Objects() {
 		return nil
 	}
 	f := note("the guard blocked a command for words that it only mentions", "it searches the whole text, with what is in quotes or a here-document, and lets the command through without that",
-		"if that is not meant, test the program and its options, and not the text that it is given")
-	f.Evidence = []finding.Evidence{quote("blocked", r.payload.Get(key)), quote("let through", bare)}
+		"if that is not meant, test the program and its options, and not the text that it is given", quote("blocked", r.payload.Get(key)), quote("let through", bare))
 	if inMessage {
 		f.Severity = finding.Warning
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"hookcap/internal/diagnose/script"
@@ -28,30 +27,22 @@ const (
 )
 
 func (m missingProgram) inCall(r *run) []finding.Finding {
-	if notFoundOrBad.In(r.complaints()) {
-		for _, c := range r.lines {
-			name := otherNotFound.Group(c.line)
-			if name == "" && c.speaker != "" {
-				name = shellNotFound.Group(c.text)
-			}
-			if name != "" && (!r.exited(2) || r.own(c)) {
-				f := r.fault(phrase.Clip(name)+" is not on the hook's PATH, so that step of the hook never ran", m.fix(name), said(c.line))
-				if r.path != "" {
-					f.Evidence = append(f.Evidence, quote("PATH", r.path))
-				}
-				if phrase.Listed(shellBuiltins, name) {
-					f = r.fault("this shell has no "+name+", so that step of the hook never ran", f.Fix, said(c.line))
-				}
-				if r.mentions(lazy.Pattern(`"[^"\n]*\w ` + "`" + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\b`)) {
-					f = r.fault("the shell ran words between backticks in a double-quoted text as the command "+phrase.Clip(name), `write that text in single quotes, or put \ before each backtick`, said(c.line))
-				}
-				return one(withMistake(f, c.line))
-			}
+	const neverRan = ", so that step of the hook never ran"
+	if name, line := m.named(r); name != "" {
+		f := r.fault(phrase.Clip(name)+" is not on the hook's PATH"+neverRan, installFix(name), said(line))
+		switch {
+		case r.mentions(lazy.Pattern(`"[^"\n]*\w ` + "`" + literally(name) + `\b`)):
+			f.Cause, f.Fix = "the shell ran words between backticks in a double-quoted text as the command "+phrase.Clip(name), escapeBackticks
+		case phrase.Listed(shellBuiltins, name):
+			f.Cause = "this shell has no " + name + neverRan
+		case r.path != "":
+			f.Evidence = append(f.Evidence, quote("PATH", r.path))
 		}
+		return one(withMistake(f, line))
 	}
 	// The hook may have thrown the message away.
 	if name, src, at := m.find(&r.subject); name != "" && !r.exited(2) {
-		return one(inSource(src, at, r.fault(phrase.Clip(name)+" is not on the hook's PATH, so that step of the hook never ran", m.fix(name))))
+		return one(inSource(src, at, r.fault(phrase.Clip(name)+" is not on the hook's PATH"+neverRan, installFix(name))))
 	}
 	if st, line, found := r.missingScript(); found && st.Direct() {
 		return one(r.fault("the interpreter in the #! line of "+phrase.BaseName(st.Script.Value)+" was not found", `correct the #! line, as in "#!/usr/bin/env python3", and end it with LF alone`, said(line)))
@@ -64,16 +55,30 @@ func (m missingProgram) inCall(r *run) []finding.Finding {
 	return nil
 }
 
-const notFoundOrBad = notFound + `|bad interpreter`
+// named returns the program that a line of stderr says is missing, and that line.
+func (missingProgram) named(r *run) (name, line string) {
+	if !(notFound + `|bad interpreter`).In(r.complaints()) {
+		return "", ""
+	}
+	for _, c := range r.lines {
+		if name = otherNotFound.Group(c.line); name == "" && c.speaker != "" {
+			name = shellNotFound.Group(c.text)
+		}
+		if name != "" && (!r.exited(2) || r.own(c)) {
+			return name, c.line
+		}
+	}
+	return "", ""
+}
 
 func (m missingProgram) inHook(h *hook) []finding.Finding {
 	name, src, at := m.find(&h.subject)
 	if name == "" || h.explained {
 		return nil
 	}
-	f := h.fault(false, phrase.Clip(name)+" is not on PATH", m.fix(name))
+	f := h.fault(false, phrase.Clip(name)+" is not on PATH", installFix(name))
 	if filepath.IsAbs(name) {
-		f = h.fault(false, "there is no interpreter at "+phrase.Clip(name), m.fix(name))
+		f.Cause = "there is no interpreter at " + phrase.Clip(name)
 	} else if h.config.seen.path == "" {
 		f.Evidence = append(f.Evidence, finding.Remark("no call has been captured, so this is the PATH of your shell; the agent's may differ"))
 	}
@@ -113,7 +118,7 @@ func (missingProgram) lacks(s *subject, st script.Step, src *script.Source) bool
 	if !st.Program.Known || name == "" || st.NewPath || strings.ContainsAny(name, `/\`) || phrase.Listed(shellBuiltins, name) {
 		return false
 	}
-	// A hook that cannot read its payload is off, however politely it fails.
+	// Without jq a shell hook cannot read its payload, so jq is needed even where its failure is handled.
 	needed := !st.Optional || name == "jq" && !phrase.ContainsAny(src.Text, "python", "node", "jq()")
 	return needed && s.disk.Program(s.path, name) == "" &&
 		!phrase.ContainsAny(src.Text, "-v "+name, "which "+name, "type "+name, "hash "+name, name+"()", name+" ()")
@@ -131,7 +136,7 @@ func missingInterpreter(s *subject, src *script.Source) string {
 	return ""
 }
 
-func (missingProgram) fix(name string) string {
+func installFix(name string) string {
 	if filepath.IsAbs(name) {
 		return "#!/usr/bin/env " + phrase.BaseName(name)
 	}

@@ -11,7 +11,7 @@ import (
 // nearTimeout finds a hook that used most of its time.
 func nearTimeout(r *run) []finding.Finding {
 	limit, result := r.limit(), &r.call.Result
-	if limit == 0 || result.Status != capture.Exited || result.Interrupted != "" || result.Duration < limit/4*3 || r.call.Hook.Async {
+	if limit == 0 || result.Status != capture.Exited || result.Interrupted != "" || result.Duration < limit/4*3 || r.definition.Async {
 		return nil
 	}
 	return one(warning("on a slower day the hook will time out, and its answer be lost",

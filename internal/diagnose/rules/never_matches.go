@@ -13,27 +13,24 @@ import (
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
 	"hookcap/internal/finding"
-	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
 
 // neverMatches finds a test that misses what it is for, because the value comes in another form.
-type neverMatches struct{}
-
-func (n neverMatches) inTrace(r *run) []finding.Finding {
+func neverMatches(r *run) []finding.Finding {
 	if r.verdict.Failed() {
 		return nil
 	}
 	known := map[string]string{}
 	for _, f := range r.texts() {
-		known[f.path[strings.LastIndexByte(f.path, '.')+1:]] = f.Str
+		known[lastKey(f.path)] = f.Str
 	}
 	comparisons := r.trace.Comparisons(r.disk, known)
-	if found := slices.Concat(n.nearMiss(r, comparisons), n.otherDialect(r), n.falseBoundary(r), n.eatenEscape(r), n.otherOccasion(r, comparisons)); len(found) > 0 {
+	if found := slices.Concat(nearMiss(r, comparisons), misreadPattern(r), otherOccasion(r, comparisons)); len(found) > 0 {
 		return found[:1]
 	}
-	for _, form := range n.otherForms(r) {
+	for _, form := range otherForms(r) {
 		if v, ok := r.wouldAnswer(form.change, form.control); ok {
 			return one(about(form.fix, r.missed(form.why, form.fix, proof(form.how, v))))
 		}
@@ -45,7 +42,8 @@ func (n neverMatches) inTrace(r *run) []finding.Finding {
 const tidies lazy.Pattern = `(?i)strip\(|trim\(|lower|upper|casefold|relative|relpath|basename`
 
 // nearMiss finds a comparison that failed, and would have held after one repair of its value.
-func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
+func nearMiss(r *run, all []trace.Comparison) []finding.Finding {
+	_, file := r.firstText(r.payload.Fields.Files)
 	for _, c := range all {
 		matched := func(other trace.Comparison) bool { return other.Value == c.Value && other.Match(c.Value) != "" }
 		if c.Value == "" || r.acted() && c.Args == nil || tidies.In(c.Code) || slices.ContainsFunc(all, matched) {
@@ -63,7 +61,7 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 			why, fix = "it has white space or a newline around it", "strip or trim the value before the test"
 		case c.Match(strings.Trim(c.Value, `"`)) != "":
 			why, fix = "it still has the quotes of JSON around it", "have jq print raw text: jq -r"
-		case c.Value != "." && c.Value == filepath.Ext(r.payload.Get(jsonstr.First(r.payload.Raw, r.payload.Fields.Files...))) && c.Match(c.Value[1:]) != "":
+		case c.Value != "." && c.Value == filepath.Ext(file) && c.Match(c.Value[1:]) != "":
 			why, fix = "the extension has its dot, and the test has none", "compare with "+strconv.Quote(c.Value)
 		case other >= 0 && (c.Value == r.payload.Tool() || c.Value == r.event.Name || phrase.Listed("true false", strings.ToLower(c.Value))):
 			why, fix = "letter case counts", "compare with "+strconv.Quote(c.Value)
@@ -84,7 +82,7 @@ func (neverMatches) nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 }
 
 // otherOccasion finds a hook that tests only for tools or events which its entry never gives it.
-func (neverMatches) otherOccasion(r *run, all []trace.Comparison) []finding.Finding {
+func otherOccasion(r *run, all []trace.Comparison) []finding.Finding {
 	if !r.idle || r.call.Hook == nil {
 		return nil
 	}
@@ -93,7 +91,7 @@ func (neverMatches) otherOccasion(r *run, all []trace.Comparison) []finding.Find
 	var first trace.Comparison
 	for _, c := range all {
 		for _, literal := range c.Literals {
-			_, isTool := r.facts.Tool(literal)
+			isTool := r.isTool(literal)
 			if c.Value == r.payload.Tool() && isTool && !missesTool(matcher, literal) || c.Value == r.event.Name && literal == c.Value {
 				return nil
 			}
@@ -126,27 +124,25 @@ const (
 )
 
 // otherForms returns those forms of the call that its payload or the hook's source give a reason to try.
-func (n neverMatches) otherForms(r *run) (forms []form) {
+func otherForms(r *run) (forms []form) {
 	raw, fields := r.payload.Raw, r.payload.Fields
-	if key := jsonstr.First(raw, fields.Files...); key != "" {
-		path := r.payload.Get(key)
-		with := func(path string) Change { return Change{Stdin: jsonstr.Set(raw, key, path)} }
+	if key, path := r.firstText(fields.Files); key != "" {
 		if relative, inside := files.Below(r.project, path); inside {
 			// A guard may refuse every relative path, and that is no fault.
-			forms = append(forms, form{with(relative), with("hookcap-control"), "given " + phrase.Clip(relative),
+			forms = append(forms, form{r.with(key, relative), r.with(key, "hookcap-control"), "given " + phrase.Clip(relative),
 				key + " is an absolute path, and the hook's test matches only a relative one", "take the project's folder off the path first, or let the pattern start anywhere"})
 			if strings.Contains(relative, " ") {
-				forms = append(forms, form{with(filepath.Join(r.project, strings.ReplaceAll(relative, " ", "_"))), Change{}, "without the spaces",
+				forms = append(forms, form{r.with(key, filepath.Join(r.project, strings.ReplaceAll(relative, " ", "_"))), Change{}, "without the spaces",
 					"the hook splits " + key + " at its spaces", `quote each use of the path, as in "$file"`})
 			}
 		}
 		if strings.Contains(path, `\`) {
-			forms = append(forms, form{with(strings.ReplaceAll(path, `\`, "/")), Change{}, "with forward slashes",
+			forms = append(forms, form{r.with(key, strings.ReplaceAll(path, `\`, "/")), Change{}, "with forward slashes",
 				key + " has backslashes, and the hook's test expects slashes", "turn backslashes into slashes before the test"})
 		}
 	}
 	for _, part := range script.Statements(r.payload.Get(fields.Command)) {
-		forms = append(forms, form{Change{Stdin: jsonstr.Set(raw, fields.Command, part)}, Change{}, "given " + strconv.Quote(phrase.Clip(part)) + " alone",
+		forms = append(forms, form{r.with(fields.Command, part), Change{}, "given " + strconv.Quote(phrase.Clip(part)) + " alone",
 			"the hook's test sees only the start or the first line of a command, and misses a later part of a compound or multi-line one",
 			"search the whole text, without ^, re.match, head or a single read; or split it at newlines, ; and && and test each part"})
 	}
@@ -158,16 +154,16 @@ func (n neverMatches) otherForms(r *run) (forms []form) {
 		forms = append(forms, form{Change{Pipe: true}, Change{}, "through a pipe",
 			"the hook reads stdin only if that is a pipe, and the agent gives it a socket", "read stdin whenever it is not a terminal: [ -t 0 ] || input=$(cat)"})
 	}
-	if path := n.onlyInProject(r); path != "" {
+	if path := onlyInProject(r); path != "" {
 		forms = append(forms, form{Change{Dir: r.project}, Change{}, "in the project's folder",
 			phrase.Clip(path) + " is a relative path, and the hook ran in " + phrase.Clip(r.dir) + ", the agent's current directory after a cd",
-			"write " + relativePath{}.under(script.POSIXForm, r.facts.ProjectDirVar, path, false) + ", or find the file from the script's own folder"})
+			"write " + r.inProject(path) + ", or find the file from the script's own folder"})
 	}
 	return forms
 }
 
 // onlyInProject returns a relative path in the lines that ran, which leads to a file from the project's folder and not from the hook's.
-func (neverMatches) onlyInProject(r *run) string {
+func onlyInProject(r *run) string {
 	const pathLike lazy.Pattern = `[\w.][\w./-]*`
 	if samePlace(r.dir, r.project) {
 		return ""

@@ -20,9 +20,7 @@ import (
 // OtherAgent is the id of the rule for a guard that was written for one agent, and does not work under another that runs it.
 const OtherAgent = "other-agent"
 
-type otherAgent struct{}
-
-// UnderGuest returns the faults that the guards in one agent's settings have under another that reads them too.
+// UnderGuest returns the faults that guards have under a guest, which is an agent that reads another agent's settings.
 func UnderGuest(c agent.Config, disk *script.Disk, seen *Sightings) []finding.Finding {
 	c.Hooks = slices.DeleteFunc(c.Hooks, func(h *settings.Hook) bool {
 		event, _ := c.Agent.Facts().Event(h.Event)
@@ -35,7 +33,7 @@ func UnderGuest(c agent.Config, disk *script.Disk, seen *Sightings) []finding.Fi
 		return nil
 	}
 	return slices.DeleteFunc(InSettings(c, disk, seen), func(f finding.Finding) bool {
-		// Its list of the files is only a part, and it passes over the events that it lacks.
+		// These rules would be wrong here: the config has only some of the guest's files, and a guest skips the events that it lacks.
 		return !f.Serious() && f.Rule != "unchecked" || phrase.Listed("unread-settings unknown-event duplicate-hook", f.Rule)
 	})
 }
@@ -49,8 +47,8 @@ func AsOtherAgent(guest agent.Agent, f finding.Finding) finding.Finding {
 	return f
 }
 
-// inHook asks the agent about each habit that the guard's source shows.
-func (o otherAgent) inHook(h *hook) (found []finding.Finding) {
+// otherAgent asks the agent about each habit that the guard's source shows.
+func otherAgent(h *hook) (found []finding.Finding) {
 	if h.host == agents.Default() || !h.guards() {
 		return nil
 	}
@@ -58,7 +56,7 @@ func (o otherAgent) inHook(h *hook) (found []finding.Finding) {
 	for _, src := range h.sources() {
 		text.WriteString(src.Text + "\n")
 	}
-	for _, check := range []func(*hook, string) (why, fix string){o.refusal, o.toolName, o.field} {
+	for _, check := range []func(*hook, string) (why, fix string){vainRefusal, foreignTool, foreignField} {
 		if why, fix := check(h, text.String()); why != "" {
 			found = append(found, about(why, warning("under "+h.facts.Title+", this guard never blocks", why, fix)))
 		}
@@ -92,8 +90,8 @@ func ways(event string) []way {
 	}
 }
 
-// refusal finds a guard none of whose ways to refuse counts with the agent.
-func (otherAgent) refusal(h *hook, text string) (why, fix string) {
+// vainRefusal finds a guard none of whose ways to refuse counts with the agent.
+func vainRefusal(h *hook, text string) (why, fix string) {
 	var vain []string
 	for _, w := range ways(h.event.Name) {
 		if !w.sign.In(text) || w.name == "permissionDecision" && strings.Count(text, "hookSpecificOutput") >= len(w.sign.Regexp().FindAllString(text, -1)) {
@@ -119,32 +117,31 @@ func (otherAgent) refusal(h *hook, text string) (why, fix string) {
 	return fmt.Sprintf("it refuses by %s, which does not count on %s", phrase.OneOf(vain), h.event.Name), fix
 }
 
-func mentions(text, word string) bool {
+func hasWord(text, word string) bool {
 	return strings.Contains(text, word) && regexp.MustCompile(`(?:^|[^\w/])`+regexp.QuoteMeta(word)+`\b`).MatchString(text)
 }
 
-// toolName finds a test for a tool under the name that most agents have for it, and not under this one's.
-func (otherAgent) toolName(h *hook, text string) (why, fix string) {
+// foreignTool finds a test for a tool under the name that most agents have for it, and not under this one's.
+func foreignTool(h *hook, text string) (why, fix string) {
 	usual := agents.Default().Facts()
-	if !h.event.AboutTool() || !mentions(text, usual.Fields.Tool) && !mentions(text, h.facts.Fields.Tool) {
+	if !h.event.AboutTool() || !hasWord(text, usual.Fields.Tool) && !hasWord(text, h.facts.Fields.Tool) {
 		return "", ""
 	}
 	for _, name := range usual.SampleTools() {
 		switch own := h.facts.SampleOf(name).Name; {
 		case !slices.Contains(h.facts.SampleTools(), own) || missesTool(h.matcher(), own):
-		case mentions(text, own):
+		case hasWord(text, own):
 			return "", ""
-		case why == "" && mentions(text, name):
+		case why == "" && hasWord(text, name):
 			why, fix = fmt.Sprintf("it tests for the tool %s, which %s calls %s", name, h.facts.Title, own), "accept both names"
 		}
 	}
 	return why, fix
 }
 
-// field finds a guard that reads the command or the path only where most agents have it.
-func (otherAgent) field(h *hook, text string) (why, fix string) {
+// foreignField finds a guard that reads the command or the path only where most agents have it.
+func foreignField(h *hook, text string) (why, fix string) {
 	usual, own := agents.Default().Facts().Fields, h.facts.Fields
-	last := func(path string) string { return path[strings.LastIndex(path, ".")+1:] }
 	for _, pair := range [][2]string{{usual.Command, own.Command}, {usual.Files[0], own.Files[0]}} {
 		theirs, ours := pair[0], pair[1]
 		reads := func(path string) bool {
@@ -152,7 +149,7 @@ func (otherAgent) field(h *hook, text string) (why, fix string) {
 				return slices.ContainsFunc(src.PayloadReads(), func(r script.Read) bool { return r.Path == path })
 			})
 		}
-		asKey := phrase.ContainsAny(text, `"`+last(ours)+`"`, "'"+last(ours)+"'") && last(ours) != last(theirs)
+		asKey := phrase.ContainsAny(text, `"`+lastKey(ours)+`"`, "'"+lastKey(ours)+"'") && lastKey(ours) != lastKey(theirs)
 		if theirs != ours && h.event.Gate == verdict.GateTool && reads(theirs) && !reads(ours) && !asKey && h.fieldMeant(usual.Input) == "" {
 			return fmt.Sprintf("it reads %s, and %s sends that as %s", theirs, h.facts.Title, ours), "read either"
 		}

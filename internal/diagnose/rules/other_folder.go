@@ -14,8 +14,7 @@ func otherFolder(c *config) (found []finding.Finding) {
 			folder := filepath.Dir(filepath.Dir(h.File.Path))
 			f := warning("the hooks in this file do not run when "+c.facts.Title+" is started here", "it reads the file only when it is started in "+folder,
 				"start it, and run hookcap, in that folder")
-			f.File, f.Line = h.File.Path, h.Line
-			found = append(found, f)
+			found = append(found, placed(h.File.Path, h.Line, f))
 		}
 	}
 	return found

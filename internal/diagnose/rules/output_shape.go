@@ -8,27 +8,17 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// outputShape finds JSON answers with a field that is missing, misplaced or of the wrong type.
-type outputShape struct{}
-
 const jsonRefusal lazy.Pattern = `(?m)^\{(?s:.*)"(?:permissionDecision|decision|behavior)"\s*:\s*"(?:deny|block)"`
 
-// onStderr finds a refusal that went to the stream which the agent does not parse.
-func (outputShape) onStderr(r *run) []finding.Finding {
-	if !r.exited(0) || r.verdict.Effect != verdict.Proceed || r.event.Gate == verdict.GateNone ||
-		len(bytes.TrimSpace(r.call.Stdout.Data)) > 0 || !jsonRefusal.In(r.stderr) {
-		return nil
-	}
-	f := r.fault("the hook wrote its JSON decision to stderr, and the agent reads it only from stdout",
-		"print the JSON to stdout, or exit 2 with the reason on stderr", said(jsonRefusal.Regexp().FindString(r.stderr)))
-	return one(about("stderr", f))
-}
-
-func (o outputShape) inCall(r *run) []finding.Finding {
+// outputShape finds JSON answers on the wrong stream, or with a field that is missing, misplaced or of the wrong type.
+func outputShape(r *run) (found []finding.Finding) {
 	if r.event.Name == "" { // the right shape depends on the event, which this capture has lost
 		return nil
 	}
-	found := o.onStderr(r)
+	if r.exited(0) && r.verdict.Effect == verdict.Proceed && r.event.Gate != verdict.GateNone && len(bytes.TrimSpace(r.call.Stdout.Data)) == 0 && jsonRefusal.In(r.stderr) {
+		found = one(about("stderr", r.fault("the hook wrote its JSON decision to stderr, and the agent reads it only from stdout",
+			"print the JSON to stdout, or exit 2 with the reason on stderr", said(jsonRefusal.Regexp().FindString(r.stderr)))))
+	}
 	for _, p := range r.verdict.Problems {
 		switch p.Kind {
 		case verdict.MissingEventName, verdict.WrongEventName, verdict.MissingField, verdict.MisplacedField,

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -47,8 +46,9 @@ func (p pathSpaces) inHook(h *hook) []finding.Finding {
 	if h.Form != script.POSIXForm || h.explained {
 		return nil
 	}
-	if found := p.quotedTwice(h); found != nil {
-		return found
+	if changes := p.quotedTwice(h); changes != nil {
+		why := h.facts.Title + " quotes the project's folder itself, and inside quotes its own become part of the path"
+		return p.inEntry(h, strings.ContainsAny(h.project, ` '"()&!#,:;=@`), why, why, changes)
 	}
 	value, changes := p.unquoted(&h.subject)
 	if len(changes) == 0 {
@@ -56,12 +56,15 @@ func (p pathSpaces) inHook(h *hook) []finding.Finding {
 			return nil
 		}
 	}
-	f := note("the hook will break in a folder whose path has a space", "a variable in its command is not quoted", "")
-	if strings.Contains(value, " ") {
-		f = h.fault(h.Steps[len(h.Steps)-1].MissingIs2(), p.why(value), "")
-		f.Detail, h.explained = h.Text, true
+	return p.inEntry(h, strings.Contains(value, " "), p.why(value), "a variable in its command is not quoted", changes)
+}
+
+// inEntry gives the cause where the hook is broken here, and else the risk.
+func (pathSpaces) inEntry(h *hook, broken bool, cause, risk string, changes []settings.Splice) []finding.Finding {
+	if broken {
+		return one(h.corrected(h.explain(h.Steps[len(h.Steps)-1], cause, ""), changes...))
 	}
-	return one(h.corrected(f, changes...))
+	return one(h.corrected(note("the hook will break in a folder whose path has a space", risk, ""), changes...))
 }
 
 // quotesItself reports whether the agent puts a quoted path in the place of an expansion.
@@ -69,31 +72,19 @@ func (s *subject) quotesItself(p *syntax.ParamExp) bool {
 	return s.facts.QuotesProject && p.Short && s.facts.NamesProject(script.PlainVariable(p))
 }
 
-// quotedTwice finds such an expansion between quotes, where the agent's own become part of the path.
-func (pathSpaces) quotedTwice(h *hook) []finding.Finding {
-	var changes []settings.Splice
-	for _, st := range h.Steps {
-		for _, w := range st.Words() {
-			for _, part := range w.Node.Parts {
-				quoted, _ := part.(*syntax.DblQuoted)
-				for _, inner := range cmp.Or(quoted, &syntax.DblQuoted{}).Parts {
-					if p, ok := inner.(*syntax.ParamExp); ok && h.quotesItself(p) {
-						changes = append(changes, splice(int(p.Pos().Offset()), int(p.End().Offset()), "${"+script.PlainVariable(p)+"}"))
-					}
+// quotedTwice returns the changes to such expansions between quotes, where the agent's own become part of the path.
+func (pathSpaces) quotedTwice(h *hook) (changes []settings.Splice) {
+	for _, w := range h.AllWords {
+		for _, part := range w.Node.Parts {
+			quoted, _ := part.(*syntax.DblQuoted)
+			for _, inner := range cmp.Or(quoted, &syntax.DblQuoted{}).Parts {
+				if p, ok := inner.(*syntax.ParamExp); ok && h.quotesItself(p) {
+					changes = append(changes, h.replaceNode(p, "${"+script.PlainVariable(p)+"}"))
 				}
 			}
 		}
 	}
-	if changes == nil {
-		return nil
-	}
-	why := h.facts.Title + " quotes the project's folder itself, and inside quotes its own become part of the path"
-	f := note("the hook will break in a folder whose path has a space", why, "")
-	if strings.ContainsAny(h.project, ` '"()&!#,:;=@`) {
-		f = h.fault(h.Steps[len(h.Steps)-1].MissingIs2(), why, "")
-		f.Detail, h.explained = h.Text, true
-	}
-	return one(h.corrected(f, changes...))
+	return changes
 }
 
 func (pathSpaces) why(path string) string {
@@ -103,29 +94,26 @@ func (pathSpaces) why(path string) string {
 // unquoted returns the changes that quote each expansion which starts a path, and
 // the value of one that has a space, if any is known to.
 func (pathSpaces) unquoted(s *subject) (value string, changes []settings.Splice) {
-	for _, st := range s.Steps {
-		for _, w := range st.Words() {
-			first := w.Node.Parts[0]
-			start, end := int(first.Pos().Offset()), min(int(first.End().Offset()), len(s.Text))
-			startsPath := strings.HasPrefix(s.Text[end:], "/") || strings.HasPrefix(s.Text[end:], `"/`)
-			switch part := first.(type) {
-			case *syntax.ParamExp:
-				name := script.PlainVariable(part)
-				if !startsPath && !s.isPlaceholder(name) || st.Program.Value == "echo" || s.quotesItself(part) {
-					continue
-				}
-				if known, _ := s.vars(name); strings.Contains(known, " ") {
-					value = known
-				}
-			case *syntax.CmdSubst:
-				if !startsPath {
-					continue
-				}
-			default:
+	for st, w := range s.AllWords {
+		start, end := script.Span(s.Text, w.Node.Parts[0])
+		startsPath := strings.HasPrefix(s.Text[end:], "/") || strings.HasPrefix(s.Text[end:], `"/`)
+		switch part := w.Node.Parts[0].(type) {
+		case *syntax.ParamExp:
+			name := script.PlainVariable(part)
+			if !startsPath && !s.isPlaceholder(name) || st.Program.Value == "echo" || s.quotesItself(part) {
 				continue
 			}
-			changes = append(changes, splice(start, end, `"`+s.Text[start:end]+`"`))
+			if known, _ := s.vars(name); strings.Contains(known, " ") {
+				value = known
+			}
+		case *syntax.CmdSubst:
+			if !startsPath {
+				continue
+			}
+		default:
+			continue
 		}
+		changes = append(changes, splice(start, end, `"`+s.Text[start:end]+`"`))
 	}
 	return value, changes
 }
@@ -137,7 +125,7 @@ func (pathSpaces) literal(s *subject) (path string, changes []settings.Splice) {
 			continue
 		}
 		path = st.Script.Value
-		after := st.Args[slices.IndexFunc(st.Args, func(w script.Word) bool { return w.Start == st.Script.Start })+1:]
+		after := st.ScriptArgs()
 		for _, w := range after[:min(len(after), 4)] {
 			if !w.Known || script.IsAbsolute(w.Value) || strings.HasPrefix(w.Value, "-") || strings.HasPrefix(w.Value, ".") {
 				break

@@ -49,14 +49,14 @@ func payloadUnseen(r *run) []finding.Finding {
 // givesNoArguments reports whether the hook's command ends with the path of a script.
 func (r *run) givesNoArguments(path string) bool {
 	return slices.ContainsFunc(r.Steps, func(st script.Step) bool {
-		src, words := r.scriptOf(st), st.Words()
-		return src != nil && src.Path == path && words[len(words)-1].Raw == st.Script.Raw
+		src := r.scriptOf(st)
+		return src != nil && src.Path == path && len(st.ScriptArgs()) == 0
 	})
 }
 
 // cameOutEmpty reports whether the step at a position gave a variable no value.
 func (r *run) cameOutEmpty(at int) bool {
-	return slices.ContainsFunc(r.trace.Events[at:], func(e trace.Event) bool {
+	return r.later(at, func(e trace.Event) bool {
 		return e.Kind == trace.Value && e.SameLine(r.trace.Events[at]) && (e.Text == "" || e.Text == "None" || e.Text == "{}")
 	})
 }

@@ -37,8 +37,8 @@ type python struct {
 // python reads the command, and the #! line of a script that is the program. stderr may show the release.
 func (s *subject) python(stderr string) (p python) {
 	text := s.Text + strings.Join(s.Args, " ")
-	for _, st := range s.Steps {
-		if src := s.scriptOf(st); src != nil && st.Direct() {
+	for st, src := range s.scripts {
+		if st.Direct() {
 			text += "\n" + src.Head
 		}
 	}

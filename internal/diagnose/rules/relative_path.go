@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -25,13 +26,15 @@ func (p relativePath) inCall(r *run) []finding.Finding {
 	if !found {
 		return p.inInnerCall(r)
 	}
-	if !p.applies(st) || samePlace(r.dir, r.project) {
-		return nil
-	}
-	if r.disk != nil && r.project != "" && !files.Exists(filepath.Join(r.project, st.Script.Value)) {
+	if !p.applies(st) || !p.onlyInProject(r, st.Script.Value) {
 		return nil
 	}
 	return one(p.anchor(&r.subject, p.fault(r, st.Script.Value, phrase.BaseName(st.Program.Value), line), r.facts.ProjectDirVar))
+}
+
+// onlyInProject reports whether a path that the hook did not find may lead to a file from the project's folder.
+func (relativePath) onlyInProject(r *run, path string) bool {
+	return !samePlace(r.dir, r.project) && (r.disk == nil || r.project == "" || files.Exists(r.project, path))
 }
 
 func (relativePath) fault(r *run, path, interpreter, line string) finding.Finding {
@@ -46,21 +49,13 @@ func (relativePath) fault(r *run, path, interpreter, line string) finding.Findin
 // inInnerCall is for a script that the command does not start itself, but through a shell or another script.
 func (p relativePath) inInnerCall(r *run) []finding.Finding {
 	path, line := r.missingInnerScript()
-	if path == "" || samePlace(r.dir, r.project) {
-		return nil
-	}
 	// Python prints the path in full.
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(r.dir, `\`, "/")+"/")
-	if script.IsAbsolute(path) || r.disk != nil && r.project != "" && !files.Exists(filepath.Join(r.project, path)) {
+	if line == "" || script.IsAbsolute(path) || !p.onlyInProject(r, path) {
 		return nil
 	}
-	f := p.fault(r, path, "the interpreter", line)
-	for _, src := range r.sources() {
-		if at := strings.Index(src.Text, path); at >= 0 {
-			return one(p.anchorInner(&r.subject, f, src, at, path))
-		}
-	}
-	return one(p.anchorInner(&r.subject, f, &script.Source{}, 0, path))
+	src := cmp.Or(r.sourceWith(path), &script.Source{})
+	return one(p.anchorInner(&r.subject, p.fault(r, path, "the interpreter", line), src, strings.Index(src.Text, path), path))
 }
 
 // inInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
@@ -89,12 +84,11 @@ func inAgentFolder(path string) bool {
 }
 
 // anchorInner corrects a path at an offset of a shell script, and else starts the whole command in the project's folder.
-func (p relativePath) anchorInner(s *subject, f finding.Finding, src *script.Source, offset int, path string) finding.Finding {
-	anchored := p.under(script.POSIXForm, s.facts.ProjectDirVar, path, false)
-	root, _, _ := strings.Cut(anchored, "/")
+func (relativePath) anchorInner(s *subject, f finding.Finding, src *script.Source, offset int, path string) finding.Finding {
+	root, _, _ := strings.Cut(s.inProject(path), "/")
 	switch {
 	case src.Path != "" && src.Language == script.Shell:
-		f.Fix = "write " + anchored + " in place of " + path
+		f.Fix = "write " + s.inProject(path) + " in place of " + path
 	case s.Form == script.POSIXForm:
 		f = s.corrected(f, splice(0, 0, "cd "+root+" && "))
 	default:
@@ -150,17 +144,16 @@ func (p relativePath) anchor(s *subject, f finding.Finding, variable string) fin
 		}
 	}
 	var changes []settings.Splice
-	for _, st := range s.Steps {
-		for i, w := range st.Words() {
-			if scripts[w.Value] && !st.Moved {
-				changes = append(changes, replace(w, p.under(s.Form, variable, w.Value, i == 0)))
-			}
+	for st, w := range s.AllWords {
+		if scripts[w.Value] && !st.Moved {
+			changes = append(changes, replace(w, anchored(s.Form, variable, w.Value, w.Start == st.Program.Start)))
 		}
 	}
 	return s.corrected(f, changes...)
 }
 
-func (relativePath) under(form script.Form, variable, path string, isProgram bool) string {
+// anchored returns the word for a path under the folder in a variable, or under the repository's root if there is none.
+func anchored(form script.Form, variable, path string, isProgram bool) string {
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./")
 	root := script.RepositoryRoot
 	switch {

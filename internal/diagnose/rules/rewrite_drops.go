@@ -4,15 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/finding"
 )
 
 // rewriteDrops finds a new input that leaves out fields which the hook does not know of.
 func rewriteDrops(r *run) []finding.Finding {
-	dropped := slices.DeleteFunc(slices.Clone(r.verdict.Dropped), func(name string) bool {
-		return slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return strings.Contains(src.Text, name) })
-	})
+	dropped := slices.DeleteFunc(slices.Clone(r.verdict.Dropped), func(name string) bool { return r.sourceWith(name) != nil })
 	if !r.verdict.InputUpdated || len(dropped) == 0 {
 		return nil
 	}

@@ -43,15 +43,15 @@ func all() []rule {
 		{id: "hooks-disabled", config: hooksDisabled},
 		{id: "untrusted-project", hook: untrustedProject},
 		{id: "untrusted-hook", hook: untrustedHook},
-		{id: "ineffective-field", hook: ineffectiveField{}.inHook},
-		{id: "duplicate-hook", config: duplicateHook{}.inConfig},
-		{id: "matcher-mismatch", hook: matcherMismatch{}.inHook},
+		{id: "ineffective-field", hook: ineffectiveField},
+		{id: "duplicate-hook", config: duplicateHook},
+		{id: "matcher-mismatch", hook: matcherMismatch},
 		{id: "matcher-omits", hook: matcherOmits},
-		{id: OtherAgent, hook: otherAgent{}.inHook},
+		{id: OtherAgent, hook: otherAgent},
 		{id: "matcher-slow", hook: matcherSlow},
 		{id: "matcher-powershell", hook: matcherPowerShell{}.inHook, call: matcherPowerShell{}.inCall},
 
-		{id: "codepage-escape", cause: true, call: codepageEscape{}.inCall},
+		{id: "codepage-escape", cause: true, call: codepageEscape},
 		{id: "codepage-stdin", cause: true, call: codepageStdin{}.inCall, hook: codepageStdin{}.inHook},
 		{id: "codepage-file", cause: true, call: codepageFile},
 		{id: "stdin-bom", cause: true, call: stdinBOM},
@@ -71,7 +71,7 @@ func all() []rule {
 		{id: "invented-variable", cause: true, call: inventedVariable{}.inCall, hook: inventedVariable{}.inHook},
 		{id: "encoded-input", cause: true, call: encodedInput},
 		{id: "invented-field", cause: true, call: inventedField{}.inCall, hook: inventedField{}.inHook},
-		{id: "codepage-output", cause: true, call: codepageOutput{}.inCall},
+		{id: "codepage-output", cause: true, call: codepageOutput},
 		{id: "ended-early", cause: true, vague: true, trace: endedEarly},
 		{id: "payload-unseen", cause: true, trace: payloadUnseen},
 		{id: "lost-refusal", cause: true, trace: lostRefusal},
@@ -84,17 +84,17 @@ func all() []rule {
 		{id: "unfinished-work", cause: true, trace: unfinishedWork},
 
 		{id: "stdout-noise", call: stdoutNoise},
-		{id: "output-shape", call: outputShape{}.inCall},
+		{id: "output-shape", call: outputShape},
 		{id: "other-worktree", cause: true, trace: otherWorktree},
 		{id: "lost-state", cause: true, trace: lostState},
-		{id: "hidden-error", cause: true, vague: true, trace: hiddenError{}.inTrace},
+		{id: "hidden-error", cause: true, vague: true, trace: hiddenError},
 		{id: "hook-crash", cause: true, vague: true, call: hookCrash},
 		{id: "known-error", cause: true, call: knownError},
 		{id: "lost-status", cause: true, trace: lostStatus},
 		{id: "damaged-value", cause: true, trace: damagedValue},
-		{id: "absent-key", cause: true, trace: absentKey{}.inTrace},
-		{id: "never-matches", cause: true, trace: neverMatches{}.inTrace},
-		{id: "unheard-text", cause: true, call: unheardText{}.inCall},
+		{id: "absent-key", cause: true, trace: absentKey},
+		{id: "never-matches", cause: true, trace: neverMatches},
+		{id: "unheard-text", cause: true, call: unheardText},
 
 		{id: "context-cut", call: contextCut},
 		{id: "context-late", call: contextLate},
@@ -153,8 +153,8 @@ func (r *run) label(rule rule, found []finding.Finding) []finding.Finding {
 		f := &found[i]
 		f.Rule, f.Call, f.Hook, f.Count = rule.id, r.call.ID, r.call.Command.String(), max(f.Count, 1)
 		f.Vague = rule.vague
-		if f.File == "" && r.call.Hook != nil {
-			f.File, f.Line = r.call.Hook.File, r.call.Hook.Line
+		if f.File == "" {
+			f.File, f.Line = r.file, r.definition.Line
 		}
 	}
 	return found
@@ -181,23 +181,22 @@ func (c Call) Accident() bool {
 func InSettings(settings agent.Config, disk *script.Disk, seen *Sightings) (found []finding.Finding) {
 	c := newConfig(settings, disk, seen)
 	for _, rule := range all() {
-		first := len(found)
 		if rule.config != nil {
-			found = append(found, rule.config(c)...)
+			for _, f := range rule.config(c) {
+				f.Rule, f.Count = rule.id, 1
+				found = append(found, f)
+			}
+		}
+		if rule.hook == nil {
+			continue
 		}
 		for _, h := range c.hooks {
-			if rule.hook == nil {
-				break
-			}
 			for _, f := range rule.hook(h) {
-				if f.Hook = h.name(); f.File == "" {
+				if f.Rule, f.Count, f.Hook = rule.id, 1, h.name(); f.File == "" {
 					f.File, f.Line = h.file, h.entry.Line
 				}
 				found = append(found, f)
 			}
-		}
-		for i := first; i < len(found); i++ {
-			found[i].Rule, found[i].Count = rule.id, 1
 		}
 	}
 	return found

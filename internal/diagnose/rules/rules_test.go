@@ -2,11 +2,14 @@ package rules
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/claude"
 	"hookcap/internal/export/mask"
+	"hookcap/internal/settings"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -55,6 +58,26 @@ func TestEachWordingSurvivesMasking(t *testing.T) {
 		want, _ := wordingOf(example)
 		if got, _ := wordingOf(masked); got.pattern != want.pattern {
 			t.Errorf("%q is exported as %q; add its wording to mask/vocabulary.txt", example, masked)
+		}
+	}
+}
+
+func TestAPayloadHasTheSameFieldsBehindABOM(t *testing.T) {
+	for _, marks := range []string{"", settings.UTF8BOM, settings.UTF8BOM + settings.UTF8BOM} {
+		var paths []string
+		for _, f := range fieldsOf(claude.Agent.Payload([]byte(marks + `{"cwd":"/p","list":[1],"tool_input":{"command":"ls"}}`))) {
+			paths = append(paths, f.path)
+		}
+		if got, want := strings.Join(paths, " "), "cwd list tool_input tool_input.command"; got != want {
+			t.Errorf("behind %q: got %q, want %q", marks, got, want)
+		}
+	}
+}
+
+func TestAnyTextCanBeLookedFor(t *testing.T) {
+	for _, text := range []string{"a.b(", "caf\xe9"} {
+		if re, err := regexp.Compile("^" + literally(text) + "$"); err != nil || !re.MatchString(text) {
+			t.Errorf("%q is not found: %v", text, err)
 		}
 	}
 }

@@ -50,13 +50,14 @@ type Change struct {
 // A run is a recorded call under examination.
 type run struct {
 	subject
-	call    *capture.Call
-	payload agent.Payload
-	verdict verdict.Verdict
-	stderr  string      // as text, whatever its encoding
-	lines   []complaint // of stderr, or of the reason that the hook did not start
-	peers   []Call
-	past    past // of its hook, before this call
+	call       *capture.Call
+	definition *capture.Definition // the call's entry; empty if that is not known
+	payload    agent.Payload
+	verdict    verdict.Verdict
+	stderr     string      // as text, whatever its encoding
+	lines      []complaint // of stderr, or of the reason that the hook did not start
+	peers      []Call
+	past       past // of its hook, before this call
 
 	trace *trace.Trace
 	again func(Change) verdict.Verdict
@@ -74,9 +75,8 @@ func newRun(c Call) *run {
 	r.subject = subject{host: c.Agent, facts: c.Agent.Facts().On(c.Event), os: x.OS, dir: x.Dir, path: x.Env["PATH"], disk: c.Disk, field: "command"}
 	r.isSet = func(name string) bool { return x.Env[name] != "" || slices.Contains(x.EnvNames, name) }
 	r.project = cmp.Or(x.Env[r.facts.ProjectDirVar], x.Project)
-	if c.Hook != nil {
-		r.file, r.failsClosed = c.Hook.File, c.Hook.OnFailure == "block"
-	}
+	r.definition = cmp.Or(c.Hook, &capture.Definition{})
+	r.file, r.failsClosed = r.definition.File, r.definition.OnFailure == "block"
 	r.event, _ = r.facts.Event(c.Event)
 	r.vars = func(name string) (string, bool) {
 		if name == "HOME" && r.disk != nil {
@@ -142,6 +142,14 @@ func (r *run) fault(why, fix string, evidence ...finding.Evidence) finding.Findi
 	}
 	f.Try = finding.Try{Command: "replay", Call: r.call.ID}
 	return f
+}
+
+// faultIfSaid returns a fault if a line of stderr has a wording.
+func (r *run) faultIfSaid(wording lazy.Pattern, why, fix string) []finding.Finding {
+	if line := wording.Line(r.stderr); line != "" {
+		return one(r.fault(why, fix, said(line)))
+	}
+	return nil
 }
 
 func (r *run) blockedBy2() bool { return r.exited(2) && r.verdict.Effect == verdict.Block }

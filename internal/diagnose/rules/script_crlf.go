@@ -20,8 +20,8 @@ func (s scriptCRLF) inCall(r *run) []finding.Finding {
 	if !r.endedBadly() {
 		return nil
 	}
-	for _, st := range r.Steps {
-		if src := r.scriptOf(st); s.breaks(&r.subject, st, src) && r.complaints() != "" {
+	for st, src := range r.scripts {
+		if s.breaks(&r.subject, st, src) && r.complaints() != "" {
 			return one(inSource(src, 0, r.fault(s.why(src.Path), s.fix(src.Path), said(phrase.LastLine(r.complaints())))))
 		}
 	}
@@ -40,8 +40,8 @@ func (s scriptCRLF) inCall(r *run) []finding.Finding {
 }
 
 func (s scriptCRLF) inHook(h *hook) []finding.Finding {
-	for _, st := range h.Steps {
-		if src := h.scriptOf(st); s.breaks(&h.subject, st, src) {
+	for st, src := range h.scripts {
+		if s.breaks(&h.subject, st, src) {
 			return one(inSource(src, 0, withEdit(dropCRs(src), h.fault(false, s.why(src.Path), s.fix(src.Path)))))
 		}
 	}
@@ -50,7 +50,7 @@ func (s scriptCRLF) inHook(h *hook) []finding.Finding {
 
 // breaks leaves out Windows, where Git Bash may cope.
 func (scriptCRLF) breaks(s *subject, st script.Step, src *script.Source) bool {
-	return src != nil && !s.windows() && strings.HasSuffix(src.Head, "\r") &&
+	return !s.windows() && strings.HasSuffix(src.Head, "\r") &&
 		(st.Direct() && strings.HasPrefix(src.Head, "#!") || src.Language == script.Shell)
 }
 

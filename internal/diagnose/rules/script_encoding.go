@@ -20,11 +20,10 @@ import (
 type scriptEncoding struct{}
 
 func (s scriptEncoding) inCall(r *run) []finding.Finding {
-	if f, found := s.unmarked(&r.subject, func(why, fix string) finding.Finding { return r.fault(why, fix) }); found && strings.Contains(r.stderr, "ParserError") {
-		return one(f)
-	}
-	if !r.endedBadly() && r.stderr == "" {
-		return nil
+	if strings.Contains(r.stderr, "ParserError") {
+		if found := s.unmarked(&r.subject, r.fault("", "")); found != nil {
+			return found
+		}
 	}
 	if src, why, fix := s.find(&r.subject); src != nil && r.endedBadly() {
 		return one(inSource(src, 0, r.fault(why, fix)))
@@ -42,11 +41,8 @@ func (s scriptEncoding) inCall(r *run) []finding.Finding {
 }
 
 func (s scriptEncoding) inHook(h *hook) []finding.Finding {
-	garbled := func(why, fix string) finding.Finding {
-		return warning("the script's text is garbled, so it may not parse, or may miss what it looks for", why, fix)
-	}
-	if f, found := s.unmarked(&h.subject, garbled); found {
-		return one(f)
+	if found := s.unmarked(&h.subject, warning("the script's text is garbled, so it may not parse, or may miss what it looks for", "", "")); found != nil {
+		return found
 	}
 	src, why, fix := s.find(&h.subject)
 	if src == nil {
@@ -60,10 +56,9 @@ func (s scriptEncoding) inHook(h *hook) []finding.Finding {
 }
 
 func (scriptEncoding) find(s *subject) (src *script.Source, why, fix string) {
-	for _, st := range s.Steps {
-		src := s.scriptOf(st)
+	for st, src := range s.scripts {
 		switch {
-		case src == nil, src.Language == script.PowerShell, src.Language == "" && s.windows():
+		case src.Language == script.PowerShell, src.Language == "" && s.windows():
 		case strings.HasPrefix(src.Head, "\xff\xfe"), strings.HasPrefix(src.Head, "\xfe\xff"):
 			return src, phrase.BaseName(src.Path) + " is saved as UTF-16, which its interpreter cannot read", "save it as UTF-8 without a BOM"
 		case st.Direct() && strings.HasPrefix(src.Head, settings.UTF8BOM+"#!"):
@@ -80,7 +75,7 @@ const (
 )
 
 // unmarked finds a script in UTF-8 without a BOM that Windows PowerShell runs. That reads it in the ANSI code page.
-func (scriptEncoding) unmarked(s *subject, report reporter) (f finding.Finding, found bool) {
+func (scriptEncoding) unmarked(s *subject, f finding.Finding) []finding.Finding {
 	for _, st := range s.Steps {
 		program, src := st.Program.Value, s.scriptOf(st)
 		if program == "&" && len(st.Args) > 0 { // the call operator
@@ -97,14 +92,13 @@ func (scriptEncoding) unmarked(s *subject, report reporter) (f finding.Finding, 
 		if bytes.HasPrefix(content, []byte(settings.UTF8BOM)) || !utf8.Valid(content) || at < 0 && !nonASCIIBeforeLF.In(string(content)) {
 			continue
 		}
-		fix := "$p = " + shell.QuotePowerShell(src.Path) + "; [IO.File]::WriteAllText($p, [IO.File]::ReadAllText($p), [Text.Encoding]::UTF8)  # in PowerShell; it adds a BOM"
-		f = report(phrase.BaseName(src.Path)+" is UTF-8 without a BOM, which Windows PowerShell 5.1 reads in the code page", fix)
-		if at < 0 {
-			f.File, f.Line, f.Shared = src.Path, 1+bytes.Count(content[:nonASCIIBeforeLF.Index(string(content))], []byte("\n")), true
-			f.Evidence = append(f.Evidence, finding.Remark("the last character of this comment can swallow its line end, and so the next line"))
-			return f, true
+		f.Fix = "$p = " + shell.QuotePowerShell(src.Path) + "; [IO.File]::WriteAllText($p, [IO.File]::ReadAllText($p), [Text.Encoding]::UTF8)  # in PowerShell; it adds a BOM"
+		f.Cause = phrase.BaseName(src.Path) + " is UTF-8 without a BOM, which Windows PowerShell 5.1 reads in the code page"
+		if at >= 0 {
+			return one(inSource(src, at, f))
 		}
-		return inSource(src, at, f), true
+		f.Evidence = append(f.Evidence, finding.Remark("the last character of this comment can swallow its line end, and so the next line"))
+		return one(onLine(src.Path, 1+bytes.Count(content[:nonASCIIBeforeLF.Index(string(content))], []byte("\n")), "", f))
 	}
-	return f, false
+	return nil
 }

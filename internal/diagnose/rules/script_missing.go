@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,16 +68,13 @@ func (scriptMissing) absent(h *hook, st script.Step, src *script.Source) bool {
 // fix offers the file that was probably meant.
 func (scriptMissing) fix(s *subject, st script.Step) string {
 	path := s.setting().Locate(st, st.Script)
-	if path != "" {
-		entries, _ := os.ReadDir(filepath.Dir(path))
+	if path != "" && !files.Exists(path) {
 		var names []string
-		for _, entry := range entries[:min(len(entries), 1000)] {
-			names = append(names, entry.Name())
+		for _, sibling := range files.In(filepath.Dir(path)) {
+			names = append(names, filepath.Base(sibling))
 		}
-		if name := phrase.BaseName(path); !slices.Contains(names, name) {
-			if meant := phrase.Nearest(name, names); meant != "" {
-				return "name " + meant + " in the command, in place of " + name
-			}
+		if meant := phrase.Nearest(filepath.Base(path), names[:min(len(names), 1000)]); meant != "" {
+			return "name " + meant + " in the command, in place of " + filepath.Base(path)
 		}
 	}
 	return "create " + phrase.Clip(cmp.Or(path, st.Script.Value)) + ", or correct the path in the command"

@@ -28,12 +28,12 @@ func (s scriptMode) inCall(r *run) []finding.Finding {
 }
 
 func (s scriptMode) inHook(h *hook) []finding.Finding {
-	for _, st := range h.Steps {
+	for st, src := range h.scripts {
 		if !st.Direct() || h.windows() || h.explained || st.Optional && testsFirst.In(h.Text) {
 			continue
 		}
-		if why, fix := s.explain(h.scriptOf(st)); why != "" {
-			return one(about(st.Script.Value, withEdit(makeRunnable(h.scriptOf(st)), h.fault(false, why, fix))))
+		if why, fix := s.explain(src); why != "" {
+			return one(about(st.Script.Value, withEdit(makeRunnable(src), h.fault(false, why, fix))))
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ func sharedFile(r *run) []finding.Finding {
 			}
 			other := quote("the other", peer.Command.String())
 			switch name := phrase.Clip(e.Name); {
-			case slices.Contains(peer.Trace.Files(trace.Write), e.Name) && r.call.Command.String() > peer.Command.String(): // the other speaks for both
+			case slices.Contains(peer.Trace.Files(trace.Write), e.Name) && r.call.Command.String() > peer.Command.String(): // the other hook reports the pair
 			case slices.Contains(peer.Trace.Files(trace.Write, trace.Append), e.Name):
 				return one(at(e, warning("one hook undoes the other's work", "both write "+name+", and hooks of one event run in parallel, so the last to finish overwrites it",
 					"do both in one hook, append with >>, or give each its own file", other)))

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"github.com/tidwall/gjson"
+	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/agent"
@@ -31,15 +30,14 @@ func (s *Sightings) Note(c *capture.Call, p agent.Payload) {
 	for _, name := range slices.AppendSeq(slices.Clone(c.Context.EnvNames), maps.Keys(c.Context.Env)) {
 		remember(s.variables, name)
 	}
-	if len(p.Raw) >= largePayload { // it has no other fields than a small one
+	if len(p.Raw) >= largePayload { // too slow to parse, and small payloads show the same fields
 		return
 	}
 	remember(s.events, p.Event())
-	for key := range gjson.ParseBytes(p.JSON()).ForEach {
-		remember(s.fields, key.Str)
-	}
-	for key := range gjson.GetBytes(p.Raw, p.Fields.Input).ForEach {
-		remember(s.fields, p.Fields.Input+"."+key.Str)
+	for _, f := range fieldsOf(p) {
+		if top, _, nested := strings.Cut(f.path, "."); !nested || top == p.Fields.Input {
+			remember(s.fields, f.path)
+		}
 	}
 }
 

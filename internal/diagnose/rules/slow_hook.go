@@ -12,7 +12,7 @@ import (
 
 // slowHook finds a hook that holds up every prompt or tool call.
 func slowHook(r *run) []finding.Finding {
-	if r.past.calls < 2 || r.past.fastest < time.Second || r.call.Hook != nil && r.call.Hook.Async || !r.guards() && !r.event.AboutTool() {
+	if r.past.calls < 2 || r.past.fastest < time.Second || r.definition.Async || !r.guards() && !r.event.AboutTool() {
 		return nil
 	}
 	f := note(fmt.Sprintf("every call waits at least %s for this hook", phrase.Duration(r.past.fastest)), "it is slow each time, whatever its input",

@@ -22,9 +22,6 @@ const (
 )
 
 func (s socketStream) inCall(r *run) []finding.Finding {
-	if !strings.Contains(r.stderr, "/dev/std") {
-		return nil
-	}
 	line := deviceRefused.Line(r.stderr)
 	if stream := streamDevice.Group(line); stream != "" {
 		return one(r.fault(s.why(stream), s.fix(stream), said(line)))
@@ -69,12 +66,11 @@ func (socketStream) opening(src *script.Source) int {
 			return false
 		case *syntax.BinaryCmd:
 			if n.Op == syntax.Pipe { // where only stderr is still the hook's own
-				syntax.Walk(n, func(inner syntax.Node) bool {
+				for inner := range syntax.Preorder(n) {
 					if redirect, ok := inner.(*syntax.Redirect); ok {
 						see(redirect.Word, "/dev/stderr")
 					}
-					return true
-				})
+				}
 				return false
 			}
 		case *syntax.Redirect:

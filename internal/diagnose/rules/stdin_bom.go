@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -12,12 +11,11 @@ import (
 
 // stdinBOM finds byte order marks in front of the payload.
 func stdinBOM(r *run) []finding.Finding {
-	const fix = "in the PowerShell that pipes it: $OutputEncoding = [Console]::InputEncoding = [Text.UTF8Encoding]::new($false)\n" +
-		`or in the hook: json.loads(sys.stdin.buffer.read().decode("utf-8").lstrip("\ufeff"))`
-	stdin, marks := r.call.Stdin.Data, 0
-	for ; bytes.HasPrefix(stdin, []byte(settings.UTF8BOM)); marks++ {
-		stdin = stdin[len(settings.UTF8BOM):]
-	}
+	const (
+		inHook = `in the hook: json.loads(sys.stdin.buffer.read().decode("utf-8").lstrip("\ufeff"))`
+		fix    = "in the PowerShell that pipes it: $OutputEncoding = [Console]::InputEncoding = [Text.UTF8Encoding]::new($false)\nor " + inHook
+	)
+	marks := (len(r.payload.Raw) - len(r.payload.JSON())) / len(settings.UTF8BOM)
 	if marks == 0 {
 		if r.endedBadly() && strings.Contains(r.stderr, "Unexpected UTF-8 BOM") && strings.Contains(r.stderr, "stdin") {
 			return one(r.fault("the agent sent no BOM, but a step inside the hook's own command added one", fix, said(phrase.LastLine(r.stderr))))
@@ -27,7 +25,7 @@ func stdinBOM(r *run) []finding.Finding {
 	why := fmt.Sprintf("stdin starts with %s (EF BB BF), which most JSON parsers refuse", phrase.Count(marks, "BOM"))
 	f := r.fault(why, fix, finding.Remark("the agent writes none: a PowerShell pipe between it and the hook adds one for each encoding that is set to UTF-8"))
 	if r.facts.SendsBOM {
-		f.Fix, f.Evidence = "in the hook: "+strings.SplitAfter(fix, "or in the hook: ")[1], []finding.Evidence{finding.Remark(r.facts.Title + " is reported to write one or two on Windows")}
+		f.Fix, f.Evidence = inHook, []finding.Evidence{finding.Remark(r.facts.Title + " is reported to write one or two on Windows")}
 	}
 	if r.verdict.Failed() && r.stderr != "" {
 		f.Evidence = append(f.Evidence, said(phrase.LastLine(r.stderr)))

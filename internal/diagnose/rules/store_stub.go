@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"hookcap/internal/diagnose/script"
@@ -20,18 +21,12 @@ func (storeStub) inCall(r *run) []finding.Finding {
 		return nil
 	}
 	why := "the hook never ran, as python here is only the Microsoft Store's stub under WindowsApps"
-	if line := storeMessage.Line(r.stderr); line != "" {
-		return one(r.fault(why, storeFix, said(line)))
-	}
 	// The stub exits 9009, of which Git Bash keeps the low byte. Through a pipe it says no more than "Python".
-	if (r.exited(9009) || r.exited(9009&0xff)) && (r.stderr == "" || strings.TrimSpace(r.stderr) == "Python") {
-		for _, st := range r.Steps {
-			if st.Language == script.Python {
-				return one(r.fault(why, storeFix))
-			}
-		}
+	if (r.exited(9009) || r.exited(9009&0xff)) && (r.stderr == "" || strings.TrimSpace(r.stderr) == "Python") &&
+		slices.ContainsFunc(r.Steps, func(st script.Step) bool { return st.Language == script.Python }) {
+		return one(r.fault(why, storeFix))
 	}
-	return nil
+	return r.faultIfSaid(storeMessage, why, storeFix)
 }
 
 // inHook only notes it: a Python that was installed from the Store has the same path.

@@ -43,6 +43,11 @@ func (s *subject) guards() bool {
 	return s.event.Gate == verdict.GateTool || s.event.Gate == verdict.GatePrompt
 }
 
+func (s *subject) isTool(name string) bool {
+	_, known := s.facts.Tool(name)
+	return known
+}
+
 // isPlaceholder reports whether the host itself fills in ${name}, as it must in exec form.
 func (s *subject) isPlaceholder(name string) bool { return slices.Contains(s.facts.Placeholders, name) }
 
@@ -79,6 +84,30 @@ func (s *subject) sources() []*script.Source { return s.program().Sources }
 // mentions reports whether a pattern is found in any of the sources.
 func (s *subject) mentions(p lazy.Pattern) bool {
 	return slices.ContainsFunc(s.sources(), func(src *script.Source) bool { return src.Has(p) })
+}
+
+// sourceWith returns the first of the sources that has a text in it, or nil.
+func (s *subject) sourceWith(text string) *script.Source {
+	for _, src := range s.sources() {
+		if strings.Contains(src.Text, text) {
+			return src
+		}
+	}
+	return nil
+}
+
+// scripts yields each step whose script can be looked at, with that script.
+func (s *subject) scripts(yield func(script.Step, *script.Source) bool) {
+	for _, st := range s.Steps {
+		if src := s.scriptOf(st); src != nil && !yield(st, src) {
+			return
+		}
+	}
+}
+
+// inProject returns the shell's word for a path in the project, wherever the hook runs.
+func (s *subject) inProject(path string) string {
+	return anchored(script.POSIXForm, s.facts.ProjectDirVar, path, false)
 }
 
 // sourceOf returns the text that a step interprets, or nil.

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
@@ -28,7 +26,7 @@ func (r *run) meansToAnswer() bool {
 	return r.mentions(refuses) || r.mentions(speaks) || r.guards() && len(r.sources()) < 2
 }
 
-// answered reports whether a verdict on the hook is more than to let the agent go on. To a guard, allowing is no more than that.
+// answered reports whether the hook objected, changed the input or said something. "Allow" counts only from a hook that never refuses.
 func (r *run) answered(v verdict.Verdict) bool {
 	return !v.Failed() && (v.Objects() || v.InputUpdated || v.ToModel+v.ToUser != "" || v.Effect == verdict.Allow && !r.mentions(refuses))
 }
@@ -50,8 +48,13 @@ func (r *run) gaveUp(at int) bool {
 	return r.trace.LinesAfter(at) <= handler
 }
 
+// later reports whether some event from a position of the trace on passes a test.
+func (r *run) later(from int, test func(trace.Event) bool) bool {
+	return slices.ContainsFunc(r.trace.Events[from:], test)
+}
+
 // wouldAnswer reports whether a change makes the hook object or speak, and a control does not.
-// The zero control is the call as it was, which a hook that keeps state may answer by now.
+// The zero control repeats the call as it was, since a hook that keeps state may answer it the second time.
 func (r *run) wouldAnswer(change, control Change) (v verdict.Verdict, ok bool) {
 	if !r.passedOver() || !r.meansToAnswer() {
 		return v, false
@@ -77,18 +80,6 @@ func proof(how string, v verdict.Verdict) finding.Evidence {
 	return finding.Quote(how, strings.TrimSuffix(v.Outcome()+": "+phrase.Clip(cmp.Or(v.Reason, v.ToModel, v.ToUser)), ": "))
 }
 
-// at places a finding at the line of an event.
-func at(e trace.Event, f finding.Finding) finding.Finding {
-	if e.Code != "" {
-		f.Evidence = slices.Insert(f.Evidence, 0, quote("code", e.Code))
-	}
-	if e.File != "" {
-		f.File, f.Line, f.Shared = e.File, e.Line, true
-	}
-	f.Detail = fmt.Sprint(e.File, e.Line)
-	return f
-}
-
 // holds returns a variable's value as evidence.
 func holds(name, value string) finding.Evidence {
 	return finding.Quote("value", name+" = "+strconv.Quote(phrase.Clip(value)))
@@ -102,25 +93,4 @@ func (r *run) slowest(f finding.Finding) finding.Finding {
 		}
 	}
 	return f
-}
-
-// texts returns the payload's strings by their paths, down to the keys of the tool's input and response.
-func (r *run) texts() (all []field) {
-	for key, value := range gjson.ParseBytes(r.payload.Raw).ForEach {
-		if value.Type == gjson.String {
-			all = append(all, field{key.Str, value})
-		} else if value.IsObject() {
-			for inner, value := range value.ForEach {
-				if value.Type == gjson.String {
-					all = append(all, field{key.Str + "." + inner.Str, value})
-				}
-			}
-		}
-	}
-	return all
-}
-
-type field struct {
-	path string
-	gjson.Result
 }

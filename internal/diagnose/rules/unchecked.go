@@ -33,9 +33,7 @@ func (unchecked) inCall(r *run) []finding.Finding {
 
 func (unchecked) inConfig(c *config) (found []finding.Finding) {
 	for _, unread := range c.Unread {
-		f := note("hooks may be added or switched off", "hookcap cannot read "+unread, "see /hooks in "+c.facts.Title)
-		f.Detail = unread
-		found = append(found, f)
+		found = append(found, about(unread, note("hooks may be added or switched off", "hookcap cannot read "+unread, "see /hooks in "+c.facts.Title)))
 	}
 	return found
 }
@@ -44,8 +42,7 @@ func (unchecked) inHook(h *hook) (found []finding.Finding) {
 	for _, field := range h.entry.Unknown {
 		f := note("this field was not checked", fmt.Sprintf("%s %s, the last release that hookcap knows, has no %q", h.facts.Title, h.facts.Version, field),
 			"delete it or correct its spelling, unless a later release has it")
-		f.File, f.Line, f.Detail = h.file, h.entry.LineOf(field), field
-		found = append(found, f)
+		found = append(found, h.at(field, about(field, f)))
 	}
 	return found
 }

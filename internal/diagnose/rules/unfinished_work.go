@@ -57,6 +57,6 @@ func unfinishedWork(r *run) []finding.Finding {
 }
 
 func (r *run) awaits(variable string) bool {
-	use := regexp.MustCompile(`(?:await|return|Promise\.\w+\()[^;\n]*\b` + regexp.QuoteMeta(variable) + `\b|\b` + regexp.QuoteMeta(variable) + `\s*\.(?:then|catch|finally)`)
+	use := regexp.MustCompile(`(?:await|return|Promise\.\w+\()[^;\n]*\b` + literally(variable) + `\b|\b` + literally(variable) + `\s*\.(?:then|catch|finally)`)
 	return slices.ContainsFunc(r.sources(), func(src *script.Source) bool { return use.MatchString(src.Text) })
 }

@@ -12,9 +12,6 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// unheardText finds words that a hook meant for someone, and put where they are not read.
-type unheardText struct{}
-
 const (
 	advice lazy.Pattern = `(?i)\b(?:warning|reminder|remember|please|should|must|do not|don't|never|consider|make sure|instead|blocked|denied|not allowed|` +
 		`forbidden|dangerous|violation|before (?:you|commit\w*|push\w*))\b|⚠|🚫|❌|(?m:^\S+:\d+:\d+:? |^\S+\(\d+,\d+\): error)`
@@ -24,28 +21,29 @@ const (
 	forModel lazy.Pattern = `(?i)\byou (?:must|need to|are required)\b|<system-reminder>|^\W*(?:important|instructions?|critical)\b|\b(?:use|call|invoke) the \S+ (?:tool|skill|agent)`
 )
 
-func (u unheardText) inCall(r *run) []finding.Finding {
+// unheardText finds words that a hook meant for someone, and put where they are not read.
+func unheardText(r *run) []finding.Finding {
 	v := r.verdict
 	switch {
 	case v.Failed() || r.event.Specific == nil && !r.event.Exit2Blocks:
 	case v.Effect == verdict.Block && v.Reason == "" && v.ToModel == "" && !v.TurnEnds:
-		return u.noReason(r)
+		return blockWithoutReason(r)
 	case v.Objects():
 	case v.ToModel == "" && forModel.In(v.ToUser) && r.event.Specific != nil:
-		return one(warning("the model never read the hook's instruction", "systemMessage is shown only to the user", u.fix(r), quote("systemMessage", v.ToUser)))
+		return one(warning("the model never read the hook's instruction", "systemMessage is shown only to the user", waysToBeHeard(r), quote("systemMessage", v.ToUser)))
 	case v.ToModel+v.ToUser == "" && (v.Effect == verdict.Proceed || !v.InputUpdated):
 		for _, text := range v.Unheard {
 			meant := !logLine.In(text.Text) && (advice.In(text.Text) || r.past.silent > 0 && sentence.In(text.Text)) && (text.Place != "reason" || v.Effect == verdict.Proceed)
 			if meant && !gjson.Valid(text.Text) {
-				return one(warning("neither the model nor the user saw what the hook said", u.why(r, text.Place), u.fix(r), quote(text.Place, text.Text)))
+				return one(warning("neither the model nor the user saw what the hook said", whyUnheard(r, text.Place), waysToBeHeard(r), quote(text.Place, text.Text)))
 			}
 		}
 	}
 	return nil
 }
 
-// noReason is for a block that leaves the model guessing.
-func (unheardText) noReason(r *run) []finding.Finding {
+// blockWithoutReason is for a block that leaves the model guessing.
+func blockWithoutReason(r *run) []finding.Finding {
 	f := note("the model was not told why it was blocked, and may try again", "the hook gave no reason", "print the reason on stderr before exit 2")
 	if r.event.Refusal != "" {
 		f.Fix = "exit 0 and print " + r.event.Refusal
@@ -62,7 +60,7 @@ func (unheardText) noReason(r *run) []finding.Finding {
 	return one(f)
 }
 
-func (unheardText) why(r *run, place string) string {
+func whyUnheard(r *run, place string) string {
 	switch {
 	case r.verdict.State == verdict.Async:
 		return "of an async hook, " + r.facts.Title + " passes on only a JSON answer, not plain " + place
@@ -74,7 +72,7 @@ func (unheardText) why(r *run, place string) string {
 	return place + " is not read in this answer"
 }
 
-func (unheardText) fix(r *run) string {
+func waysToBeHeard(r *run) string {
 	var ways []string
 	if slices.ContainsFunc(r.event.Specific, func(m agent.Member) bool { return m.Name == "additionalContext" }) && !r.event.ContextBlocks {
 		ways = append(ways, `for the model, print {"hookSpecificOutput":{"hookEventName":"`+r.event.Name+`","additionalContext":"..."}}`)

@@ -43,7 +43,7 @@ func (u unsetVariable) inCall(r *run) []finding.Finding {
 		if name := variableStart.Group(st.Script.Raw); name != "" && !r.isSet(name) && !assigns(r.Text, name) {
 			_, rest, _ := strings.Cut(st.Script.Raw, "/")
 			return one(report(name+" is not set in the hook's environment, so the script's path starts at /",
-				"write "+relativePath{}.under(script.POSIXForm, r.facts.ProjectDirVar, strings.Trim(rest, `"`), false)+", or the script's real path"))
+				"write "+r.inProject(strings.Trim(rest, `"`))+", or the script's real path"))
 		}
 	}
 	return nil
@@ -55,8 +55,7 @@ func (u unsetVariable) inHook(h *hook) []finding.Finding {
 	}
 	inSettings := h.entry.File.Scope != settings.Plugin && h.entry.File.Format != settings.FrontMatter
 	return u.find(&h.subject, inSettings && h.disk != nil, func(why, fix string) finding.Finding {
-		h.explained = true
-		return about(why, h.fault(h.Steps[0].MissingIs2(), why, fix))
+		return about(why, h.explain(h.Steps[0], why, fix))
 	})
 }
 
@@ -80,7 +79,7 @@ func (u unsetVariable) find(s *subject, outsidePlugin bool, report reporter) []f
 			switch name := script.PlainVariable(use); {
 			case s.isSet(name) || assigns(s.Text, name):
 			case namesProject(name) && s.facts.ProjectDirVar == "":
-				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), splice(int(use.Pos().Offset()), int(use.End().Offset()), script.RepositoryRoot)))
+				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), s.replaceNode(use, script.RepositoryRoot)))
 			case outsidePlugin && slices.Index(s.facts.PluginRootVars, name) == 0:
 				return one(report(name+" is set only for a plugin's own hooks", "install the plugin, or write the script's real path"))
 			}
@@ -103,7 +102,7 @@ func (unsetVariable) quoted(s *subject, st script.Step) (start, cure string) {
 	if namesProject(variable) {
 		variable = s.facts.ProjectDirVar
 	}
-	return start, relativePath{}.under(script.POSIXForm, variable, rest, false)
+	return start, anchored(script.POSIXForm, variable, rest, false)
 }
 
 // namesProject reports whether some agent gives the project's folder in a variable.

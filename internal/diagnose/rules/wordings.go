@@ -22,6 +22,8 @@ const (
 	circumstance = false // a healthy hook may meet this, and go on
 )
 
+const escapeBackticks = `write that text in single quotes, or put \ before each backtick`
+
 // wordings lists the more specific ones first.
 var wordings = [...]wording{
 	// uv
@@ -33,7 +35,7 @@ var wordings = [...]wording{
 
 	// shells
 	{mistake, `command substitution: line \d+: (?:syntax error|unexpected EOF)`,
-		"a command substitution is not valid, as when text in double quotes or a here-document has backticks in it", `write that text in single quotes, or put \ before each backtick`},
+		"a command substitution is not valid, as when text in double quotes or a here-document has backticks in it", escapeBackticks},
 	{mistake, `\b(mapfile|readarray): (?:command )?not found`,
 		"$1 is a builtin of bash 4, and macOS has bash 3.2", `while IFS= read -r line; do lines+=("$$line"); done <FILE`},
 	{mistake, `(?:declare|local|typeset): -([Agnlu]): invalid option`,

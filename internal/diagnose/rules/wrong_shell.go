@@ -119,16 +119,14 @@ func (wrongShell) underPowerShell(s *subject, report reporter) []finding.Finding
 
 // powerShellVariableIn returns the offset of a $env: that a POSIX shell expands, or -1.
 func powerShellVariableIn(tree *syntax.File, text string) int {
-	found := -1
-	if tree != nil && strings.Contains(text, "$env:") {
-		syntax.Walk(tree, func(n syntax.Node) bool {
-			if p, ok := n.(*syntax.ParamExp); ok && found < 0 && strings.HasPrefix(text[p.Pos().Offset():], "$env:") {
-				found = int(p.Pos().Offset())
+	if tree != nil {
+		for n := range syntax.Preorder(tree) {
+			if p, ok := n.(*syntax.ParamExp); ok && strings.HasPrefix(text[p.Pos().Offset():], "$env:") {
+				return int(p.Pos().Offset())
 			}
-			return found < 0
-		})
+		}
 	}
-	return found
+	return -1
 }
 
 // bashUnderSh finds bash's syntax in what /bin/sh runs. That is a fault where sh is dash.
@@ -171,10 +169,7 @@ func (wrongShell) bashism(tree *syntax.File) (offset int, what string) {
 	if tree == nil {
 		return 0, ""
 	}
-	syntax.Walk(tree, func(n syntax.Node) bool {
-		if what != "" || n == nil {
-			return false
-		}
+	for n := range syntax.Preorder(tree) {
 		switch n := n.(type) {
 		case *syntax.TestClause:
 			what = "[[ ]]"
@@ -195,8 +190,9 @@ func (wrongShell) bashism(tree *syntax.File) (offset int, what string) {
 				what = "source"
 			}
 		}
-		offset = int(n.Pos().Offset())
-		return what == ""
-	})
-	return offset, what
+		if what != "" {
+			return int(n.Pos().Offset()), what
+		}
+	}
+	return 0, ""
 }

@@ -12,24 +12,17 @@ import (
 // wslBash finds a bash that is WSL's launcher, where Git Bash was meant.
 type wslBash struct{}
 
-const (
-	wslMessage lazy.Pattern = `(?i)Windows Subsystem for Linux|Linux 用 Windows サブシステム|Linux 的 Windows 子系统|Linux용 Windows 하위|\bWSL\b.*(?:ERROR|execvpe)|Wsl/\w+|WSL_E_`
-	// Git Bash calls itself /usr/bin/bash.
-	wslNoSuchFile lazy.Pattern = `^/bin/bash: (?:line \d+: )?[A-Za-z]:.*No such file`
-)
+// wslMessage is WSL's own complaint, or that of its bash about a Windows path. Git Bash calls itself /usr/bin/bash.
+const wslMessage lazy.Pattern = `(?i:Windows Subsystem for Linux|Linux 用 Windows サブシステム|Linux 的 Windows 子系统|Linux용 Windows 하위|\bWSL\b.*(?:ERROR|execvpe)|Wsl/\w+|WSL_E_)|` +
+	`^/bin/bash: (?:line \d+: )?[A-Za-z]:.*No such file`
 
 const wslFix = `name Git Bash in full, in place of bash: "C:/Program Files/Git/bin/bash.exe"`
 
 func (wslBash) inCall(r *run) []finding.Finding {
-	if !r.windows() || !r.endedBadly() {
+	if !r.windows() || !r.endedBadly() || r.exited(2) {
 		return nil
 	}
-	for _, wording := range []lazy.Pattern{wslMessage, wslNoSuchFile} {
-		if line := wording.Line(r.stderr); line != "" && !r.exited(2) {
-			return one(r.fault("the hook never ran, as bash here is WSL's launcher, which does not know Windows paths", wslFix, said(line)))
-		}
-	}
-	return nil
+	return r.faultIfSaid(wslMessage, "the hook never ran, as bash here is WSL's launcher, which does not know Windows paths", wslFix)
 }
 
 // inHook leaves out commands under Git Bash, which puts its own folders first on PATH.

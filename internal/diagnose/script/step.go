@@ -73,7 +73,7 @@ func interpreterNamed(program string) interpreter {
 func languageOfFile(name string) Language {
 	extension := strings.ToLower(path.Ext(phrase.BaseName(name)))
 	for _, in := range interpreters {
-		if extension != "" && phrase.Listed(in.extensions, extension) {
+		if phrase.Listed(in.extensions, extension) {
 			return in.language
 		}
 	}

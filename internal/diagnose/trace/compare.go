@@ -98,11 +98,16 @@ func (c Comparison) Match(value string) string {
 		} else if strings.Contains(code, "endswith") {
 			pattern = "*" + pattern
 		}
-		if regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + `$`).MatchString(value) {
+		if regexp.MustCompile(Glob(pattern)).MatchString(value) {
 			return literal
 		}
 	}
 	return ""
+}
+
+// Glob returns the regular expression for a pattern in which * stands for any text.
+func Glob(pattern string) string {
+	return `(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + `$`
 }
 
 // WithoutCR returns the comparison with no carriage return in its literals.
