@@ -1,19 +1,16 @@
 package export
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"hookcap/capture"
 	"hookcap/internal/diagnose"
-	"hookcap/internal/phrase"
+	"hookcap/internal/jsonstr"
 	"hookcap/logs"
 )
 
@@ -56,29 +53,12 @@ func (l *Log) release(more bool) error {
 	return l.w.WritePart(l.held, capture.Part{Number: l.Calls, More: more})
 }
 
-// visible writes as JSON escapes the characters that a terminal would obey, or that hide text from whoever reads the file.
+// visible escapes hidden characters on their way to the file, and counts the bytes.
 type visible struct{ *Log }
 
 func (v visible) Write(lines []byte) (int, error) {
-	var escaped []byte
-	rest := lines
-	for {
-		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= 0x7f && phrase.Hidden(r) })
-		if at < 0 {
-			break
-		}
-		r, size := utf8.DecodeRune(rest[at:])
-		escaped = append(escaped, rest[:at]...)
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-		rest = rest[at+size:]
-	}
-	if escaped != nil {
-		rest = append(escaped, rest...)
-	}
-	v.Size += int64(len(rest))
-	_, err := v.out.Write(rest)
+	n, err := v.out.Write(jsonstr.Visible(lines))
+	v.Size += int64(n)
 	return len(lines), err
 }
 

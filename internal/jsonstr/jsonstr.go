@@ -6,6 +6,7 @@ package jsonstr
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"hookcap/internal/phrase"
 )
 
 // Quote writes text as the agents do, in raw UTF-8. Bytes that are not UTF-8 become U+FFFD.
@@ -97,4 +100,19 @@ func Set(data []byte, path, text string) []byte {
 func Inside(text string) string {
 	quoted := Quote(text)
 	return string(quoted[1 : len(quoted)-1])
+}
+
+// Visible returns JSON with escapes for the characters that a terminal would obey, or that hide text from a reader.
+func Visible(data []byte) (escaped []byte) {
+	for {
+		at := bytes.IndexFunc(data, func(r rune) bool { return r >= 0x7f && phrase.Hidden(r) })
+		if at < 0 {
+			return append(escaped, data...)
+		}
+		r, size := utf8.DecodeRune(data[at:])
+		escaped, data = append(escaped, data[:at]...), data[at+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
 }

@@ -46,7 +46,7 @@ func escape(text string, layout bool) string {
 
 // Hidden reports whether a terminal would obey r, or draw nothing for it.
 func Hidden(r rune) bool {
-	if r < utf8.RuneSelf { // most of any text, and the tables are slow
+	if r < utf8.RuneSelf || 0x3000 <= r && r < 0xd800 { // ASCII and CJK are most of any text, and the tables are slow
 		return unicode.IsControl(r)
 	}
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Co)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 
 	"github.com/go-json-experiment/json"
@@ -65,13 +66,7 @@ func (p *Printer) JSON(v any) error {
 	if err != nil {
 		return err
 	}
-	for _, r := range string(line) {
-		if r >= 0x7f && r <= 0xffff && phrase.Hidden(r) {
-			_, _ = fmt.Fprintf(p.Writer, `\u%04x`, r)
-		} else {
-			_, _ = p.WriteRune(r)
-		}
-	}
+	_, _ = p.Write(jsonstr.Visible(line)) // Flush reports the error
 	return p.WriteByte('\n')
 }
 
