@@ -7,19 +7,26 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"hookcap/internal/codepage"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/trial/fire"
 	"hookcap/internal/verdict"
 )
 
-// maxValues bounds what a file's aliases can expand to.
-const maxValues = 1 << 20
+// The limits of a file. Aliases count as what they expand to, and a long text as one value for each 64 bytes.
+const (
+	maxCases  = 10_000
+	maxFields = 256 // that one case sets
+	maxValues = 100_000
+	maxDepth  = 64
+)
 
 // A field is one key of a case, as it is written.
 type field struct{ key, value *yaml.Node }
@@ -49,6 +56,9 @@ func parse(path string, raw []byte) (*Suite, error) {
 		if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 			_, message, _ = strings.Cut(message, ": ")
 		}
+		if at, cause := strayText(s.text); cause != "" {
+			return nil, fmt.Errorf("%s:%d: %s (YAML says of line %d: %s)", path, at, cause, line, message)
+		}
 		return nil, fmt.Errorf("%s:%d: %s; save the file as UTF-8, line up the keys of a case, and put quotes around a value that has \": \" in it", path, line, message)
 	}
 	for _, list := range lists {
@@ -56,16 +66,39 @@ func parse(path string, raw []byte) (*Suite, error) {
 			p.failf(list, `the file must be a list of cases, each of which starts with "- name:"`)
 		}
 		for _, item := range list.Content {
+			if len(s.Cases) == maxCases {
+				p.failf(item, "there are more than %d cases; put the rest in another file", maxCases)
+			}
 			if p.err == nil {
 				s.Cases = append(s.Cases, p.caseOf(item))
 			}
 		}
 		s.indent = list.Column - 1
 	}
-	if p.err != nil && s.untabbed {
+	if at, cause := strayText(s.text); p.err != nil && cause != "" {
+		return nil, fmt.Errorf("%w; see also line %d: %s", p.err, at, cause)
+	} else if p.err != nil && s.untabbed {
 		return nil, fmt.Errorf("%w; the file's tabs were read as two spaces each, so indent it with spaces", p.err)
 	}
 	return s, p.err
+}
+
+// oddSpace finds a no-break or ideographic space that indents a line, or follows its dash or a key.
+const oddSpace lazy.Pattern = `(?:^[ \t-]*|\w:)[\x{a0}\x{3000}]`
+
+// strayText returns the first line with something that pasting or an editor has brought in, and what to do about it.
+func strayText(text []byte) (number int, cause string) {
+	for line := range bytes.Lines(text) {
+		switch number++; {
+		case !utf8.Valid(line):
+			return number, "this line is not UTF-8; save the file as UTF-8"
+		case bytes.HasPrefix(line, []byte("```")):
+			return number, "this line is a Markdown fence; delete it"
+		case oddSpace.In(string(line)):
+			return number, "this line has a no-break or full-width space; type a plain one"
+		}
+	}
+	return 0, ""
 }
 
 func documents(text []byte) (roots []*yaml.Node, err error) {
@@ -86,29 +119,18 @@ func effects() []string {
 
 func (p *parser) caseOf(n *yaml.Node) *Case {
 	c := &Case{File: p.path, Line: n.Line, fields: map[string]field{}}
+	texts := map[string]*string{"name": &c.Name, "says": &c.Says, "event": &c.event, "tool": &c.tool, "capture": &c.capture, "id": &c.id}
 	for _, f := range p.fieldsOf(n, "a case") {
 		c.fields[f.key.Value] = f
-		switch p.oneOf(f.key, "key", strings.Fields("name input expect says host event tool payload capture id codepage")) {
-		case "name":
-			c.Name = p.text(f)
+		switch key := p.oneOf(f.key, "key", strings.Fields("name input expect says host event tool payload capture id codepage")); key {
+		case "name", "says", "event", "tool", "capture", "id":
+			*texts[key] = p.text(f)
 		case "expect":
-			if p.text(f); p.err == nil {
-				c.Expect = verdict.Effect(p.oneOf(f.value, "effect", effects()))
-			}
-		case "says":
-			c.Says = p.text(f)
+			p.text(f)
+			c.Expect = verdict.Effect(p.oneOf(f.value, "effect", effects()))
 		case "host":
-			if p.text(f); p.err == nil {
-				c.host = p.oneOf(f.value, "host", fire.Hosts())
-			}
-		case "event":
-			c.event = p.text(f)
-		case "tool":
-			c.tool = p.text(f)
-		case "capture":
-			c.capture = p.text(f)
-		case "id":
-			c.id = p.text(f)
+			p.text(f)
+			c.host = p.oneOf(f.value, "host", fire.Hosts())
 		case "input":
 			c.input = p.leaves(f, nil)
 		case "payload":
@@ -127,6 +149,9 @@ func (p *parser) caseOf(n *yaml.Node) *Case {
 	}
 	if c.id != "" && c.capture == "" {
 		p.failf(c.fields["id"].key, "id chooses a call of a capture; add capture: FILE")
+	}
+	if len(c.input)+len(c.payload) > maxFields {
+		p.failf(n, "this case sets more than %d fields; use a capture", maxFields)
 	}
 	if c.Name == "" {
 		p.failf(n, "this case has no name; add name: TEXT")
@@ -151,7 +176,7 @@ func (p *parser) fieldsOf(n *yaml.Node, what string) (fields []field) {
 	for pair := range slices.Chunk(resolved(n).Content, 2) {
 		if seen[pair[0].Value] {
 			p.failf(pair[0], "%q is given twice; delete one, or start another case with a dash", phrase.Clip(pair[0].Value))
-		} else if pair[0].Kind != yaml.ScalarNode || pair[0].ShortTag() == "!!merge" {
+		} else if pair[0].Kind != yaml.ScalarNode || pair[0].ShortTag() == "!!merge" || pair[0].Style == 0 && oddSpace.In(pair[0].Value) {
 			p.failf(pair[0], "a key must be plain text; write the keys out")
 		}
 		seen[pair[0].Value], fields = true, append(fields, field{pair[0], pair[1]})
@@ -192,8 +217,8 @@ func (p *parser) leaves(f field, above []string) (values []fire.Value) {
 
 // spend counts a value, and reports whether parsing may go on. An alias can hold itself.
 func (p *parser) spend(n *yaml.Node, depth int) bool {
-	if p.values += 1 + len(n.Value)/64; p.values > maxValues || depth > 64 {
-		p.failf(n, "the values are too many or too deep; use fewer aliases, or a capture")
+	if p.values += 1 + len(n.Value)/64; p.values > maxValues || depth > maxDepth {
+		p.failf(n, "the values are too many or too deep: the limits are %d and %d levels; use fewer aliases, or a capture", maxValues, maxDepth)
 	}
 	return p.err == nil
 }

@@ -122,6 +122,10 @@ func TestASavedCaseReadsBackTheSame(t *testing.T) {
 }
 
 func TestAMistakeIsNamedWithItsLine(t *testing.T) {
+	manyKeys := ""
+	for i := range maxFields + 1 {
+		manyKeys += fmt.Sprintf("k%d: v, ", i)
+	}
 	for text, want := range map[string]string{
 		"- name: a\n  expcet: block":               `f:2: unknown key "expcet"; did you mean expect?`,
 		"- name: a\n\n  expect: blok":              `f:3: unknown effect "blok"; did you mean block?`,
@@ -133,11 +137,17 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"- name: a\n  capture: x\n  input: {a: b}": "f:3: a capture brings its own input",
 		"- name: a\n  input: &x {a: *x}":           "f:2: the values are too many or too deep",
 		"- name: a\n  input:\n\tb: c":              "f:2: input must hold keys with values, as in {key: value}; the file's tabs",
-		"name: a":                                  "f:1: the file must be a list",
-		"- name: a\n  says: b: c":                  "f:2: mapping values are not allowed",
+		"```yaml\n- name: a\n```":                  "f:1: this line is a Markdown fence",
+		"- name: a\n  says: caf\xe9":               "f:2: this line is not UTF-8",
+		"- name:\u00a0a\n  expect: block":          "f:1: this line has a no-break or full-width space",
+		"- name: a\n  payload: {cwd:\u3000src}":    "f:2: a key must be plain text; write the keys out; see also line 2: this line has a no-break",
+		strings.Repeat("- name: a\n", maxCases+1):  "f:10001: there are more than 10000 cases",
+		"- name: a\n  payload: {" + manyKeys + "}": "f:1: this case sets more than 256 fields",
+		"name: a":                 "f:1: the file must be a list",
+		"- name: a\n  says: b: c": "f:2: mapping values are not allowed",
 	} {
 		if _, err := parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%q gives %v, want %s", text, err, want)
+			t.Errorf("%.80q gives %v, want %s", text, err, want)
 		}
 	}
 }
