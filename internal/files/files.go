@@ -25,6 +25,12 @@ func IsFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
+// IsDir reports whether there is a folder at a path.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Same reports whether two paths lead to one file or folder.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)

@@ -16,6 +16,7 @@ import (
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -177,10 +178,10 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 		}
 	}
 	if p.atHome(c) {
-		if names = slices.Concat(names, agents.Variables()); isDir(c.Context.Dir) {
+		if names = slices.Concat(names, agents.Variables()); files.IsDir(c.Context.Dir) {
 			target.Dir = c.Context.Dir
 		}
-		if recorded := world.PlacesOf(c.Call).Project; isDir(recorded) && c.Context.Project != "" {
+		if recorded := world.PlacesOf(c.Call).Project; files.IsDir(recorded) && c.Context.Project != "" {
 			project = recorded
 		}
 	}

@@ -31,16 +31,11 @@ type site struct {
 	lost bool
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // locate takes the project that the user is in for the recorded one, unless that is part of it.
 func (p *Planner) locate(c *diagnose.Analysis) site {
 	was := world.PlacesOf(c.Call)
 	s := site{project: p.Project.Dir}
-	here := func(dir string) bool { return c.Context.OS == runtime.GOOS && !c.Redacted && isDir(dir) }
+	here := func(dir string) bool { return c.Context.OS == runtime.GOOS && !c.Redacted && files.IsDir(dir) }
 	if here(was.Project) && (p.ProjectLog || files.Within(p.Project.Root, files.FollowLinks(was.Project))) {
 		s.project = was.Project
 	} else if p.Own && c.Context.Project == "" && was.Project == c.Context.Dir {
@@ -54,7 +49,7 @@ func (p *Planner) locate(c *diagnose.Analysis) site {
 		s.dir = world.Find(s.project, below, c.Redacted)
 	}
 	switch {
-	case s.dir == "" && p.atHome(c) && isDir(c.Context.Dir):
+	case s.dir == "" && p.atHome(c) && files.IsDir(c.Context.Dir):
 		s.dir = c.Context.Dir
 	case s.dir == "":
 		s.dir, s.lost = s.project, inside || p.atHome(c)
@@ -63,7 +58,7 @@ func (p *Planner) locate(c *diagnose.Analysis) site {
 	}
 	s.gone = was.Project != "" && was.Project != s.project && !here(c.Context.Dir)
 
-	if p.atHome(c) && isDir(was.Plugin) {
+	if p.atHome(c) && files.IsDir(was.Plugin) {
 		s.plugin = was.Plugin
 		if _, inProject := world.Below(was.Project, was.Plugin); inProject {
 			s.plugin = s.moves.Path(was.Plugin)

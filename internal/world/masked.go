@@ -1,10 +1,10 @@
 package world
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"hookcap/internal/files"
 )
 
 // Filler holds the letters that masking puts in the place of ASCII text, the usual one first.
@@ -41,7 +41,7 @@ func CouldBe(masked, text string) bool {
 // Find returns the folder to which names lead from dir, or "" if there is none. If they are
 // masked, it returns the first that they could stand for.
 func Find(dir string, names []string, masked bool) string {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !files.IsDir(dir) {
 		return ""
 	} else if len(names) == 0 {
 		return dir
@@ -49,11 +49,11 @@ func Find(dir string, names []string, masked bool) string {
 	if found := Find(filepath.Join(dir, names[0]), names[1:], masked); found != "" || !masked {
 		return found
 	}
-	entries, _ := os.ReadDir(dir) // what cannot be listed is not found
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name() == names[0] || !CouldBe(names[0], e.Name()) })
-	for _, entry := range entries {
-		if found := Find(filepath.Join(dir, entry.Name()), names[1:], masked); found != "" {
-			return found
+	for _, path := range files.In(dir) {
+		if name := filepath.Base(path); name != names[0] && CouldBe(names[0], name) {
+			if found := Find(path, names[1:], masked); found != "" {
+				return found
+			}
 		}
 	}
 	return ""

@@ -70,9 +70,9 @@ func (m Moves) Text(data []byte) []byte {
 
 // Shell rebases the paths in a command line, and quotes them where they now need it.
 func (m Moves) Shell(text string, powerShell bool) string {
-	return string(m.replace([]byte(text), syntax{stops: " \"'\n;&|<>)", quote: func(before []byte, path string) string {
+	return string(m.replace([]byte(text), syntax{stops: " \"'\n;&|<>)", quote: func(open byte, path string) string {
 		path = strings.ReplaceAll(path, `\`, "/") // every shell on Windows takes these
-		switch open := openQuote(before); {
+		switch {
 		case powerShell && open == '"':
 			return strings.NewReplacer("`", "``", "$", "`$", `"`, "`\"").Replace(path)
 		case powerShell && open == '\'':
@@ -88,8 +88,8 @@ func (m Moves) Shell(text string, powerShell bool) string {
 	}}))
 }
 
-// openQuote returns the quotation mark that is open at the end of a command line, or 0.
-func openQuote(text []byte) (open byte) {
+// openQuote returns the quotation mark that is open after some more of a command line, or 0.
+func openQuote(open byte, text []byte) byte {
 	for _, b := range text {
 		if b == open {
 			open = 0
@@ -102,9 +102,9 @@ func openQuote(text []byte) (open byte) {
 
 // A syntax says how paths stand in a kind of text.
 type syntax struct {
-	stops   string // end a path, though a space does not end one that opens a quotation
-	escaped bool   // as in JSON
-	quote   func(before []byte, path string) string
+	stops   string                              // end a path, though a space does not end one that opens a quotation
+	escaped bool                                // as in JSON
+	quote   func(open byte, path string) string // writes a path where a quotation mark, or 0, is open
 }
 
 func (s syntax) spell(path string) string {
@@ -134,7 +134,7 @@ func (m Moves) replace(text []byte, s syntax) []byte {
 	if forms == nil {
 		return text
 	}
-	out := make([]byte, 0, len(text))
+	out, open, read := make([]byte, 0, len(text)), byte(0), 0
 	for at := 0; at < len(text); {
 		i := -1
 		if starts[text[at]] {
@@ -148,7 +148,8 @@ func (m Moves) replace(text []byte, s syntax) []byte {
 		}
 		from, to := forms[i].from, forms[i].to
 		if s.quote != nil && string(from) != to {
-			out = append(out, s.quote(text[:at], to)...)
+			open, read = openQuote(open, text[read:at]), at
+			out = append(out, s.quote(open, to)...)
 		} else {
 			out = append(out, s.spell(to)...)
 		}

@@ -15,6 +15,10 @@ func FuzzIsolation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		script := starter{script: "hook.sh", text: text}
 		script.paths(nil)
+		(&notes{drained: map[string]bool{}}).add(text)
+		if once := Normalize([]byte(text)); len(once) > len(text) {
+			t.Errorf("%q grows to %q", text, once)
+		}
 		if piped := []starter{{text: text + "\n$text | node guard.js"}}; pipedProgram(piped) == "" {
 			t.Errorf("%q hides the pipe after it", text)
 		}

@@ -8,7 +8,6 @@ package shrink
 import (
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -37,7 +36,7 @@ func Check(payload []byte) error {
 // member, element or character of a value can be taken from the result.
 func JSON(ctx context.Context, p Problem) ([]byte, error) {
 	if err := Check(p.Payload); err != nil {
-		return p.Payload, fmt.Errorf("the payload cannot be shrunk: %w", err)
+		return p.Payload, err
 	}
 	s := &search{ctx: ctx, Problem: p, best: p.Payload, tested: map[[sha256.Size]byte]bool{}}
 	if p.Likely != nil {

@@ -119,7 +119,7 @@ func TestStoppingKeepsTheBest(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	for payload, want := range map[string]string{
-		"": "not JSON", `{"a":`: "not JSON", "{} {}": "text follows", "\"\xff\"": "not UTF-8", strings.Repeat("[", 1<<20): "not JSON",
+		"": "not JSON", `{"a":`: "not JSON", "{} {}": "text follows", "\"\xff\"": "not UTF-8", strings.Repeat("[", 1<<20): "nests more than 10000 levels",
 	} {
 		if err := shrink.Check([]byte(payload)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Check(%.20q) = %v, want %q", payload, err, want)

@@ -9,7 +9,7 @@ import (
 
 	"hookcap/internal/jsonstr"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A document is a payload in a form that can lose parts. Names and values keep
@@ -26,6 +26,9 @@ type node struct {
 	closer   string
 }
 
+// maxDepth is the decoder's own limit.
+const maxDepth = 10_000
+
 func parse(payload []byte) (*document, error) {
 	body := bytes.TrimLeft(payload, "\uFEFF \t\r\n")
 	d := &document{before: payload[:len(payload)-len(body)]}
@@ -34,24 +37,40 @@ func parse(payload []byte) (*document, error) {
 		return nil, errors.New("it is not UTF-8")
 	}
 	decoder := jsonstr.Decoder(body)
-	if decoder.SkipValue() != nil {
+	if err := decoder.SkipValue(); err != nil && decoder.StackDepth() >= maxDepth {
+		return nil, fmt.Errorf("it nests more than %d levels", maxDepth)
+	} else if err != nil {
 		return nil, fmt.Errorf("it is not JSON from byte %d on", int64(len(d.before))+decoder.InputOffset())
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("text follows its JSON")
 	}
-	d.root = nodeOf("", gjson.ParseBytes(body[:len(body)-len(d.after)]))
+	d.root = read(jsonstr.Decoder(body), "")
 	return d, nil
 }
 
-func nodeOf(name string, value gjson.Result) *node {
-	n := &node{name: name, text: value.Raw}
-	if value.Type == gjson.JSON {
-		n.text, n.closer = value.Raw[:1], value.Raw[len(value.Raw)-1:]
-		for name, child := range value.ForEach {
-			n.children = append(n.children, nodeOf(name.Raw, child))
-		}
+// read returns the next value of JSON that is known to be valid.
+func read(decoder *jsontext.Decoder, name string) *node {
+	value := func() string {
+		raw, _ := decoder.ReadValue()
+		return string(raw)
 	}
+	kind := decoder.PeekKind()
+	if kind != '{' && kind != '[' {
+		return &node{name: name, text: value()}
+	}
+	bracket := func() string {
+		token, _ := decoder.ReadToken()
+		return token.String()
+	}
+	n := &node{name: name, text: bracket()}
+	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
+		if name = ""; kind == '{' {
+			name = value()
+		}
+		n.children = append(n.children, read(decoder, name))
+	}
+	n.closer = bracket()
 	return n
 }
 

@@ -23,20 +23,18 @@ func Hosts() []string { return append(agents.Names(), AllHosts) }
 func (r *Range) Aim(host, event, tool string) (shots []Shot, err error) {
 	var among []agent.Agent
 	switch host {
-	case "", AllHosts:
+	case AllHosts:
 		among = r.inUse()
+	case "": // an agent that has the event by this very name is the one that is meant
+		among = r.inUse()
+		i := slices.IndexFunc(among, func(a agent.Agent) bool { return spelled(a.Facts().EventNames(), event) != "" })
+		among = among[max(i, 0):][:1]
 	default:
 		a, err := agents.Named(host)
 		if err != nil {
 			return nil, err
 		}
 		among = []agent.Agent{a}
-	}
-	if host == "" { // an agent that has the event by this very name is the one that is meant
-		slices.SortStableFunc(among, func(a, b agent.Agent) int {
-			return rank(spelled(a.Facts().EventNames(), event) == "") - rank(spelled(b.Facts().EventNames(), event) == "")
-		})
-		among = among[:1]
 	}
 	for _, a := range among {
 		shot, failed := aim(a, event, tool)
@@ -50,13 +48,6 @@ func (r *Range) Aim(host, event, tool string) (shots []Shot, err error) {
 		return nil, err
 	}
 	return shots, nil
-}
-
-func rank(later bool) int {
-	if later {
-		return 1
-	}
-	return 0
 }
 
 // inUse returns the agents that have hooks, those with the project's own first, or else the default one.

@@ -179,7 +179,7 @@ func (r *Range) prepare(o Occurrence, result *Result, conditions []trial.Conditi
 		default:
 			job := r.ForHook(history.FromAgent(o.Agent, "fired", o.Payload), o.Agent, f.Entry).
 				Under(trial.Entry(o.Event, cmp.Or(f.Entry.Timeout, event.Timeout)), trial.AnyTranscript())
-			if dir := payload.Get(payload.Fields.Dir); f.Entry.Dir == "" && files.Within(r.Project.Root, dir) && files.Exists(dir) && !files.IsFile(dir) {
+			if dir := payload.Get(payload.Fields.Dir); f.Entry.Dir == "" && files.Within(r.Project.Root, dir) && files.IsDir(dir) {
 				job = job.Under(trial.Folder(dir))
 			}
 			if !o.Page.IsZero() {
