@@ -13,7 +13,7 @@ import (
 	"hookcap/internal/trial"
 )
 
-// A Bug is how a hook goes on one payload. Other payloads can be held against it.
+// A Bug is what a hook does on one payload. Masked and shrunk payloads are compared with it.
 type Bug struct {
 	// Page is the code page that the hook runs under, or the zero Page.
 	Page codepage.Page
@@ -93,7 +93,7 @@ func (b *Bug) Silent() bool { return b.UTF8 != nil && !b.Seen.Want.Verdict.Faile
 
 // recur returns the run of another job if the hook fails the same way there, and else nil.
 func (b *Bug) recur(ctx context.Context, job trial.Job) (*trial.Outcome, error) {
-	// Most payloads lose what makes the hook act, so the run in which it acts comes first.
+	// Most changed payloads no longer make the hook act under UTF-8. That run comes first, to rule them out early.
 	if b.Silent() {
 		if utf8, err := b.run(ctx, job, trial.UTF8()); err != nil || !b.UTF8.Met(utf8) {
 			return nil, err

@@ -33,7 +33,7 @@ type Loss struct {
 	// Bug is set if the hook was run. Otherwise Difference says how the call reads now.
 	Bug *Bug
 	trial.Difference
-	// Keep is what would cure it, or nil if nothing short of no masking does. Reveals is the text that this would show.
+	// Keep lists the --keep values that would cure it, or is nil if only --no-redact would. Reveals is the text that they would show.
 	Keep, Reveals []string
 	// Needs is what a recipient lacks, as far as that is known. Its files are in Project.
 	Needs   []world.Change

@@ -46,7 +46,7 @@ type state struct {
 	dangles bool
 }
 
-// A setting is what follows a run, as far as that makes its state matter.
+// A setting describes what follows a run. That decides which parts of its state matter.
 type setting struct {
 	backslash bool // or a kept word, whose first letter can be swallowed alike
 	word      bool

@@ -33,7 +33,7 @@ func (r *Redactor) learnPlaces(c *capture.Call, payload agent.Payload) {
 	}
 	r.folders, r.places = slices.Clone(folders), nil
 	clear(r.memo)
-	// To keep a working folder is to keep its name below the project, in every path.
+	// If the user keeps the working folder, its part below the project stays readable in every path.
 	keepsDir := slices.ContainsFunc(r.wishes, func(w *wish) bool { return w.text == fieldCwd || w.text == payload.Fields.Dir })
 	slices.SortStableFunc(folders, func(a, b string) int { return len(a) - len(b) })
 	for _, folder := range folders {

@@ -42,7 +42,7 @@ type Redactor struct {
 	folders []string // the current call's
 	places  []place  // their spellings, the longest first
 
-	memo map[request]answer // holds while the names and the folders are the same
+	memo map[request]result // holds while the names and the folders are the same
 
 	masked   map[string]int // bytes by field
 	kept     []string
@@ -55,7 +55,7 @@ type Redactor struct {
 func New(keep ...string) *Redactor {
 	r := &Redactor{
 		seed: maphash.MakeSeed(), aliases: map[uint64]int32{}, shapes: map[string]int32{}, endings: map[ending]string{},
-		tools: map[string]bool{}, masked: map[string]int{}, memo: map[request]answer{},
+		tools: map[string]bool{}, masked: map[string]int{}, memo: map[request]result{},
 	}
 	for _, text := range keep {
 		r.wishes = append(r.wishes, newWish(text))
@@ -161,39 +161,6 @@ func (r *Redactor) field(text, field string, st style) string {
 // message is masked afresh each time, because its filler depends on the names that have been seen so far.
 func (r *Redactor) message(text string) string {
 	return string(r.mask([]byte(text), func(s sheet) { r.text(s, fieldError, messageStyle, r.keeps(fieldError)) }))
-}
-
-// A request is a text to mask, with all that bears on its filler besides the call's names and folders.
-type request struct {
-	text, field string
-	style       style
-	console     codepage.Page
-}
-
-// An answer is a masked text, and what it adds to the summary.
-type answer struct {
-	text            string
-	masked, secrets int
-}
-
-// once masks a text unless that has been done before. Most calls repeat the command,
-// the paths and the variables of an earlier one, and those are much of the work.
-func (r *Redactor) once(q request, rules func(sheet)) string {
-	const most, longest = 1024, 8 << 10
-	if a, known := r.memo[q]; known {
-		r.count(q.field, a.masked)
-		r.secrets += a.secrets
-		return a.text
-	}
-	masked, secrets := r.masked[q.field], r.secrets
-	text := string(r.mask([]byte(q.text), rules))
-	if len(r.memo) == most {
-		clear(r.memo)
-	}
-	if len(text) <= longest {
-		r.memo[q] = answer{text, r.masked[q.field] - masked, r.secrets - secrets}
-	}
-	return text
 }
 
 func (r *Redactor) count(field string, maskedBytes int) {

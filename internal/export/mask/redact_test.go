@@ -191,3 +191,13 @@ func TestOnlyRealErrorTypesAreKept(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatedCommandIsMaskedForEachCallsOwnNames(t *testing.T) {
+	r := mask.New("hook.command")
+	command := func(user string) string {
+		return r.Call(&capture.Call{Command: capture.Command{Text: "notify alice"}, Context: capture.Context{Env: map[string]string{"PATH": "/home/" + user + "/bin"}}}).Command.Text
+	}
+	if others, own := command("robert"), command("alice"); others != "notify alice" || strings.Contains(own, "alice") {
+		t.Errorf("the command is %q in another user's call, and %q in her own", others, own)
+	}
+}

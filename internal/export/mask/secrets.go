@@ -12,8 +12,8 @@ import (
 	"hookcap/internal/lazy"
 )
 
-// spare keeps text that is not known to be structure, less what the second net
-// catches: whatever looks like a secret, and the names of the user and the project.
+// spare keeps text that is not known to be structure. It still masks whatever looks
+// like a secret, and the names of the user and the project.
 func (r *Redactor) spare(s sheet) {
 	s.mark(spared)
 	r.catchSecrets(s)

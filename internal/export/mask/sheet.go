@@ -136,9 +136,9 @@ func (r *Redactor) fill(s sheet) {
 	r.keepDecoderStates(s)
 }
 
-// keepEscapeAfter serves a 0x5C that a code page may swallow or add. The backslashes
-// from there on then pair up differently, and whether the text still parses depends
-// on whether what follows them can end an escape.
+// keepEscapeAfter is for a 0x5C that a code page may swallow or add. The backslashes
+// after it then pair up differently, and the text parses only if the next letter can
+// end an escape. So such a letter gets filler that can end one too.
 func (s sheet) keepEscapeAfter(backslash int) {
 	at := backslash + 1
 	for at < len(s.src) && s.src[at] == '\\' {
