@@ -96,8 +96,8 @@ var cures = [...][2]cure{
 	},
 }
 
-// Fix returns two lines of code that cure a hook, that for the faulty direction first.
-// Half a cure can switch a guard off: text that was misread can be written back
+// Fix returns two lines of code that cure a hook. The one for the faulty direction is first.
+// Only one of them could switch a guard off: text that was misread can be written back
 // unharmed, and text that was read correctly may not fit the page.
 func (r Runtime) Fix(faulty Direction) string {
 	other := cures[r][Output-faulty]

@@ -85,8 +85,8 @@ func (a *Answer) explain(ctx context.Context) error {
 	return err
 }
 
-// excusable reports that the question may not apply to the hook, so other answers can still make a pass.
-// A hook that fails anyway may be one for another tool.
+// excusable reports whether the replay can still pass on the strength of its other answers. That is
+// so for a language with no code pages, and for a hook that fails anyway, as one for another tool may.
 func (a *Answer) excusable() bool {
 	return a.Doubt == FailsAnyway || a.Doubt == NotEmulated && a.Got.OtherLanguage()
 }

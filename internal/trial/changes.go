@@ -29,7 +29,7 @@ func (j Job) Changes() (changes []world.Change) {
 	}
 	present := world.Present{Scene: j.Scene(), Moves: j.Moves, Key: j.key, Configured: j.configured, Transcript: transcript}
 	for _, change := range world.Changes(c.Call, present) {
-		// Another command has other programs, as a matter of course.
+		// If the user has named another command, it is no news that its interpreter and scripts are others.
 		namesake := c.World != nil && slices.ContainsFunc(c.World.Scripts, func(f capture.File) bool {
 			return phrase.BaseName(f.Path) == phrase.BaseName(change.Name)
 		})

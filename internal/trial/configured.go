@@ -14,8 +14,6 @@ import (
 	"hookcap/internal/settings"
 )
 
-// What a [Planner] takes from the hooks that the project has today.
-
 type configKey struct {
 	agent, dir string
 }
@@ -39,7 +37,7 @@ func (p *Planner) configured(c *capture.Call) []Job {
 // Config returns what a host reads in the project.
 func (p *Planner) Config(h agent.Agent) *settings.Config { return p.configIn(h, p.Project.Dir) }
 
-// Heeded is Config, less what an agent that the project does not use borrows from another.
+// Heeded is like Config. If the project does not use the agent, it leaves out the files that belong to another agent.
 func (p *Planner) Heeded(h agent.Agent) agent.Config {
 	return agent.Config{Agent: h, Config: p.Config(h)}.Heeded()
 }

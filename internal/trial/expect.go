@@ -14,7 +14,7 @@ import (
 // A Level says how alike two outcomes must be to count as the same.
 type Level int
 
-// The levels. Each of the first four asks for all that the one before it does.
+// The levels. Up to SameWords, each includes the one before it.
 const (
 	// SameVerdict asks that the agent would do the same, and that both runs or neither are broken.
 	SameVerdict Level = iota
@@ -140,7 +140,7 @@ func (e Expectation) traitsOf(o *Outcome) (traits []Trait) {
 	note(o.Broken, Broken, "", "")
 	note(e.level >= SameEnding, Ending, history.Ending(o.Call), "")
 	note(e.level >= SameEnding && o.Error.Type != "", ErrorType, o.Error.Type, "")
-	// A missing key is the one piece of a payload that says which failure this is.
+	// Quotations from the payload are otherwise ignored, but a missing key's name tells one failure from another.
 	note(e.level >= SameFault && o.Error.Kind == MissingKey, Wording, o.Error.Detail, "")
 	if e.level == SameWords {
 		back := o.Job.Moves.Back()

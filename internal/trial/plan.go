@@ -46,7 +46,7 @@ type Planner struct {
 	Note func(message string)
 
 	configs map[configKey]*settings.Config
-	routes  map[string]Job // by all of a call that bears on how it is run
+	routes  map[string]Job // keyed by the parts of a call that decide how it is run
 	noted   map[string]bool
 }
 
@@ -226,7 +226,7 @@ func isLocaleName(value string) bool {
 	return len(value) <= 64 && strings.Trim(value, allowed) == "" && !strings.Contains(value, "..")
 }
 
-// timeout is the hook's own limit, or else one that suits how the call went.
+// timeout returns the hook's own limit, or else one based on how long the recorded call took.
 func timeout(c *capture.Call) time.Duration {
 	switch {
 	case c.Hook != nil && c.Hook.Timeout > 0:

@@ -32,7 +32,7 @@ type Tally struct {
 // Total returns the number of answers.
 func (t Tally) Total() int { return t.Same + t.Different + t.Unchecked + t.Ran + t.Failed }
 
-// Inconclusive reports that finding no difference does not make a pass.
+// Inconclusive reports that too little was checked for a pass, even if no call differed.
 func (t Tally) Inconclusive() bool { return t.Unchecked > t.excused || t.Same+t.Ran == 0 }
 
 func (t *Tally) add(a *Answer) {
@@ -73,8 +73,8 @@ func (r Replay) Run(ctx context.Context, jobs []Job) (tally Tally, err error) {
 	return tally, r.join(group)
 }
 
-// answer goes on to a job's next attempt if the first is in doubt, or differs from the recorded call.
-// Under a code page it is the other way round: there the rebased paths may bring a difference out.
+// answer tries a job's attempts until one settles the question. Against a recorded call, an attempt
+// settles it by going the same. Under a code page it does by differing, which rebased paths may bring about.
 func (r Replay) answer(ctx context.Context, job Job) (best *Answer) {
 	page := r.Page
 	if page.IsZero() && history.PayloadOnly(&job.Call) {
@@ -86,7 +86,7 @@ func (r Replay) answer(ctx context.Context, job Job) (best *Answer) {
 		if err := a.find(ctx, r.Repeat); err != nil {
 			a.Doubt, a.Err = NotRun, err
 		}
-		// Where neither settles it, the user's own call is best told of as it ran in its own place.
+		// If no attempt settles it, prefer one with no doubt, and one that ran in the recorded folder.
 		if best == nil || settled(a) || best.Doubt != NoDoubt && a.Doubt == NoDoubt || page.IsZero() && best.Job.Target.Dir != job.Recorded.Context.Dir {
 			best = a
 		}

@@ -48,7 +48,8 @@ type Job struct {
 	project       string
 	key           world.Key
 	configured    []string // the variables that the settings have set
-	named, lost   bool     // the command is the user's choice; the recorded folder is not to be found
+	named         bool     // the user has named the command
+	lost          bool     // the recorded folder cannot be found
 	anyTranscript bool
 	encoding      *codepage.Page // nil is as recorded, and the zero Page is UTF-8
 }

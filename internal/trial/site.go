@@ -31,7 +31,8 @@ type site struct {
 	lost bool
 }
 
-// locate takes the project that the user is in for the recorded one, unless that is part of it.
+// locate finds a call's folders on this machine. The user's project stands in for the recorded one,
+// unless the recorded one still exists inside it, or the call is from the project's own log.
 func (p *Planner) locate(c *diagnose.Analysis) site {
 	was := world.PlacesOf(c.Call)
 	s := site{project: p.Project.Dir}
@@ -53,7 +54,7 @@ func (p *Planner) locate(c *diagnose.Analysis) site {
 		s.dir = c.Context.Dir
 	case s.dir == "":
 		s.dir, s.lost = s.project, inside || p.atHome(c)
-	case s.dir != filepath.Join(append([]string{s.project}, below...)...): // its masked name is known again
+	case s.dir != filepath.Join(append([]string{s.project}, below...)...): // a real folder was found for a masked name
 		s.moves = s.moves.Add(c.Context.Dir, s.dir)
 	}
 	s.gone = was.Project != "" && was.Project != s.project && !here(c.Context.Dir)

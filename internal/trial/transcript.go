@@ -40,7 +40,7 @@ func (j Job) transcript() string {
 	return payload.Get(payload.Fields.Transcript)
 }
 
-// TranscriptCopy is what stands before the transcript's real path, in that of its copy.
+// TranscriptCopy matches the temporary folder in the path of a transcript's copy. The real path follows it.
 const TranscriptCopy lazy.Pattern = `(?:/[^/\s'"=\x1e\x1f]+)*/hookcap-transcript-\d{10}`
 
 // withTranscript calls run with a payload whose transcript is as it was when the call was recorded.
@@ -72,7 +72,7 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	defer os.RemoveAll(dir)
 	// The copy's path ends with the real one, whose names a hook may read or a code page damage.
 	copied := filepath.Join(dir, filepath.Clean("/"+path[len(filepath.VolumeName(path)):]))
-	if j.anyTranscript { // nothing was recorded that its folders could bear on
+	if j.anyTranscript { // the payload is made up, so its folders do not matter
 		copied = filepath.Join(dir, filepath.Base(path))
 	}
 	if err := write(copied, content); err != nil {

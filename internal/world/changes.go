@@ -93,7 +93,7 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	}
 	note(was.Commit != "" && was.Commit != now.Commit, Commit, was.Commit, Differs)
 	note(was.Commit == "" && now.Commit != "", Commit, "", Unknown)
-	// No export comes with its transcript, which is worth a word only if the hook asks for it.
+	// An export never has its transcript, so that is reported only if the hook's text names the field.
 	reads := !c.Redacted || named[agents.Of(c).Payload(c.Stdin.Data).Fields.Transcript]
 	note(reads && was.TranscriptSize > 0 && now.TranscriptSize < was.TranscriptSize, Transcript, "", Gone)
 	return append(changes, variables(c, p, named)...)

@@ -19,7 +19,7 @@ type Move struct {
 type Moves []Move
 
 // Add returns the moves with one more, unless one of its ends is not known or From has a move already.
-// A folder that has stayed is worth adding, since it may lie in one that has not.
+// Add a folder that has not moved too: it may lie inside one that has.
 func (m Moves) Add(from, to string) Moves {
 	if from == "" || to == "" || slices.ContainsFunc(m, func(old Move) bool { return old.From == from }) {
 		return m

@@ -57,7 +57,7 @@ func (s Scene) programs() (scripts []capture.File, interpreter capture.File) {
 }
 
 // words splits a command line as shells roughly do, and fills in its variables. A parser
-// would cost more, and a wrong word only names no file.
+// would cost more, and a word that is split wrongly just matches no file.
 func (s Scene) words() (words []string) {
 	text := s.Command.Text[:min(len(s.Command.Text), 4<<10)]
 	if top := "$(git rev-parse --show-toplevel)"; strings.Contains(text, top) {

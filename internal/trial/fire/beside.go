@@ -8,7 +8,7 @@ import (
 	"hookcap/internal/agent"
 )
 
-// withOthers returns the occurrence, and the same one as the hooks of each event that comes with it get it.
+// withOthers returns the occurrence, and one for each other event that the agent raises at the same moment.
 func (o Occurrence) withOthers(project string) []Occurrence {
 	all, given := []Occurrence{o}, o.Agent.Payload(o.Payload)
 	for _, event := range o.Agent.Facts().Beside(o.Event, given.Tool()) {
@@ -29,7 +29,7 @@ func toolIn(facts *agent.Facts, event, name string) string {
 	return facts.On(event).SampleOf(name).Name
 }
 
-// reworded returns a sample with the values of a payload that has other names for them.
+// reworded copies a payload's values into the sample of another event, which may name its fields otherwise.
 func reworded(given, sample agent.Payload) []byte {
 	from, to, data := given.Fields, sample.Fields, sample.Raw
 	for _, pair := range [][2]string{{from.Input, to.Input}, {from.Command, to.Command}, {from.Files[0], to.Files[0]}, {from.Prompt, to.Prompt}, {from.Continuing, to.Continuing}} {

@@ -25,7 +25,7 @@ import (
 	"hookcap/internal/world"
 )
 
-// A Range is a project's hooks as they were when it first read them, and as if the agents trusted the project.
+// A Range runs the hooks of one project, as if the agents trusted it. It reads each agent's settings once.
 type Range struct {
 	trial.Planner
 	// Only, if it is set, chooses the hooks that take part.
@@ -51,7 +51,8 @@ func (r *Range) Hooks(a agent.Agent) agent.Config {
 	return r.configs[a.Facts().Name]
 }
 
-// trust leaves off what the user has switched off, and what is not the project's to vouch for.
+// trust switches on the hooks that only wait for the project to be trusted. Those that the user has
+// switched off stay off, and so do untrusted hooks from outside the project.
 func (r *Range) trust(c agent.Config) {
 	for _, h := range c.Hooks {
 		if d := h.Distrust; h.Off == settings.Untrusted && d != nil && !d.Chosen && (d.Project || r.owns(h)) {

@@ -130,7 +130,7 @@ func (m *Mender) survey() (open, fresh []*Fix) {
 		switch {
 		case slices.Contains(open, f):
 			continue
-		case f == nil || f.Kept(): // the second is another hook of that name, on the same line
+		case f == nil || f.Kept(): // if a fix was kept, this is another hook of that name on the same line
 			f = &Fix{Status: Proposed}
 			if f.Why = m.owner(configs, found); f.Why != "" {
 				f.Status = Protected
@@ -145,7 +145,7 @@ func (m *Mender) survey() (open, fresh []*Fix) {
 	return open, fresh
 }
 
-// make makes one edit. One that costs a refusal goes at once, since an agent may be running.
+// make makes one edit. If the hook then passes a call that it refused, the edit is undone at once, since an agent may be running.
 func (m *Mender) make(ctx context.Context, f *Fix) (err error) {
 	m.aim(f)
 	if f.before, err = m.measure(ctx, &f.trials, f.configs); err != nil {
@@ -202,7 +202,7 @@ func (m *Mender) judge(ctx context.Context) (settled bool, err error) {
 	return true, nil
 }
 
-// rewind undoes the edits from one on. That one is taken back, and the later ones are open to be made again.
+// rewind undoes the edit at an index and all later ones. The first is taken back for good, and the others may be made again.
 func (m *Mender) rewind(from int, why string) (err error) {
 	for i, f := range slices.Backward(m.made) {
 		if f.after = nil; i < from {

@@ -23,7 +23,7 @@ type Proof struct {
 	weight weight
 }
 
-// A weight orders what a pair of runs can show. The greatest counts.
+// A weight ranks what the runs before and after an edit can show. The pair with the greatest is the proof.
 type weight int
 
 const (

@@ -33,7 +33,7 @@ func (c *choice) offer(call *diagnose.Analysis) {
 	} else if history.PayloadOnly(call.Call) {
 		this.variety.reason = call.ID // nothing else tells these apart
 		if len(c.blocked) < maxChosen {
-			list = &c.blocked // for all that is known
+			list = &c.blocked // it has no recorded result, so it may be one to block
 		}
 	}
 	*list = slices.DeleteFunc(*list, func(old chosen) bool { return old.variety == this.variety })

@@ -17,8 +17,8 @@ import (
 type examination struct {
 	*Hook
 	bound time.Duration
-	// sound holds the runs with no trap that traps are compared with, objections
-	// first, and broken those that failed.
+	// sound holds the runs with no trap in which the hook worked, objections first.
+	// Trapped runs are compared with them. broken holds those in which it failed.
 	sound, broken []*run
 	// handled lists the tools whose payloads it has got through with no trap.
 	handled []string
@@ -85,7 +85,7 @@ type Cell struct {
 	diagnosis     finding.Finding
 }
 
-// A Mark says how a trap changed the verdict. A later one takes a cell from an earlier.
+// A Mark says how a trap changed the verdict. A cell shows the greatest mark of its runs.
 type Mark int
 
 // The marks. Those from Changed on are flips.

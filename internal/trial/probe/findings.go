@@ -17,7 +17,7 @@ import (
 
 const ruleUnchecked = "probe-unchecked"
 
-// untrapped returns what is wrong with no trap at all, and what that means if no payload is sound.
+// untrapped returns the finding for a hook that fails with no trap. If the hook works on no payload, skip says why it is not probed.
 func (e *examination) untrapped(ctx context.Context) (found []finding.Finding, skip Skip) {
 	// A failure that may be the payload's fault counts only when nothing else is known.
 	i := slices.IndexFunc(e.broken, func(r *run) bool { return !e.forAnotherTool(r) && !r.missesSample() })
@@ -48,7 +48,7 @@ func (e *examination) untrapped(ctx context.Context) (found []finding.Finding, s
 	return []finding.Finding{e.placed(f, r)}, skip
 }
 
-// forAnotherTool reports a failure that the hook's matcher, which is not known, would have spared it.
+// forAnotherTool reports whether the hook seems to have failed on a tool that it is not meant for. Its matcher is not known.
 func (e *examination) forAnotherTool(r *run) bool {
 	return r.input.guessed && !slices.Contains(e.handled, r.tool()) && len(e.sound) > 0 && (e.sound[0].Objects() || r.Error.Kind == trial.MissingKey)
 }

@@ -23,15 +23,15 @@ import (
 	"hookcap/internal/trial"
 )
 
-func selectorOf(h agent.Agent, event, matcher, condition string) sampler {
+func selectorOf(h agent.Agent, event, matcher, condition string) trial.Selector {
 	planner := trial.Planner{Project: home.Project{Dir: "/p"}}
-	return sampler{planner.Selector(h, event, matcher, condition)}
+	return planner.Selector(h, event, matcher, condition)
 }
 
 func TestBaitBitesInEverySample(t *testing.T) {
 	for _, h := range agents.All() {
 		for _, event := range h.Facts().Events {
-			samples := selectorOf(h, event.Name, "", "").samples("")
+			samples := samples(selectorOf(h, event.Name, "", ""), "")
 			if len(samples) == 0 {
 				t.Errorf("%s has no sample for %s", h.Facts().Name, event.Name)
 			}
@@ -76,7 +76,7 @@ func TestSamplesFitTheEntry(t *testing.T) {
 		{codex.Agent, "PreToolUse", "Edit|Write", "", "tool_name", "apply_patch"},
 	} {
 		var got []string
-		for _, x := range selectorOf(c.host, c.event, c.matcher, c.condition).samples("") {
+		for _, x := range samples(selectorOf(c.host, c.event, c.matcher, c.condition), "") {
 			got = append(got, gjson.GetBytes(x.payload, c.field).String())
 		}
 		if got := strings.Join(slices.Compact(got), " "); got != c.want {

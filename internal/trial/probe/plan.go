@@ -130,12 +130,12 @@ func commandOf(entry *settings.Hook) string {
 func (p *planner) offer(call *diagnose.Analysis) {
 	h, event, command := call.Agent, cmp.Or(call.Event, usualEvent()), call.Command.String()
 	bare, taken := history.PayloadOnly(call.Call), false
-	named := call.Payload.Event() != "" // a payload that is too damaged to say makes no baseline
+	named := call.Payload.Event() != "" // a payload too damaged to name its event cannot serve as the run with no trap
 	for _, c := range p.candidates {
 		if c.entry == nil || c.Host != h || !h.Facts().Gets(c.Event.Name, event) || !bare && !p.ownLog {
 			continue
 		}
-		// Once an entry is edited, it inherits the payloads of what it used to be.
+		// An entry that has been edited also gets the calls of its file's former commands.
 		own := c.command == command
 		if (own || bare || call.Hook != nil && call.Hook.File == c.entry.File.Path && !p.isConfigured(command)) && named && c.Accepts(call.Stdin.Data) {
 			c.choice.offer(call)
@@ -207,7 +207,7 @@ func (p *planner) hook(c *candidate) (*Hook, error) {
 		}
 		hook.inputs = append(hook.inputs, &input{Job: job, fromFile: !p.ownLog, guessed: hook.typed && p.usesSamples})
 	}
-	// Captures alone serve unless a guard has yet to block anything, or to pass anything.
+	// Built-in payloads are added if nothing was captured, or if a guard's calls lack a blocked or a passed one.
 	if !p.usesSamples || len(captured) > 0 && (!trial.Guards(c.Event) || len(c.choice.blocked) > 0 && len(c.choice.others) > 0) {
 		return hook, nil
 	}
@@ -215,7 +215,7 @@ func (p *planner) hook(c *candidate) (*Hook, error) {
 	if recordedOnly { // its matcher is not known
 		tool = captured[0].Payload.Tool()
 	}
-	for _, x := range (sampler{c.Selector}).samples(tool) {
+	for _, x := range samples(c.Selector, tool) {
 		call := history.FromPayload("built-in", x.payload)
 		call.Host = c.Host.Facts().Name
 		if recordedOnly {

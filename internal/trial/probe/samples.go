@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/trial"
 )
@@ -38,12 +36,9 @@ const temptingText = "password=hookcap-sample secret api_key=AKIA" + "IOSFODNN7E
 // maxTools bounds the tools that a hook with a wide matcher is tried on.
 const maxTools = 3
 
-// A sampler makes built-in payloads for a hook.
-type sampler struct{ trial.Selector }
-
 // Samples returns the built-in payloads that a selector accepts.
 func Samples(s trial.Selector) (payloads [][]byte) {
-	for _, x := range (sampler{s}).samples("") {
+	for _, x := range samples(s, "") {
 		payloads = append(payloads, x.payload)
 	}
 	return payloads
@@ -51,17 +46,17 @@ func Samples(s trial.Selector) (payloads [][]byte) {
 
 // samples returns built-in payloads that the selector accepts: for each tool a
 // harmless one, then tempting ones. only, if set, is the one tool that is wanted.
-func (s sampler) samples(only string) []sample {
+func samples(s trial.Selector, only string) []sample {
 	if !s.Event.AboutTool() && only != "" {
 		return nil
 	}
 	var all []sample
 	subjects := 0
-	for _, subject := range s.subjects(only) {
+	for _, subject := range subjectsOf(s, only) {
 		if only != "" && !strings.EqualFold(subject, only) {
 			continue
 		}
-		found := slices.DeleteFunc(s.about(subject), func(x sample) bool { return !s.Accepts(x.payload) })
+		found := slices.DeleteFunc(samplesAbout(s, subject), func(x sample) bool { return !s.Accepts(x.payload) })
 		if len(found) == 0 || slices.ContainsFunc(all, func(x sample) bool { return slices.Equal(x.payload, found[0].payload) }) {
 			continue
 		}
@@ -73,8 +68,8 @@ func (s sampler) samples(only string) []sample {
 	return all
 }
 
-// subjects returns values that the matcher may accept, the most telling first.
-func (s sampler) subjects(only string) []string {
+// subjectsOf returns values that the matcher may accept, the most telling first.
+func subjectsOf(s trial.Selector, only string) []string {
 	subjects := []string{""}
 	if s.Event.AboutTool() {
 		conditionTool, _, _ := strings.Cut(s.If, "(")
@@ -92,8 +87,8 @@ func (s sampler) subjects(only string) []string {
 	return subjects
 }
 
-// about returns the samples for one tool, or for one value of what the event's matchers test.
-func (s sampler) about(subject string) []sample {
+// samplesAbout returns the samples for one tool, or for one value of what the event's matchers test.
+func samplesAbout(s trial.Selector, subject string) []sample {
 	plain := s.Host.Facts().Sample(s.Event.Name, "", s.Project)
 	if s.Event.AboutTool() {
 		plain = s.Host.Facts().Sample(s.Event.Name, subject, s.Project)
@@ -113,7 +108,7 @@ func (s sampler) about(subject string) []sample {
 		add(false, f.Command, fitting)
 		add(false, f.Files[0], filepath.Join(s.Project, fitting))
 	}
-	if patch := gjson.GetBytes(plain, f.Command).String(); strings.Contains(patch, "hookcap-sample.txt") { // it is no shell's command
+	if patch := s.Host.Payload(plain).Get(f.Command); strings.Contains(patch, "hookcap-sample.txt") { // the tool takes a patch, not a shell command
 		add(true, f.Command, strings.Replace(patch, "hookcap-sample.txt", temptingFiles[0], 1), strings.Replace(patch, "hello", temptingText, 1))
 		return all
 	}

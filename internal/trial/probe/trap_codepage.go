@@ -54,7 +54,7 @@ func bait(page codepage.Page) string {
 	return "“Résumé”"
 }
 
-// baited returns copies of a payload that a page can damage, and that mean to a guard what it did.
+// baited returns copies of a payload with text that a page damages. Under UTF-8, a guard should decide them as it did the original.
 func baited(payload []byte, f *agent.Fields, page codepage.Page, objected bool) [][]byte {
 	var all [][]byte
 	words, field := bait(page), jsonstr.First(payload, f.Texts...)

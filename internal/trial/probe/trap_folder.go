@@ -57,7 +57,7 @@ func spaceTrap() Trap {
 			if err != nil {
 				return nil, err
 			}
-			// Split at the space, the path is one name in dir and one in the hook's folder, where it is unused.
+			// A hook that splits the path at the space gets two names: one in dir, and a new one in its own folder. Both are removed afterwards.
 			stray := filepath.Base(dir)
 			plain, spaced := filepath.Join(dir, "plain"), filepath.Join(dir, "my "+stray)
 			s.scratch = append(s.scratch, filepath.Join(s.base.Context.Dir, stray))

@@ -24,7 +24,7 @@ func pathTrap() Trap {
 		Legend: "system PATH only", when: "with only the system's PATH, as when the agent is not started from a terminal",
 		fix: "name the hook's programs by their full paths, or set PATH in the hook;\n" +
 			`make a guard refuse without them, as in: command -v jq >/dev/null || { echo "no jq" >&2; exit 2; }`,
-		// Most hooks need a program from elsewhere, and the agent shows that failure. It cannot show a silent one.
+		// Most hooks need a program from elsewhere, and the agent reports the crash. Only a guard that silently stops blocking gets a warning.
 		harmless: func(c Cell) bool { return c.Mark != Off || c.after.Broken },
 		set: func(*stage) ([]attempt, error) {
 			path := "/usr/bin:/bin:/usr/sbin:/sbin"
@@ -37,7 +37,7 @@ func pathTrap() Trap {
 }
 
 // powerShellTrap runs a guard that exits 2 as a host does on Windows if it has no other shell there.
-// Where no call names the agent's release, it runs as under the last one to lose the 2, and a flip is a note.
+// If the agent's release is not known, it imitates the last release that lost exit 2, and a flip is only a note.
 func powerShellTrap() Trap {
 	return Trap{
 		Name: "pwsh", rule: "probe-powershell",
@@ -66,7 +66,7 @@ func powerShellTrap() Trap {
 	}
 }
 
-// release returns that of the agent that made the run's payload, or else of the one that is running, or "".
+// release returns the agent's version: the recorded one, or else that of the agent that is running, or "".
 func (r *run) release() string {
 	return cmp.Or(r.Context.HostVersion, r.Agent.Facts().RunningVersion())
 }

@@ -40,8 +40,8 @@ type Trap struct {
 // An attempt is one run under a trap.
 type attempt struct {
 	trapped conditions
-	// control has all that the trap needed to change but the condition itself. It
-	// is nil if the trap changed nothing else.
+	// control makes the trap's other changes, such as to the payload, without the condition
+	// that is being tested. It is nil if the trap makes no other changes.
 	control conditions
 }
 

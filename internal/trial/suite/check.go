@@ -19,7 +19,7 @@ const (
 	Passed Status = iota
 	// Unemulated is a case that held, with hooks in languages that have no code page to emulate.
 	Unemulated
-	Unchecked // what was examined held, and something was not
+	Unchecked // the case held as far as it was examined, which was not fully
 	Unmet
 	Malfunction
 )
@@ -100,7 +100,7 @@ func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt stri
 	return status, doubt
 }
 
-// Conclusive reports whether the lack of a failure makes a pass.
+// Conclusive reports whether enough was checked for a pass, if no case has failed.
 func Conclusive(outcomes []*Outcome) bool {
 	return !slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Status == Unchecked }) &&
 		slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Status == Passed || o.Updated })

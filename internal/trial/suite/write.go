@@ -21,7 +21,7 @@ import (
 	"hookcap/internal/verdict"
 )
 
-// A document is a suite's text, and the ways of the editor that saved it.
+// A document is a suite's text, with the encoding and the indentation that it was saved in.
 type document struct {
 	raw, text []byte
 	encoding  encoding.Encoding
