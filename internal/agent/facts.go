@@ -2,13 +2,9 @@ package agent
 
 import (
 	"cmp"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"hookcap/internal/environ"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -17,9 +13,11 @@ import (
 
 // Facts is the table of one agent.
 type Facts struct {
-	Name    string // as in --host and in the log
-	Title   string // as people write it
-	Version string // the newest release that the facts were checked against
+	Name  string // as in --host and in the log
+	Title string // as people write it
+	// Version is the newest release that the facts were checked against. For an agent that could not be
+	// run it is "", and Documented has the month in which its documentation was read.
+	Version, Documented string
 
 	// Events lists first the event that comes before a tool runs. It is meant where none is named.
 	Events []Event
@@ -73,6 +71,9 @@ type Facts struct {
 	GitBash    bool // they run under Git Bash on Windows where it is installed, not always under PowerShell
 	// LastToLoseExit2 is the last release known to let PowerShell turn a program's exit 2 into 1, if any did.
 	LastToLoseExit2 string
+	// LastToReadOneFolder is the last release known to read local settings only in the folder that it starts in,
+	// and not at the top of the repository or in a worktree's main checkout.
+	LastToReadOneFolder string
 
 	HomeVar        string   // moves the user's settings to another folder
 	VersionVar     string   // tells hooks the agent's release
@@ -171,41 +172,3 @@ func (f *Facts) Tool(name string) (Tool, bool) {
 	}
 	return Tool{Name: name}, false
 }
-
-// RunningVersion returns the release of the agent that started this process, or "".
-// Variables in env override this process's.
-func (f *Facts) RunningVersion(env ...string) string {
-	value := cmp.Or(environ.Get(env, f.VersionVar), os.Getenv(f.VersionVar))
-	// The variable may be shared with other agents, and then reads name_1-2-3_role.
-	if parts := strings.Split(value, "_"); len(parts) == 3 && strings.HasPrefix(parts[0], f.Name) {
-		value = strings.ReplaceAll(parts[1], "-", ".")
-	}
-	if _, ok := release(value); !ok {
-		return ""
-	}
-	return value
-}
-
-// Older reports whether a release such as "2.1.200" came before another. A
-// version that is unknown counts as current.
-func Older(version, than string) bool {
-	a, okA := release(version)
-	b, okB := release(than)
-	return okA && okB && slices.Compare(a[:], b[:]) < 0
-}
-
-func release(version string) (numbers [3]int, ok bool) {
-	version, _, _ = strings.Cut(version, "-")
-	for i := range numbers {
-		var part string
-		var err error
-		part, version, _ = strings.Cut(version, ".")
-		if numbers[i], err = strconv.Atoi(part); err != nil {
-			return numbers, false
-		}
-	}
-	return numbers, true
-}
-
-// Newer reports whether a release came after all that the facts were checked against.
-func (f *Facts) Newer(version string) bool { return Older(f.Version, version) }

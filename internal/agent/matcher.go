@@ -133,13 +133,7 @@ func (m Matcher) namesOf(subject string) []string {
 	return []string{subject}
 }
 
-// Explain returns what Match does, and the reason as a clause.
-func (m Matcher) Explain(subject string) (matches bool, why string) {
-	answer, why := m.Answer(subject)
-	return answer == Yes, why
-}
-
-// Answer is like Explain, but gives Maybe for a regular expression that is too slow to be tried.
+// Answer returns what Match does, and the reason as a clause. It gives Maybe for a regular expression that is too slow to be tried.
 func (m Matcher) Answer(subject string) (Answer, string) {
 	matches, err := m.Match(subject)
 	switch {

@@ -103,8 +103,9 @@ type Launch struct {
 	// Shim installs a Prefixer's script for that project, and returns its path. The error is a
 	// [phrase.Obstacle] if the agent could not use one.
 	Shim func(c *settings.Config, s Shim) (string, error)
-	// Install writes any other script for that project, in a folder of its own, and returns its path, or else why it cannot.
-	Install func(name string, script func(Shim) string) (path, obstacle string)
+	// Install writes any other script for that project, in a folder of its own, and keeps start for its calls.
+	// It returns the script's path, or else why it cannot be used.
+	Install func(name string, start Start, script func(Shim) string) (path, obstacle string)
 
 	Captured int
 	Missed   []Miss

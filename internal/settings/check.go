@@ -27,6 +27,11 @@ func Choice(name string, choices ...string) Field {
 	}
 }
 
+// Positive returns a field that must be a number of seconds above 0 if it is there.
+func Positive(name string) Field {
+	return Field{Name: name, Want: "a number of seconds above 0", Valid: func(n *Node) bool { return n.Float() > 0 }}
+}
+
 // Required returns the same field, which may not be left out.
 func (f Field) Required() Field {
 	f.required = true

@@ -114,15 +114,6 @@ func Parse(interpret Interpreter, path string, scope Scope, raw []byte) *File {
 	return f
 }
 
-// Tree returns the content of a file that only leads to hooks, or nil if it is absent or broken.
-func Tree(path ...string) *Node {
-	f := Read(func(f *File) { f.Decode(Comments) }, filepath.Join(path...), "")
-	if f == nil || f.Dropped {
-		return nil
-	}
-	return f.Root
-}
-
 // A Tolerance says which departures from JSON an agent's parser lets pass.
 type Tolerance uint8
 
@@ -150,7 +141,7 @@ func (f *File) Decode(tolerance Tolerance) {
 	if isUTF16(src) {
 		f.Report(UTF16, effect, 0, "", "the file is saved as UTF-16, and is read as UTF-8")
 		// Its hooks are still worth listing, on the lines that an editor shows.
-		src, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(src)
+		src = fromUTF16(src)
 		f.lineStarts = lineStarts(src)
 	}
 	switch src = blankBOM(src); {
@@ -158,9 +149,10 @@ func (f *File) Decode(tolerance Tolerance) {
 		f.Root = f.decodeTOML(src)
 	case f.Format == FrontMatter:
 		f.Root = f.decodeFrontMatter(src)
+	case tolerance&Lenient != 0 && len(bytes.TrimSpace(src)) == 0:
 	case tolerance&Comments != 0:
 		f.Root = f.decodeJSON(blankComments(src), true)
-	case tolerance&Lenient == 0 || len(bytes.TrimSpace(src)) > 0:
+	default:
 		f.Root = f.decodeJSON(src, tolerance&Lenient != 0)
 	}
 	if f.Root != nil && !f.Root.Is(Object) {
@@ -174,6 +166,11 @@ func (f *File) Decode(tolerance Tolerance) {
 
 func isUTF16(src []byte) bool {
 	return bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff"))
+}
+
+func fromUTF16(src []byte) []byte {
+	src, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(src) // it replaces what is invalid
+	return src
 }
 
 // blankBOM puts spaces in the place of a byte order mark, so that offsets still hold.

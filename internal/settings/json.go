@@ -139,12 +139,13 @@ func ParseJSON(content []byte, checks ...Interpreter) (*Node, error) {
 	return f.Root, nil
 }
 
-const stringOrComment lazy.Pattern = `"(?:[^"\\]|\\.)*"|//[^\n]*|(?s:/\*.*?\*/)`
+// A string or a comment that is never closed matches too. Otherwise each would be followed to the end of the file in vain.
+const stringOrComment lazy.Pattern = `(?s)"(?:[^"\\]|\\.)*"?|//[^\n]*|/\*.*?(?:\*/|\z)`
 
 // blankComments puts spaces in the place of comments, so that offsets still hold.
 func blankComments(src []byte) []byte {
 	return stringOrComment.Regexp().ReplaceAllFunc(src, func(found []byte) []byte {
-		if found[0] == '"' {
+		if found[0] == '"' || found[1] == '*' && !bytes.HasSuffix(found, []byte("*/")) {
 			return found
 		}
 		return bytes.Repeat([]byte(" "), len(found))

@@ -9,9 +9,11 @@ package settings
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"hookcap/internal/home"
@@ -58,6 +60,44 @@ func (c *Config) Add(f *File) *File {
 	return f
 }
 
+// AddIfAboutHooks adds a file whose main job is another, such as a manifest, if it has hooks or problems.
+func (c *Config) AddIfAboutHooks(f *File) {
+	if f != nil && len(f.Hooks)+len(f.Problems) > 0 {
+		c.Add(f)
+	}
+}
+
+// Claim marks the files from an index on as a plugin's.
+func (c *Config) Claim(first int, id, root string) {
+	for _, f := range c.Files[first:] {
+		f.PluginID, f.PluginRoot = id, root
+	}
+}
+
+// Tree returns the content of a JSON file that only leads to hooks, such as a list of plugins.
+// It returns nil for one that is absent, blank or broken, and names a broken one in Unread.
+func (c *Config) Tree(path ...string) *Node {
+	f := Read(func(f *File) { f.Decode(Comments | Lenient) }, filepath.Join(path...), "")
+	if f == nil {
+		return nil
+	}
+	if p, broken := f.Fatal(); broken {
+		c.Unread = append(c.Unread, fmt.Sprintf("%s (line %d: %s)", f.Path, p.Line, p.Message))
+		return nil
+	}
+	return f.Root
+}
+
+// Setting returns the value under some keys that counts, and its file. Both are nil if no file gives one.
+func (c *Config) Setting(keys ...string) (*Node, *File) {
+	for _, f := range slices.Backward(c.Files) {
+		if n := f.Root.Get(keys...); n != nil && !f.Dropped && f.Scope != Plugin {
+			return n, f
+		}
+	}
+	return nil, nil
+}
+
 // Env returns the value that the settings give an environment variable, and the
 // file that it comes from. The file is nil if none sets it.
 func (c *Config) Env(name string) (value string, from *File) {
@@ -88,9 +128,12 @@ func UserDir(variable, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// ManagedDir returns the folder of the administrator's settings. Tests and the demo
-// put another in the place of the system's.
-func ManagedDir(system string) string { return cmp.Or(os.Getenv("HOOKCAP_MANAGED_DIR"), system) }
+// ManagedDir returns the folder of the administrator's settings on this system. Tests and the demo
+// put another in its place.
+func ManagedDir(linux, darwin, windows string) string {
+	bySystem := map[string]string{"darwin": darwin, "windows": windows}
+	return cmp.Or(os.Getenv("HOOKCAP_MANAGED_DIR"), bySystem[runtime.GOOS], linux)
+}
 
 // Environ returns the variables that the settings give to hooks, as NAME=VALUE. A later one wins.
 func (c *Config) Environ() (env []string) {

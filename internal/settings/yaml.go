@@ -165,5 +165,8 @@ func (f *File) yamlOffset(y *yaml.Node) int {
 
 // MayHaveHooks reports whether a Markdown file is worth parsing. Most are not.
 func MayHaveHooks(markdown []byte) bool {
+	if isUTF16(markdown) {
+		markdown = fromUTF16(markdown)
+	}
 	return bytes.Contains(frontMatter(blankBOM(markdown)), []byte("hooks"))
 }

@@ -75,8 +75,8 @@ func NewRun(a agent.Agent, name string, args []string, observe bool) (*Run, erro
 		return path
 	}
 	r.Shim = func(c *settings.Config, s agent.Shim) (string, error) { return prefixOf(a).launchShim(c, s) }
-	r.Install = func(name string, script func(agent.Shim) string) (string, string) {
-		return installScript(project, name, script)
+	r.Install = func(name string, start agent.Start, script func(agent.Shim) string) (string, string) {
+		return installScript(project, name, r.Keep(start), script)
 	}
 	if err = launcher.Launch(&r.Launch); err == nil && observe && r.Observed == nil {
 		err = fmt.Errorf("%s cannot be given a hook for one launch here, so no event can be observed; leave out --observe", a.Facts().Title)

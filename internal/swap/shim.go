@@ -37,12 +37,12 @@ func (p *prefixRoute) launchShim(c *settings.Config, s agent.Shim) (path string,
 }
 
 // installScript writes a script that captures the hooks of one launch. Launches that differ do not share a folder.
-func installScript(project home.Project, name string, script func(agent.Shim) string) (path, obstacle string) {
+func installScript(project home.Project, name, launch string, script func(agent.Shim) string) (path, obstacle string) {
 	binary, err := lastingBinary()
 	if err != nil {
 		return "", err.Error()
 	}
-	text := script(agent.Shim{Binary: binary, Log: project.Log()})
+	text := script(agent.Shim{Binary: binary, Log: project.Log(), Launch: launch})
 	path = filepath.Join(project.State, "shim", "run-"+shortHash(text), name)
 	if files.WriteOwn(path, []byte(text), 0o700) != nil || !files.Runnable(path) || strings.ContainsRune(path, filepath.ListSeparator) {
 		return "", "hookcap cannot start a script from " + project.State + "; set HOOKCAP_HOME to another folder"

@@ -134,7 +134,7 @@ func WhyOff(a agent.Agent, h *settings.Hook) string {
 	case settings.Untrusted:
 		return h.Distrust.Why
 	case settings.NoSuchEvent:
-		return fmt.Sprintf("%s in %s %s, the newest release that hookcap knows", h.Off, facts.Title, facts.Version)
+		return fmt.Sprintf("%s in %s, the newest release that hookcap knows", h.Off, facts.Checked())
 	case settings.Elsewhere:
 		return fmt.Sprintf("%s reads its file only when it is started in %s", facts.Title, filepath.Dir(filepath.Dir(h.File.Path)))
 	}

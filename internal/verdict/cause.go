@@ -23,14 +23,6 @@ const (
 	AnswerLost     Act = "gave an answer that was lost (%s)"
 	FailsClosed    Act = "has %s"
 
-	failedWith        Act = "failed with exit status %s"
-	killedBy          Act = "was killed by %s"
-	couldNotStart     Act = "could not be started (%s)"
-	stoppedEarly      Act = "was stopped by %s before its timeout, as when the user interrupts the agent"
-	stoppedAsAtLimit  Act = "was stopped by %s, as at a timeout"
-	timedOutAfter     Act = "timed out after %s"
-	hasNoEnd          Act = "has no end on record, so it is still running or was killed"
-	neverFinished     Act = "never finished, as when it is killed at its timeout"
 	exited2ByAccident Act = "exited 2 because a program in it failed, not to refuse"
 )
 

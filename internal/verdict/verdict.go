@@ -5,6 +5,8 @@
 // terminal needs them escaped. The rules are set out in docs/verdicts.md.
 package verdict
 
+import "strings"
+
 // A Verdict is what the agent made of one call.
 type Verdict struct {
 	Effect       Effect
@@ -132,21 +134,23 @@ func (s State) unsettled() bool {
 // A Basis says what a verdict rests on.
 type Basis struct {
 	Host    string `json:"host"`    // as people write it
-	Version string `json:"version"` // the release that the verdict is predicted for
+	Version string `json:"version"` // the release that the verdict is predicted for, or ""
 	// MeasuredOn is the release that the rules were checked against. It is "" when
 	// they rest on documentation alone.
 	MeasuredOn string `json:"measured_on,omitempty"`
 	// Newer is set when Version came after every release that hookcap was checked against.
 	Newer bool `json:"newer,omitzero"`
+	// NoRules is set for an agent that hookcap does not know.
+	NoRules bool `json:"-"`
 }
 
 // String returns the basis as a phrase.
 func (b Basis) String() string {
-	phrase := "predicted for " + b.Host + " " + b.Version
+	phrase := strings.TrimSpace("predicted for " + b.Host + " " + b.Version)
 	switch {
 	case b.Host == "":
 		return ""
-	case b.Version == "":
+	case b.NoRules:
 		return "this hookcap has no rules for " + b.Host
 	case b.Newer:
 		return phrase + ", which is newer than any release that this hookcap was checked against"

@@ -51,7 +51,8 @@ func compareSelectors(t *testing.T, box *sandbox.Box, h agent.Agent, client agen
 			ran := strings.Fields(box.Read("ran"))
 			payload, _ := json.Marshal(object{"tool_input": call.input})
 			for i, s := range selectors {
-				matches, why := h.Matcher("PreToolUse", s.matcher).Explain(call.name)
+				selected, why := h.Matcher("PreToolUse", s.matcher).Answer(call.name)
+				matches := selected == agent.Yes
 				answer, whyIf := agent.If(h, s.condition, "PreToolUse", call.name, payload, box.Project)
 				if checked++; answer == agent.Maybe {
 					undecided++

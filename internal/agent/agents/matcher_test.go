@@ -35,8 +35,8 @@ func TestMatcherTables(t *testing.T) {
 			t.Errorf("%d rows, want %d", len(rows), count)
 		}
 		for _, row := range rows {
-			if got, why := a.Matcher(cmp.Or(row.Event, "PreToolUse"), row.Matcher).Explain(row.Tool + row.Value); got != row.Matches {
-				t.Errorf("%s: %+v gives %t (%s)", a.Facts().Name, row, got, why)
+			if got, why := a.Matcher(cmp.Or(row.Event, "PreToolUse"), row.Matcher).Answer(row.Tool + row.Value); (got == agent.Yes) != row.Matches {
+				t.Errorf("%s: %+v gives %v (%s)", a.Facts().Name, row, got, why)
 			}
 		}
 	}
@@ -65,8 +65,8 @@ func TestMatcherExplains(t *testing.T) {
 		{codex, "PreToolUse", "(?!Edit).*", "Bash", agent.MatchInvalid, false, "not a valid"},
 	} {
 		m := c.host.Matcher(c.event, c.text)
-		if matches, why := m.Explain(c.subject); m.Kind != c.kind || matches != c.matches || !strings.Contains(why, c.why) {
-			t.Errorf("%s %s %q on %q: %s, %t, %s", c.host.Facts().Name, c.event, c.text, c.subject, m.Kind, matches, why)
+		if matches, why := m.Answer(c.subject); m.Kind != c.kind || (matches == agent.Yes) != c.matches || !strings.Contains(why, c.why) {
+			t.Errorf("%s %s %q on %q: %s, %v, %s", c.host.Facts().Name, c.event, c.text, c.subject, m.Kind, matches, why)
 		}
 	}
 }
@@ -104,8 +104,8 @@ func FuzzMatcher(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, subject string) {
 		for _, h := range agents.All() {
 			m := h.Matcher("PreToolUse", text)
-			if matches, why := m.Explain(subject); why == "" || matches && m.Kind == agent.MatchInvalid || !matches && slices.Contains(m.Names, subject) {
-				t.Errorf("%s: %s matcher gave %t, %q", h.Facts().Name, m.Kind, matches, why)
+			if matches, why := m.Answer(subject); why == "" || matches == agent.Yes && m.Kind == agent.MatchInvalid || matches != agent.Yes && slices.Contains(m.Names, subject) {
+				t.Errorf("%s: %s matcher gave %v, %q", h.Facts().Name, m.Kind, matches, why)
 			}
 		}
 		for _, tool := range []string{"Bash", "Write"} {

@@ -1,15 +1,12 @@
 package agents
 
 import (
-	"runtime"
-
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
 	"hookcap/internal/home"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
-	"hookcap/internal/shell"
 	"hookcap/internal/verdict"
 )
 
@@ -39,17 +36,12 @@ func (u unknown) Matcher(event, text string) agent.Matcher {
 	return u.facts.NewMatcher(event, text, "|", agent.RE2)
 }
 
-func (unknown) Argv(name, text string, _ ...string) []string {
-	if name == shell.PowerShell || runtime.GOOS == "windows" {
-		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
-	}
-	return []string{"/bin/sh", "-c", text}
-}
+func (unknown) Argv(name, text string, _ ...string) []string { return common.PlainArgv(name, text) }
 
 func (u unknown) Judge(call *capture.Call) verdict.Verdict {
 	const ranUnder verdict.Act = "was run by an agent that this hookcap does not know (%s)"
 	return verdict.Verdict{
 		Effect: verdict.Unknown, State: verdict.NotJudged, Causes: []verdict.Cause{ranUnder.With(u.facts.Title)},
-		Occasion: verdict.Occasion{Event: agent.EventOf(u, call)}, Basis: verdict.Basis{Host: u.facts.Title},
+		Occasion: verdict.Occasion{Event: agent.EventOf(u, call)}, Basis: verdict.Basis{Host: u.facts.Title, NoRules: true},
 	}
 }

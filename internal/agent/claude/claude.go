@@ -43,7 +43,7 @@ var facts = agent.Facts{
 	Guests: []*agent.Facts{copilot.Agent.Facts(), cursor.Agent.Facts()},
 
 	Sockets: true, GitBash: true,
-	LastToLoseExit2: "2.1.308",
+	LastToLoseExit2: "2.1.308", LastToReadOneFolder: lastEarly,
 
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
@@ -61,8 +61,8 @@ func (client) Payload(stdin []byte) agent.Payload {
 	return agent.Payload{Raw: stdin, Fields: facts.Fields}
 }
 
-// Nothing marks a payload as Claude Code's, and people write
-// short ones by hand. But it never sends what marks those of the agents that copy its format.
+// Sent can only rule a payload out, by a field of the agents that copy Claude Code's format. No field
+// is Claude Code's alone, and people write short payloads by hand.
 func (a client) Sent(stdin []byte) agent.Answer {
 	for _, foreign := range []string{"timestamp", "conversation_id", "cursor_version"} {
 		if a.Payload(stdin).Get(foreign) != "" {

@@ -33,7 +33,7 @@ var events = []agent.Event{
 	},
 	{
 		Name: "PostToolUseFailure", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GateFeedback, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Specific: common.ContextOnly,
+		Gate: verdict.GateFeedback, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Specific: contextOnly,
 	},
 	{
 		Name: "PermissionRequest", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
@@ -62,12 +62,12 @@ var events = []agent.Event{
 	{
 		Name: "PostToolBatch", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStep, Step: "the next model request",
-		Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: agent.HaltBlocks, Specific: common.ContextOnly,
+		Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: agent.HaltBlocks, Specific: contextOnly,
 	},
 	{
 		Name: "Stop", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStop, Exit2Blocks: true, DecisionBlocks: true, ContextBlocks: true, SparesMissingScript: true,
-		Halt: agent.HaltLetsStop, Specific: common.ContextOnly,
+		Halt: agent.HaltLetsStop, Specific: contextOnly,
 	},
 	{
 		Name: "TeammateIdle", Timeout: defaultTimeout,
@@ -86,11 +86,11 @@ var events = []agent.Event{
 		Gate: verdict.GatePrompt, Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Halt: agent.HaltBlocks, Plain: agent.PlainContext,
 		Specific: []agent.Member{{Name: "additionalContext", Type: agent.String}, {Name: "suppressOriginalPrompt", Type: agent.Bool}},
 	},
-	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, Specific: common.ContextOnly},
+	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, Specific: contextOnly},
 	{
 		Name: "SubagentStop", InSubagent: "Stop", Subject: "agent_type", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStop, Exit2Blocks: true, DecisionBlocks: true, ContextBlocks: true, SparesMissingScript: true,
-		Halt: agent.HaltLetsStop, Specific: common.ContextOnly,
+		Halt: agent.HaltLetsStop, Specific: contextOnly,
 	},
 	{
 		Name: "PreCompact", Values: "manual auto", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true,
@@ -105,7 +105,7 @@ var events = []agent.Event{
 			{Name: "permissionDecisionReason", Type: agent.String},
 		},
 	},
-	{Name: "PostModelSwitch", Subject: "to_model", Timeout: defaultTimeout, Plain: agent.PlainContext, Specific: common.ContextOnly},
+	{Name: "PostModelSwitch", Subject: "to_model", Timeout: defaultTimeout, Plain: agent.PlainContext, Specific: contextOnly},
 	{
 		Name: "Elicitation", Subject: "mcp_server_name", Timeout: defaultTimeout,
 		Gate: verdict.GateStep, Step: "the server's request", Exit2Blocks: true, DecisionBlocks: true, OnFailure: true, Specific: elicitation,
@@ -138,8 +138,8 @@ var events = []agent.Event{
 		},
 	},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: 1500 * time.Millisecond},
-	{Name: "Setup", AtStart: true, Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: common.ContextOnly},
-	{Name: "Notification", Values: "permission_prompt idle_prompt auth_success elicitation_dialog", Subject: "notification_type", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: common.ContextOnly},
+	{Name: "Setup", AtStart: true, Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: contextOnly},
+	{Name: "Notification", Values: "permission_prompt idle_prompt auth_success elicitation_dialog", Subject: "notification_type", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: contextOnly},
 	{Name: "StopFailure", Subject: "error", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "InstructionsLoaded", Subject: "load_reason", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "DirectoryAdded", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout},
@@ -166,4 +166,15 @@ var (
 	}
 )
 
-var output = append([]agent.Member{{Name: "terminalSequence", Type: agent.String}}, common.Output...)
+var output = []agent.Member{
+	{Name: "terminalSequence", Type: agent.String},
+	{Name: "continue", Type: agent.Bool},
+	{Name: "stopReason", Type: agent.String},
+	{Name: "suppressOutput", Type: agent.Bool},
+	{Name: "systemMessage", Type: agent.String},
+	{Name: "decision", Type: agent.String, Values: []string{"approve", "block"}},
+	{Name: "reason", Type: agent.String},
+	{Name: common.Specific, Type: agent.Object},
+}
+
+var contextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}

@@ -64,13 +64,10 @@ func readEvents(f *settings.File, hooks *settings.Node) {
 	}
 	events := slices.DeleteFunc(slices.Clone(hooks.Members()), func(n *settings.Node) bool { return n.Is(settings.Null) })
 	read := layout.Read(f, events)
-	for _, event := range events {
-		if event.Overrides != nil {
-			reportRepeat(f, event)
+	for _, n := range append(events, hooks) {
+		if n != nil && n.Overrides != nil {
+			f.Report(settings.DuplicateKey, settings.DropsEntry, n.At, n.Key, "%.60q appears twice, and only this last one counts", n.Key)
 		}
-	}
-	if hooks != nil && hooks.Overrides != nil {
-		reportRepeat(f, hooks)
 	}
 	for _, h := range read {
 		n := h.Node
@@ -80,14 +77,10 @@ func readEvents(f *settings.File, hooks *settings.Node) {
 	}
 }
 
-func reportRepeat(f *settings.File, n *settings.Node) {
-	f.Report(settings.DuplicateKey, settings.DropsEntry, n.At, n.Key, "%.60q appears twice, and only this last one counts", n.Key)
-}
-
 func checkHandler(f *settings.File, n *settings.Node, effect settings.Effect) bool {
 	fields := []settings.Field{
 		settings.Choice("type", "command", "http", "mcp_tool", "prompt", "agent").Required(),
-		{Name: "timeout", Want: "a number of seconds above 0", Valid: func(n *settings.Node) bool { return n.Float() > 0 }},
+		settings.Positive("timeout"),
 		settings.Typed(settings.String, "if"), settings.Typed(settings.String, "statusMessage"), settings.Typed(settings.Bool, "once"),
 	}
 	switch n.Get("type").Str() {

@@ -56,7 +56,7 @@ type judge struct {
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
 	version := call.Context.HostVersion
-	j := judge{common.NewJudge(a, &dialect, call), version == lastEarly || agent.Older(version, lastEarly)}
+	j := judge{common.NewJudge(a, &dialect, call), agent.UpTo(version, lastEarly)}
 	j.BlockKeepsTurn = j.early
 	j.CanFailClosed = !agent.Older(version, onFailureSince)
 	if stdout, announced := j.cutAsyncLine(); announced || j.IsAsync() {

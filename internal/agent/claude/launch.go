@@ -31,6 +31,12 @@ func (a client) Launch(l *agent.Launch) error {
 	}
 	args := common.Args(l.Args)
 	loaded := newLoader(project, args)
+	// Asking for the release takes time, so it is done only where the answer matters.
+	version := ""
+	if slices.ContainsFunc(project.Checkouts()[1:], func(dir string) bool { return files.Exists(dir, facts.Folder, localFile) }) {
+		version = l.Version()
+	}
+	loaded.oneFolder = agent.UpTo(version, facts.LastToReadOneFolder)
 	config := loaded.load()
 	earlier, from := config.Env(prefixVar)
 	if from == nil {
@@ -38,7 +44,7 @@ func (a client) Launch(l *agent.Launch) error {
 	}
 	// The shim goes in even with no hook in sight, because settings load while the agent runs.
 	shim, obstacle := "", prefixObstacle(from, loaded.flags)
-	if from != nil && from.Scope == settings.Local && earlier != "" && filepath.Dir(filepath.Dir(from.Path)) != project.Dir && agent.Older(l.Version(), facts.Version) {
+	if from != nil && from.Scope == settings.Local && earlier != "" && filepath.Dir(filepath.Dir(from.Path)) != project.Dir && agent.Older(version, facts.Version) {
 		obstacle = "it is not known whether this release takes the shell prefix from " + from.Path
 	}
 	plain := &settings.Hook{}
@@ -97,7 +103,7 @@ func newLoader(project home.Project, args common.Args) *loader {
 	if given, ok := args.Last("--settings"); ok && strings.HasPrefix(strings.TrimSpace(given.Value), "{") {
 		l.flags = settings.Parse(interpret, inlineSettings, settings.Flag, []byte(given.Value))
 	} else if ok {
-		l.flags = cmp.Or(settings.Read(interpret, l.absolute(given.Value), settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
+		l.flags = cmp.Or(settings.Read(interpret, common.Under(project.Dir, given.Value), settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
 	}
 	sources, chosen := args.Last("--setting-sources")
 	for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {
@@ -106,7 +112,7 @@ func newLoader(project home.Project, args common.Args) *loader {
 		}
 	}
 	for _, given := range args.Options("--plugin-dir") {
-		l.pluginDirs = append(l.pluginDirs, l.absolute(given.Value))
+		l.pluginDirs = append(l.pluginDirs, common.Under(project.Dir, given.Value))
 	}
 	for _, given := range args.Options("--plugin-url", "--agents") {
 		if given.Name == "--plugin-url" || !strings.HasPrefix(given.Value, "{") || strings.Contains(given.Value, `"hooks"`) {
@@ -114,17 +120,9 @@ func newLoader(project home.Project, args common.Args) *loader {
 		}
 	}
 	for _, dir := range addedFolders(args, "") {
-		l.addedDirs = append(l.addedDirs, l.absolute(dir))
+		l.addedDirs = append(l.addedDirs, common.Under(project.Dir, dir))
 	}
 	return l
-}
-
-// absolute starts a path at the folder that the agent was started in, which a hook may have left.
-func (l *loader) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(l.Project.Dir, path)
 }
 
 // prefixObstacle says why the prefix cannot be set; from is the file that sets it

@@ -41,8 +41,8 @@ func (l *loader) plugins() []plugin {
 	if len(enabled) > 0 {
 		dir := cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(userDir(), "plugins"))
 		index := pluginIndex{
-			installed:    settings.Tree(dir, "installed_plugins.json").Get("plugins"),
-			marketplaces: settings.Tree(dir, "known_marketplaces.json"),
+			installed:    l.Tree(dir, "installed_plugins.json").Get("plugins"),
+			marketplaces: l.Tree(dir, "known_marketplaces.json"),
 			catalogs:     map[string]*settings.Node{},
 		}
 		for _, id := range slices.Sorted(maps.Keys(enabled)) {
@@ -82,7 +82,8 @@ func (l *loader) pluginsAmongSkills(dirs []string) (plugins []plugin) {
 func pluginsIn(dir, idSuffix string) (plugins []plugin) {
 	for _, root := range files.In(dir) {
 		if isPlugin(root) {
-			name := settings.Tree(root, facts.PluginFolder, "plugin.json").Get("name").Str()
+			// A broken manifest is reported when the plugin is loaded.
+			name := new(settings.Config).Tree(root, facts.PluginFolder, "plugin.json").Get("name").Str()
 			plugins = append(plugins, plugin{id: cmp.Or(name, filepath.Base(root)) + idSuffix, root: root})
 		}
 	}
@@ -113,7 +114,7 @@ func (x pluginIndex) find(l *loader, id string) plugin {
 	}
 	catalog := filepath.Join(location, facts.PluginFolder, "marketplace.json")
 	if _, ok := x.catalogs[catalog]; !ok {
-		x.catalogs[catalog] = settings.Tree(catalog).Get("plugins")
+		x.catalogs[catalog] = l.Tree(catalog).Get("plugins")
 	}
 	for i, entry := range x.catalogs[catalog].Items() {
 		if entry.Get("name").Str() != name {
@@ -131,7 +132,7 @@ func (x pluginIndex) find(l *loader, id string) plugin {
 }
 
 func (p plugin) load(l *loader) {
-	first := len(l.Files)
+	defer l.Claim(len(l.Files), p.id, p.root)
 	manifest := p.loadHooks(l)
 	for _, dir := range p.paths(manifest.Get("skills"), "skills") {
 		l.readSkills(dir)
@@ -139,20 +140,15 @@ func (p plugin) load(l *loader) {
 	for _, path := range p.paths(manifest.Get("commands"), "commands") {
 		l.readMarkdown(settings.Skill, path, markdownDepth)
 	}
-	p.claim(l.Files[first:])
 }
 
 // loadHooks adds the plugin's own hooks, and returns its manifest.
 func (p plugin) loadHooks(l *loader) *settings.Node {
-	first := len(l.Files)
-	var manifest *settings.Node
-	broken := false
-	if f := settings.Read(interpret, filepath.Join(p.root, facts.PluginFolder, "plugin.json"), settings.Plugin); f != nil {
-		if manifest, broken = f.Root, f.Dropped; len(f.Hooks)+len(f.Problems) > 0 {
-			l.Add(f)
-		}
-	}
-	for _, path := range p.paths(manifest.Get("hooks"), "hooks/hooks.json") {
+	defer l.Claim(len(l.Files), p.id, p.root)
+	first := len(l.Hooks)
+	manifest := cmp.Or(settings.Read(interpret, filepath.Join(p.root, facts.PluginFolder, "plugin.json"), settings.Plugin), &settings.File{})
+	l.AddIfAboutHooks(manifest)
+	for _, path := range p.paths(manifest.Root.Get("hooks"), "hooks/hooks.json") {
 		l.Read(interpret, settings.Plugin, path)
 	}
 	if p.marketplace != "" {
@@ -163,15 +159,12 @@ func (p plugin) loadHooks(l *loader) *settings.Node {
 			}
 		}, p.marketplace, settings.Plugin))
 	}
-	p.claim(l.Files[first:])
-	for _, f := range l.Files[first:] {
-		for _, h := range f.Hooks {
-			if broken {
-				h.TurnOff(settings.PluginBroken, nil)
-			}
+	if manifest.Dropped {
+		for _, h := range l.Hooks[first:] {
+			h.TurnOff(settings.PluginBroken, nil)
 		}
 	}
-	return manifest
+	return manifest.Root
 }
 
 // paths returns the usual place of a component, and those that the manifest adds.
@@ -183,10 +176,4 @@ func (p plugin) paths(declared *settings.Node, usual string) []string {
 		}
 	}
 	return paths
-}
-
-func (p plugin) claim(all []*settings.File) {
-	for _, f := range all {
-		f.PluginID, f.PluginRoot = p.id, p.root
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +15,6 @@ import (
 )
 
 // What keeps hooks that are well formed from running: switches, an administrator's policy, and trust.
-
-func administratorDir() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return settings.ManagedDir("/Library/Application Support/ClaudeCode")
-	case "windows":
-		return settings.ManagedDir(`C:\Program Files\ClaudeCode`)
-	}
-	return settings.ManagedDir("/etc/claude-code")
-}
 
 // unreadPolicies names the managed settings on this machine that are not kept in files which
 // hookcap reads. They can add hooks, or switch all others off.
@@ -100,7 +89,7 @@ func (l *loader) applyTrust() {
 // trustsFolder reports whether the user has accepted the question about trust, here or in a folder above.
 func (l *loader) trustsFolder() bool {
 	user, _ := os.UserHomeDir()
-	state := settings.Tree(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")
+	state := l.Tree(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")
 	return slices.ContainsFunc(state.Get("projects").Members(), func(folder *settings.Node) bool {
 		dir := filepath.FromSlash(folder.Key)
 		return folder.Get("hasTrustDialogAccepted").IsTrue() && (files.Within(dir, l.Project.Dir) || files.Same(dir, l.Project.Main))

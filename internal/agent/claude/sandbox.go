@@ -17,15 +17,12 @@ import (
 // its shell. A rule that opens the path again is not counted: when one holds depends on whose
 // settings give it, and to be wrong this way only costs the prefix route.
 func hiddenBySandbox(c *settings.Config, path string) string {
-	enabled := false
-	for _, f := range c.Files {
-		if n := f.Root.Get("sandbox", "enabled"); n != nil && !f.Dropped {
-			enabled = !n.IsFalse()
-		}
+	if enabled, _ := c.Setting("sandbox", "enabled"); enabled == nil || enabled.IsFalse() {
+		return ""
 	}
 	for _, f := range c.Files {
 		for _, rule := range readDenials(f.Root) {
-			if enabled && !f.Dropped && (covers(c, f, rule.Text, path) || covers(c, f, rule.Text, files.FollowLinks(path))) {
+			if !f.Dropped && (covers(c, f, rule.Text, path) || covers(c, f, rule.Text, files.FollowLinks(path))) {
 				return fmt.Sprintf("the Bash sandbox may not read it (%s:%d denies %s)", f.Path, f.LineOf(rule), rule)
 			}
 		}

@@ -23,13 +23,15 @@ type loader struct {
 	flags                 *settings.File
 	without               []settings.Scope // of User, Project and Local, those that are not loaded
 	pluginDirs, addedDirs []string
+
+	oneFolder bool // the release reads local settings only where it starts
 }
 
 func (client) Load(project home.Project, args ...string) *settings.Config {
 	return newLoader(project, args).load()
 }
 
-// A plugin's hook is told which plugin it is from.
+// Search starts with the plugin that the environment names, if it names one.
 func (client) Search(project home.Project, args ...string) iter.Seq[[]*settings.Hook] {
 	return func(yield func([]*settings.Hook) bool) {
 		l := newLoader(project, args)
@@ -60,11 +62,13 @@ func (l *loader) loadMain() {
 	}
 	if !slices.Contains(l.without, settings.Local) {
 		for _, dir := range l.Project.Checkouts() {
-			l.Read(interpret, settings.Local, dir, facts.Folder, localFile)
+			if dir == l.Project.Dir || !l.oneFolder {
+				l.Read(interpret, settings.Local, dir, facts.Folder, localFile)
+			}
 		}
 	}
 	l.Add(l.flags)
-	managed := administratorDir()
+	managed := settings.ManagedDir("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
 	l.Read(interpret, settings.Managed, managed, "managed-settings.json")
 	for _, path := range files.In(filepath.Join(managed, "managed-settings.d")) {
 		if filepath.Ext(path) == ".json" && !strings.HasPrefix(filepath.Base(path), ".") {
@@ -130,15 +134,12 @@ func (l *loader) readMarkdown(scope settings.Scope, path string, depth int) {
 		}
 		return
 	}
-	raw, _ := files.Read(path)
-	if !settings.MayHaveHooks(raw) {
-		return
+	raw, err := files.Read(path)
+	if err != nil && files.IsFile(path) {
+		l.Unread = append(l.Unread, fmt.Sprintf("%s (%v)", path, err))
 	}
-	if target, _ := filepath.EvalSymlinks(path); !l.First(target) {
-		return
-	}
-	if f := settings.Parse(interpret, path, scope, raw); len(f.Hooks)+len(f.Problems) > 0 {
-		l.Add(f)
+	if settings.MayHaveHooks(raw) && l.First(files.FollowLinks(path)) {
+		l.AddIfAboutHooks(settings.Parse(interpret, path, scope, raw))
 	}
 }
 

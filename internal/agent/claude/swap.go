@@ -22,14 +22,13 @@ const (
 	localFile = "settings.local.json"
 )
 
-// Claude Code keeps a file for each session, with
-// its process and its folder.
+// Running reads the file that Claude Code keeps for each session, which names its process and its folder.
 func (client) Running(project home.Project) bool {
 	return slices.ContainsFunc(files.In(filepath.Join(userDir(), "sessions")), func(path string) bool {
 		if filepath.Ext(path) != ".json" {
 			return false
 		}
-		session := settings.Tree(path)
+		session := new(settings.Config).Tree(path)
 		cwd, err := filepath.EvalSymlinks(session.Get("cwd").Str())
 		return err == nil && (files.Within(project.Root, cwd) || inWorktree(project, cwd)) && proc.Alive(int(session.Get("pid").Float()))
 	})
@@ -40,8 +39,8 @@ func inWorktree(project home.Project, dir string) bool {
 	return err == nil && other.Main == project.Main
 }
 
-// An edit takes 1.1 to 1.4 s on an idle machine. The
-// files of plugins, skills and agents are not loaded again.
+// LoadTime leaves room beyond the 1.1 to 1.4 s that an idle machine takes. Claude Code does not load the
+// files of plugins, skills and agents again.
 func (client) LoadTime(path string) time.Duration {
 	if name := filepath.Base(path); name != "settings.json" && name != localFile {
 		return 0
@@ -72,8 +71,7 @@ func (client) Prefixed(prefix, text string) string {
 	return shell.Quote(prefix) + " " + shell.Quote(text)
 }
 
-// The script sets no variable but the prefix,
-// because any name could be an exported one.
+// ShimScript sets no variable but the prefix, because any other name could be one that the user exports.
 func (a client) ShimScript(s agent.Shim) string {
 	restore := "unset " + prefixVar
 	tool, plain := `exec "${SHELL:-/bin/sh}" -c "$1"`, `exec /bin/sh -c "$1"`

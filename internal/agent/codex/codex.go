@@ -20,7 +20,7 @@ type client struct{}
 
 var facts = agent.Facts{
 	Name: "codex", Title: "Codex", Version: "0.177.3",
-	Events: events, Tools: tools, Output: common.Output, Fields: &common.Fields, Samples: &samples,
+	Events: events, Tools: tools, Output: output, Fields: &common.Fields, Samples: &samples,
 
 	Folder: ".codex", SettingsFile: "hooks.json", PluginFolder: ".codex-plugin", Formats: []settings.Format{settings.JSON, settings.TOML},
 	Ignores: []agent.IgnoredField{
@@ -43,8 +43,6 @@ var facts = agent.Facts{
 // into 1. The first that does otherwise lies between it and the one in the facts.
 const lastEarly = "0.169.0"
 
-func isEarly(version string) bool { return version == lastEarly || agent.Older(version, lastEarly) }
-
 // Codex gives a plugin's hooks Claude Code's variables too, so that one plugin can serve both.
 var pluginVariables = []string{"PLUGIN_ROOT", "PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"}
 
@@ -54,7 +52,7 @@ func (client) Payload(stdin []byte) agent.Payload {
 	return agent.Payload{Raw: stdin, Fields: facts.Fields}
 }
 
-// The transcript's name tells, or without one the turn's id.
+// Sent goes by the name of the transcript. A payload that names none is Codex's if it has a turn's id.
 func (a client) Sent(stdin []byte) agent.Answer {
 	name := phrase.BaseName(a.Payload(stdin).Get(facts.Fields.Transcript))
 	if strings.HasPrefix(name, "rollout-") || name == "" && bytes.Contains(stdin, []byte(`"turn_id"`)) {

@@ -7,7 +7,7 @@ import (
 
 // contextLimit is the default of an entry's additionalContextLimit, at four bytes a token.
 // Of longer context the model gets the start, the end, and the name of a file with all of it.
-const contextLimit = 4 * defaultContextLimit
+const contextLimit = 4 * int(defaultContextLimit)
 
 // deliver works out who reads the text of a hook that ran to its end.
 func (j *judge) deliver(out common.Stdout) {

@@ -39,13 +39,13 @@ var events = []agent.Event{
 	},
 	{
 		Name: "UserPromptSubmit", Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GatePrompt, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
+		Gate: verdict.GatePrompt, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: contextOnly,
 	},
 	{
 		Name: "Stop", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStop, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
 	},
-	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, OnFailure: true, Plain: agent.PlainContext, Specific: common.ContextOnly},
+	{Name: "SubagentStart", Subject: "agent_type", Timeout: defaultTimeout, Measured: true, OnFailure: true, Plain: agent.PlainContext, Specific: contextOnly},
 	{
 		Name: "SubagentStop", Subject: "agent_type", Timeout: defaultTimeout, Measured: true,
 		Gate: verdict.GateStop, Exit2Blocks: true, OnFailure: true, DecisionBlocks: true, Halt: agent.HaltLetsStop, Plain: agent.PlainError,
@@ -54,7 +54,7 @@ var events = []agent.Event{
 	{Name: "PostCompact", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, OnFailure: true, Halt: agent.HaltInstead},
 	{
 		Name: "SessionStart", AtStart: true, Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true,
-		OnFailure: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: common.ContextOnly,
+		OnFailure: true, Halt: agent.HaltInstead, Plain: agent.PlainContext, Specific: contextOnly,
 	},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: time.Second, Plain: agent.PlainUnread},
 	{
@@ -71,4 +71,16 @@ var tools = []agent.Tool{
 	{Name: "spawn_agent", Aliases: []string{"Agent"}},
 	{Name: "update_plan"},
 	{Name: "view_image"},
+}
+
+var contextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}
+
+var output = []agent.Member{
+	{Name: "continue", Type: agent.Bool},
+	{Name: "stopReason", Type: agent.String},
+	{Name: "suppressOutput", Type: agent.Bool},
+	{Name: "systemMessage", Type: agent.String},
+	{Name: "decision", Type: agent.String, Values: []string{"approve", "block"}},
+	{Name: "reason", Type: agent.String},
+	{Name: common.Specific, Type: agent.Object},
 }

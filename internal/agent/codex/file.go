@@ -69,7 +69,7 @@ func readEvents(f *settings.File, hooks *settings.Node, effect settings.Effect) 
 	}
 	for _, h := range read {
 		h.CommandWindows, h.OnFailure = windowsCommand(h.Node).Str(), h.Node.Get("onFailure").Str()
-		if asked := optionalCount(h.Node.Get("timeout")); asked != nil {
+		if asked, ok := countIn(h.Node.Get("timeout")); ok {
 			h.Timeout = settings.Seconds(float64(timeout(h.Event, asked)))
 		}
 	}
@@ -91,7 +91,10 @@ func checkStrictly(f *settings.File, n *settings.Node, effect settings.Effect, f
 
 func checkHandler(f *settings.File, n *settings.Node, effect settings.Effect) bool {
 	count := func(name string) settings.Field {
-		return settings.Field{Name: name, Want: "a whole number, 0 or more", Valid: func(n *settings.Node) bool { return optionalCount(n) != nil }}.OrNull()
+		return settings.Field{Name: name, Want: "a whole number, 0 or more", Valid: func(n *settings.Node) bool {
+			_, ok := countIn(n)
+			return ok
+		}}.OrNull()
 	}
 	fields := []settings.Field{
 		count("timeout"), count("additionalContextLimit"),
@@ -125,12 +128,11 @@ func localCommand(handler *settings.Node) *settings.Node {
 	return handler.Get("command")
 }
 
-// optionalCount returns a whole number that is not negative, and nil for any other value.
-func optionalCount(n *settings.Node) *uint64 {
-	if n.Is(settings.Number) {
-		if count, err := strconv.ParseUint(n.Text, 10, 64); err == nil {
-			return &count
-		}
+// countIn returns a value if it is a whole number that is not negative.
+func countIn(n *settings.Node) (count uint64, ok bool) {
+	if !n.Is(settings.Number) {
+		return 0, false
 	}
-	return nil
+	count, err := strconv.ParseUint(n.Text, 10, 64)
+	return count, err == nil
 }

@@ -50,7 +50,7 @@ type judge struct{ common.Judge }
 func (a client) Judge(call *capture.Call) verdict.Verdict {
 	j := judge{common.NewJudge(a, &dialect, call)}
 	version := call.Context.HostVersion
-	if j.CanFailClosed = !isEarly(version); j.IsAsync() {
+	if j.CanFailClosed = !agent.UpTo(version, lastEarly); j.IsAsync() {
 		j.InBackground(call.Stdout.Data)
 		j.ToModel, j.Late = j.Context, j.Context != ""
 	} else if !j.Stopped() {

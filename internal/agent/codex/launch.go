@@ -16,17 +16,13 @@ import (
 	"hookcap/internal/settings/wrapped"
 )
 
-// Editing a hook would cost it its trust, so a -c
-// flag switches each one off and adds a wrapped copy, trusted for this launch.
+// Launch adds a -c flag that switches each hook off, and adds a wrapped copy that is trusted for this launch.
+// An edit of the hook itself would cost it its trust.
 func (a client) Launch(l *agent.Launch) error {
-	args, dir := common.Args(l.Args), l.Dir
-	if cd, ok := args.Last("-C", "--cd"); ok {
-		// Links stay as they are, because Codex makes trust keys of the path as it is given.
-		if dir = filepath.Join(dir, cd.Value); filepath.IsAbs(cd.Value) {
-			dir = filepath.Clean(cd.Value)
-		}
-	}
-	project, err := l.Open(dir)
+	args := common.Args(l.Args)
+	cd, _ := args.Last("-C", "--cd")
+	// Links stay as they are, because Codex makes trust keys of the path as it is given.
+	project, err := l.Open(filepath.Clean(common.Under(l.Dir, cd.Value)))
 	if err != nil {
 		return err
 	}
@@ -41,25 +37,25 @@ func (a client) Launch(l *agent.Launch) error {
 			start.Args = append(start.Args, "--config="+o.Value)
 		}
 	}
-	proxy.Launch, loaded.early = l.Keep(start), isEarly(start.Version)
+	proxy.Launch, loaded.early = l.Keep(start), agent.UpTo(start.Version, lastEarly)
 	// The flag replaces the user's own for hooks, so it starts from what they hold.
-	hooks, changed := overrides(args).table("hooks"), false
+	hooks, changed := subtable(overrides(args), "hooks"), false
 	room := commandLineRoom() - len(strings.Join(args, " "))
 	config := loaded.load()
 	for _, h := range config.Hooks {
-		size := len(quote(proxy.Wrap(wrapped.Entry{Command: h.CommandOn(runtime.GOOS)}).Command)) + len(h.File.Path) + len(h.Matcher) + twinOverhead
+		command := proxy.Wrap(wrapped.Entry{Command: localCommand(h.Node).Str()}).Command
+		size := len(quote(command)) + len(h.File.Path) + len(h.Matcher) + twinOverhead
 		if l.Account(h, cmp.Or(obstacle(args, h, size <= room), agent.CannotRewrite(h, proxy))) {
-			substitute(hooks, loaded.trustee(h), proxy)
+			original := loaded.trustee(h)
+			subtable(hooks, "state", original.key())["enabled"] = false
+			addWrapped(hooks, original, command)
 			changed, room = true, room-size
 		}
 	}
 	if len(args.Options("--remote")) == 0 {
-		// Its hooks get another command for now, as a file's observers are not listed.
-		text := strings.ReplaceAll(agent.ObserverFile(l.Unseen(a, config)), wrapped.Observer, "x")
-		for _, h := range settings.Parse(interpret, "hooks.json", settings.Flag, []byte(text)).Hooks {
-			observer := loaded.trustee(h)
-			observer.Handler.Command = new(wrapped.Observer)
-			addWrapped(hooks, observer, proxy)
+		for _, event := range l.Unseen(a, config) {
+			observer := identity{Event: event, Handler: table{"type": "command", "async": false}}
+			addWrapped(hooks, observer, proxy.Wrap(wrapped.Entry{Command: wrapped.Observer}).Command)
 			changed = true
 		}
 	}
@@ -91,7 +87,7 @@ func newLoader(project home.Project, args common.Args) *loader {
 		bypassTrust: args.Has("--dangerously-bypass-hook-trust"), trustProject: args.Has("--trust"),
 	}
 	if flags := overrides(args); len(flags) > 0 {
-		l.flags = settings.Parse(interpret, FlagsPath(), settings.Flag, flags.document())
+		l.flags = settings.Parse(interpret, FlagsPath(), settings.Flag, []byte(strings.Join(pairs(flags), "\n")))
 	}
 	return l
 }
@@ -111,36 +107,15 @@ func obstacle(args common.Args, h *settings.Hook, fits bool) string {
 	return ""
 }
 
-// substitute switches a trusted hook off in a table of hooks, and adds its wrapped copy.
-func substitute(hooks table, original identity, proxy wrapped.Proxy) {
-	hooks.table("state").table(original.key())["enabled"] = false
-	addWrapped(hooks, original, proxy)
-}
-
-// addWrapped adds a wrapped copy of a hook to such a table, and trusts it.
-func addWrapped(hooks table, original identity, proxy wrapped.Proxy) {
-	groups, _ := hooks[original.Event].([]any)
-	twin := original
-	twin.Source, twin.Group, twin.Index = FlagsPath(), len(groups), 0
-	twin.Handler.Command = new(proxy.Wrap(wrapped.Entry{Command: *original.Handler.Command}).Command)
-
-	handler := table{"type": twin.Handler.Type}
-	setIfGiven(handler, "command", twin.Handler.Command)
-	setIfGiven(handler, "timeout", twin.Handler.Timeout)
-	setIfGiven(handler, "async", twin.Handler.Async)
-	setIfGiven(handler, "statusMessage", twin.Handler.StatusMessage)
-	setIfGiven(handler, "additionalContextLimit", twin.Handler.ContextLimit)
-	setIfGiven(handler, "onFailure", twin.Handler.OnFailure)
-	group := table{"hooks": []any{handler}}
-	setIfGiven(group, "matcher", twin.Matcher)
-	hooks[twin.Event] = append(groups, group)
-
-	// The user's file may have switched off this key in some other launch.
-	hooks.table("state")[twin.key()] = table{"enabled": true, "trusted_hash": twin.hash()}
-}
-
-func setIfGiven[T any](t table, key string, value *T) {
-	if value != nil {
-		t[key] = *value
+// addWrapped adds a wrapped copy of a hook to a table of hooks, and trusts it.
+func addWrapped(hooks table, twin identity, command string) {
+	groups, _ := hooks[twin.Event].([]any)
+	twin.Source, twin.Group, twin.Index, twin.Handler["command"] = FlagsPath(), len(groups), 0, command
+	group := table{"hooks": []any{twin.Handler}}
+	if twin.Matcher != nil {
+		group["matcher"] = twin.Matcher.Str()
 	}
+	hooks[twin.Event] = append(groups, group)
+	// The user's file may have switched off this key in some other launch.
+	subtable(hooks, "state")[twin.key()] = table{"enabled": true, "trusted_hash": twin.hash()}
 }

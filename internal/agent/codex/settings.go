@@ -44,23 +44,17 @@ func FlagsPath() string {
 // userDir resolves links in CODEX_HOME, as Codex does before it makes keys of paths.
 func userDir() string {
 	dir := settings.UserDir(facts.HomeVar, facts.Folder)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil && os.Getenv(facts.HomeVar) != "" {
-		return resolved
+	if os.Getenv(facts.HomeVar) != "" {
+		return resolve(dir)
 	}
 	return dir
 }
 
-func administratorDir() string {
-	if runtime.GOOS == "windows" {
-		return settings.ManagedDir(filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "OpenAI", "Codex"))
-	}
-	return settings.ManagedDir("/etc/codex")
-}
-
 // loadFiles adds the files that are at fixed places.
 func (l *loader) loadFiles() {
+	managed := settings.ManagedDir("/etc/codex", "/etc/codex", filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "OpenAI", "Codex"))
 	for _, name := range []string{"requirements.toml", "hooks.json", "config.toml"} {
-		l.Read(interpret, settings.Managed, administratorDir(), name)
+		l.Read(interpret, settings.Managed, managed, name)
 	}
 	user := userDir()
 	if user != "" {
@@ -118,11 +112,11 @@ func nearestWith(start string, markers []string) string {
 
 // loadPlugins adds the hooks of enabled plugins.
 func (l *loader) loadPlugins() {
-	enabled, allowed := map[string]bool{}, true
+	if allowed, _ := l.Setting("features", "plugins"); allowed.IsFalse() {
+		return
+	}
+	enabled := map[string]bool{}
 	for _, f := range l.Files {
-		if feature := f.Root.Get("features", "plugins"); feature != nil {
-			allowed = !feature.IsFalse()
-		}
 		for _, plugin := range f.Root.Get("plugins").Members() {
 			enabled[plugin.Key] = !plugin.Get("enabled").IsFalse()
 		}
@@ -130,7 +124,7 @@ func (l *loader) loadPlugins() {
 	for _, id := range slices.Sorted(maps.Keys(enabled)) {
 		name, marketplace, _ := strings.Cut(id, "@")
 		versions := files.In(filepath.Join(userDir(), "plugins", "cache", marketplace, name))
-		if allowed && enabled[id] && len(versions) > 0 {
+		if enabled[id] && len(versions) > 0 {
 			l.readPlugin(id, slices.MaxFunc(versions, compareVersions))
 		}
 	}
@@ -150,7 +144,7 @@ func compareVersions(a, b string) int {
 }
 
 func (l *loader) readPlugin(id, root string) {
-	first := len(l.Files)
+	defer l.Claim(len(l.Files), id, root)
 	manifest := settings.Read(interpret, filepath.Join(root, facts.PluginFolder, "plugin.json"), settings.Plugin)
 	if manifest == nil {
 		manifest = settings.Read(interpret, filepath.Join(root, ".claude-plugin", "plugin.json"), settings.Plugin)
@@ -158,9 +152,7 @@ func (l *loader) readPlugin(id, root string) {
 	if manifest == nil {
 		return
 	}
-	if len(manifest.Hooks)+len(manifest.Problems) > 0 {
-		l.Add(manifest)
-	}
+	l.AddIfAboutHooks(manifest)
 	declared := manifest.Root.Get("hooks").OneOrMany()
 	if len(declared) == 0 {
 		l.Read(interpret, settings.Plugin, root, "hooks", "hooks.json")
@@ -169,9 +161,6 @@ func (l *loader) readPlugin(id, root string) {
 		if filepath.IsLocal(n.Str()) {
 			l.Read(interpret, settings.Plugin, root, n.Text)
 		}
-	}
-	for _, f := range l.Files[first:] {
-		f.PluginID, f.PluginRoot = id, root
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"hookcap/internal/shell"
 )
 
-// An entry cannot choose its shell, but wrap can be told to.
+// Argv takes a shell's name only for the sake of `wrap --shell`. A Codex entry cannot choose one.
 func (client) Argv(name, text string, env ...string) []string {
 	if name == shell.PowerShell || runtime.GOOS == "windows" {
 		if !facts.LosesExit2(facts.RunningVersion(env...)) {

@@ -14,19 +14,17 @@ import (
 )
 
 // A table is a TOML table. It holds the user's own -c values, which can be anything.
-type table map[string]any
+type table = map[string]any
 
-// table returns the table under a key, and makes one if there is none.
-func (t table) table(key string) table {
-	switch sub := t[key].(type) {
-	case table:
-		return sub
-	case map[string]any:
-		return sub
+// subtable returns the table that some keys lead to, and makes those that are missing.
+func subtable(t table, keys ...string) table {
+	for _, key := range keys {
+		if _, ok := t[key].(table); !ok {
+			t[key] = table{}
+		}
+		t = t[key].(table)
 	}
-	sub := table{}
-	t[key] = sub
-	return sub
+	return t
 }
 
 // overrides applies Codex's flags in order. Each replaces the value at its path.
@@ -34,18 +32,15 @@ func overrides(args common.Args) table {
 	root, given := table{}, args.Options("-c", "--config", "--enable", "--disable")
 	for _, o := range given {
 		if path, text, ok := strings.Cut(o.Value, "="); ok && o.Name != "--enable" && o.Name != "--disable" {
-			keys, t := strings.Split(strings.TrimSpace(path), "."), root
-			for _, key := range keys[:len(keys)-1] {
-				t = t.table(key)
-			}
-			t[keys[len(keys)-1]] = parseValue(strings.TrimSpace(text))
+			keys := strings.Split(strings.TrimSpace(path), ".")
+			subtable(root, keys[:len(keys)-1]...)[keys[len(keys)-1]] = parseValue(strings.TrimSpace(text))
 		}
 	}
 	// Feature flags win over -c, and --disable over --enable, wherever they stand.
 	for _, name := range []string{"--enable", "--disable"} {
 		for _, o := range given {
 			if o.Name == name {
-				root.table("features")[o.Value] = name == "--enable"
+				subtable(root, "features")[o.Value] = name == "--enable"
 			}
 		}
 	}
@@ -61,22 +56,16 @@ func parseValue(text string) any {
 	return doc.V
 }
 
-func (t table) document() []byte { return []byte(strings.Join(t.pairs(), "\n")) }
-
-func (t table) pairs() []string {
-	var pairs []string
+// pairs returns the members of a table, each as KEY=VALUE.
+func pairs(t table) (all []string) {
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		name := key
-		if key == "" || strings.TrimLeft(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz_") != "" || !isASCII(key) {
+		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r != '_' && (r > unicode.MaxASCII || !unicode.IsLetter(r)) }) {
 			name = quote(key)
 		}
-		pairs = append(pairs, name+"="+inline(t[key]))
+		all = append(all, name+"="+inline(t[key]))
 	}
-	return pairs
-}
-
-func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+	return all
 }
 
 // inline writes a value on one line.
@@ -84,10 +73,8 @@ func inline(value any) string {
 	switch v := value.(type) {
 	case string:
 		return quote(v)
-	case map[string]any:
-		return inline(table(v))
 	case table:
-		return "{" + strings.Join(v.pairs(), ",") + "}"
+		return "{" + strings.Join(pairs(v), ",") + "}"
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {

@@ -20,12 +20,12 @@ type store struct {
 	hashes   map[string]string
 	disabled map[string]bool
 
-	keysByHash map[string][]string
+	keysByHash map[string][]string // each list is sorted
 }
 
 // readTrust collects the trust state. A project cannot vouch for itself.
 func readTrust(all []*settings.File) *store {
-	s := &store{projects: map[string]bool{}, hashes: map[string]string{}, disabled: map[string]bool{}}
+	s := &store{projects: map[string]bool{}, hashes: map[string]string{}, disabled: map[string]bool{}, keysByHash: map[string][]string{}}
 	for _, f := range all {
 		if f.Format != settings.TOML || f.Scope == settings.Project {
 			continue
@@ -40,12 +40,16 @@ func readTrust(all []*settings.File) *store {
 		}
 		for _, state := range f.Root.Get("hooks", "state").Members() {
 			if hash := state.Get("trusted_hash"); hash.Is(settings.String) {
-				s.hashes[state.Key] = hash.Text
+				// A plugin's hook has a second digest after a slash. It is of the plugin's files, and is not checked here.
+				s.hashes[state.Key], _, _ = strings.Cut(hash.Text, "/")
 			}
 			if enabled := state.Get("enabled"); enabled.Is(settings.Bool) {
 				s.disabled[state.Key] = enabled.IsFalse()
 			}
 		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.hashes)) {
+		s.keysByHash[s.hashes[key]] = append(s.keysByHash[s.hashes[key]], key)
 	}
 	return s
 }
@@ -93,8 +97,7 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 	refused := func(why, fix, hint string) *settings.Distrust {
 		return &settings.Distrust{Why: why, Fix: fix, Key: key, Hint: hint, Chosen: s.disabled[key]}
 	}
-	// A plugin's hook has a second digest after a slash. It is of the plugin's files, and is not checked here.
-	stored, _, _ := strings.Cut(s.hashes[key], "/")
+	stored := s.hashes[key]
 	refusal := refused("it has never been trusted", trustIt, "")
 	switch {
 	case s.disabled[key]:
@@ -107,7 +110,7 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 	case stored != "":
 		refusal = refused("it has changed since it was trusted", trustIt, "any edit to its command, matcher or timeout takes trust away")
 	}
-	for _, other := range s.keysOf(hash) {
+	for _, other := range s.keysByHash[hash] {
 		misspelt := func(how string) *settings.Distrust {
 			return refused("it is trusted only as "+other+", "+how, trustIt+", or always start it by the path that is trusted",
 				"paths are compared exactly, as the agent was given them")
@@ -122,18 +125,6 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 		}
 	}
 	return refusal
-}
-
-// keysOf returns the keys under which a hash is trusted, sorted.
-func (s *store) keysOf(hash string) []string {
-	if s.keysByHash == nil {
-		s.keysByHash = map[string][]string{}
-		for _, key := range slices.Sorted(maps.Keys(s.hashes)) {
-			stored, _, _ := strings.Cut(s.hashes[key], "/")
-			s.keysByHash[stored] = append(s.keysByHash[stored], key)
-		}
-	}
-	return s.keysByHash[hash]
 }
 
 func samePath(a, b string) bool {

@@ -1,8 +1,12 @@
 package common
 
 import (
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"hookcap/internal/shell"
 )
 
 // Args are the arguments that an agent is started with.
@@ -60,4 +64,20 @@ func (a Args) Only(names ...string) (kept []string) {
 		kept = append(kept, o.Name+"="+o.Value)
 	}
 	return kept
+}
+
+// Under returns a path that an argument or a setting gives, for an agent that works in dir. Links stay as they are.
+func Under(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// PlainArgv is [agent.Agent.Argv] for an agent whose shell is not known.
+func PlainArgv(name, text string) []string {
+	if name == shell.PowerShell || runtime.GOOS == "windows" {
+		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
+	}
+	return []string{"/bin/sh", "-c", text}
 }

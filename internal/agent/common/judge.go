@@ -19,6 +19,7 @@ type Dialect struct {
 	// Trim removes what the agent's language counts as white space.
 	Trim func(string) string
 	// PassesForJSON reports whether the agent tries to parse trimmed text that is not empty.
+	// It is nil for an agent that tries any text, and rejects none.
 	PassesForJSON func(string) bool
 	// Top returns the top-level fields that the agent accepts on the judge's event.
 	Top func(*Judge) []agent.Member
@@ -31,23 +32,24 @@ type Dialect struct {
 	PermissionWins bool // permissionDecision, whatever it says, replaces "decision"
 }
 
-// A Judge works out a verdict for an agent that reads the JSON answer with hookSpecificOutput.
+// A Judge works out the verdict on one call. It has the steps that agents share, and an agent's package adds its own.
 type Judge struct {
-	verdict.Judge
+	verdict.Verdict
 	*Dialect
+	Call    *capture.Call
 	Facts   *agent.Facts
 	Payload agent.Payload
 	Event   agent.Event
 	// Guessed is set when the agent's table lacks the event, so that nothing can be said to be ignored on it.
 	Guessed bool
-	// CanFailClosed is set when the call's release reads the agent's FailClosed field.
+	// CanFailClosed is set when the call's release reads the agent's FailClosed field. Only an old one does not.
 	CanFailClosed bool
 }
 
 // NewJudge returns a judge that has found the call's event and decided nothing yet.
 func NewJudge(a agent.Agent, dialect *Dialect, call *capture.Call) Judge {
 	facts := a.Facts()
-	j := Judge{Judge: verdict.Judge{Call: call}, Dialect: dialect, Facts: facts, Payload: a.Payload(call.Stdin.Data)}
+	j := Judge{Call: call, Dialect: dialect, Facts: facts, CanFailClosed: facts.FailClosed != "", Payload: a.Payload(call.Stdin.Data)}
 	name := agent.EventOf(a, call)
 	if name == "" {
 		name = j.answeredEvent()
@@ -95,24 +97,10 @@ func (j *Judge) guessEvent() {
 		Fix: "none needed: the verdict assumes that exit 2 and a JSON block are objections",
 	}
 	if j.Event.Name != "" {
-		p.Message = fmt.Sprintf("%s is not among the events of %s %s", Quote(j.Event.Name), j.Facts.Title, j.Facts.Version)
+		p.Message = fmt.Sprintf("%s is not among the events of %s", Quote(j.Event.Name), j.Facts.Checked())
 		j.Doubt(verdict.EventUnknown.With(clip(j.Event.Name)))
 	}
 	j.Report(p)
-}
-
-// Stopped settles a call that did not run to its own end, and reports whether this is one.
-func (j *Judge) Stopped() bool {
-	if !j.CutShort(j.Event.Timeout) {
-		return false
-	}
-	if j.Failure == verdict.TimedOut {
-		if j.Event.TimeoutBlocks {
-			j.Effect = verdict.Block
-		}
-		j.FailClosed()
-	}
-	return true
 }
 
 // FailClosed turns a failure into an objection where the hook's entry asks for that.

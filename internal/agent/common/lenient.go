@@ -6,39 +6,38 @@ import (
 	"strings"
 	"unicode"
 
+	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/verdict"
 )
 
-// Lenient returns the dialect of an agent that parses any text as JSON, takes from it
-// the fields that it knows, and rejects nothing.
-func Lenient() *Dialect {
-	return &Dialect{
-		Trim: func(text string) string {
-			return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
-		},
-		Top:            func(j *Judge) []agent.Member { return slices.Concat(j.Event.Output, j.Facts.Output) },
-		LoneSurrogates: true, NullIsAbsent: true,
-	}
+// Lenient is the dialect of an agent that parses any text as JSON, takes from it the fields that it knows, and rejects nothing.
+var Lenient = Dialect{
+	Trim: func(text string) string {
+		return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+	},
+	Top:            func(j *Judge) []agent.Member { return slices.Concat(j.Event.Output, j.Facts.Output) },
+	LoneSurrogates: true, NullIsAbsent: true,
 }
 
-// ReadText is ReadStdout for a [Lenient] agent, which may read another stream than stdout, or a part of one.
-func (j *Judge) ReadText(raw string, whole bool) Stdout {
-	text := j.Trim(strings.ToValidUTF8(raw, "\uFFFD"))
-	switch answer, err := j.Parse(text); {
-	case !whole && (text == "" || text[0] == '{'):
-		j.noteCut()
-	case text == "":
-		return Stdout{}
-	case err == nil && answer.IsObject():
-		return Stdout{Accepted, text, answer}
-	default:
-		j.explainPlain(raw, text)
+// Leniently returns the verdict of such an agent. It calls decide if the hook ran to its end.
+func Leniently(a agent.Agent, call *capture.Call, decide func(*Judge)) verdict.Verdict {
+	j := NewJudge(a, &Lenient, call)
+	if !j.Stopped() {
+		decide(&j)
 	}
-	return Stdout{Form: Plain, Text: text}
+	return j.Finish()
 }
 
-// Review reports what the agent has missed in a [Lenient] answer, once that has been acted on.
+// Field returns a top-level field of the answer, if the event reads it.
+func (j *Judge) Field(answer Value, name string) Value {
+	if _, read := find(j.Event.Output, name); !read {
+		return Value{}
+	}
+	return answer.Get(name)
+}
+
+// Review reports what the agent has missed in an answer that it has acted on leniently.
 func (j *Judge) Review(out Stdout) {
 	if path := out.Answer.Objection(); path != "" && !j.Objects() {
 		j.Report(verdict.Problem{
@@ -49,7 +48,7 @@ func (j *Judge) Review(out Stdout) {
 		j.ApplyHalt(out.Answer)
 	} else if out.Form == Accepted && path == "" {
 		j.checkObject("", out.Answer, j.Top(j))
-		j.checkObject(Specific+".", out.Answer.Get(Specific), append([]agent.Member{{Name: eventNameKey, Type: agent.Any}}, j.Event.Specific...))
+		j.checkObject(Specific+".", out.Answer.Get(Specific), j.specificMembers())
 	}
 	if j.Effect == verdict.Proceed {
 		j.FailByOutput(out)

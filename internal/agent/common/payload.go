@@ -39,19 +39,5 @@ const (
 	AgentLog  = `,"agent_transcript_path":"$P/agent-sample.jsonl"`
 )
 
-// Output lists the top-level fields of a hook's answer.
-var Output = []agent.Member{
-	{Name: "continue", Type: agent.Bool},
-	{Name: "stopReason", Type: agent.String},
-	{Name: "suppressOutput", Type: agent.Bool},
-	{Name: "systemMessage", Type: agent.String},
-	{Name: "decision", Type: agent.String, Values: []string{"approve", "block"}},
-	{Name: "reason", Type: agent.String},
-	{Name: Specific, Type: agent.Object},
-}
-
-// ContextOnly is the hookSpecificOutput of an event whose hooks can only add context.
-var ContextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}
-
 // Head returns the start of a payload, in which an agent can be told from another.
 func Head(stdin []byte) []byte { return stdin[:min(len(stdin), 4<<10)] }

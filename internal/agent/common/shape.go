@@ -71,10 +71,14 @@ func (j *Judge) checkSpecific(specific Value) Form {
 		}
 		j.Report(p)
 	}
-	if !j.checkObject(Specific+".", specific, append([]agent.Member{{Name: eventNameKey, Type: agent.Any}}, j.Event.Specific...)) {
+	if !j.checkObject(Specific+".", specific, j.specificMembers()) {
 		return Rejected
 	}
 	return result
+}
+
+func (j *Judge) specificMembers() []agent.Member {
+	return append([]agent.Member{{Name: eventNameKey, Type: agent.Any}}, j.Event.Specific...)
 }
 
 // checkObject reports the problems of an object's fields, and whether the agent accepts it.
@@ -86,7 +90,7 @@ func (j *Judge) checkObject(prefix string, object Value, members []agent.Member)
 		i, known := find(members, name)
 		if !known {
 			sound = sound && !j.UnknownVoids
-			if strays++; strays <= 4*verdict.MaxProblems {
+			if strays++; strays <= 4*maxProblems {
 				j.Report(j.stray(prefix, name, v))
 			}
 			return
@@ -223,5 +227,5 @@ func find(members []agent.Member, name string) (index int, found bool) {
 
 // scratch returns a judge of the same call on some event, whose findings are thrown away.
 func (j *Judge) scratch(event agent.Event) *Judge {
-	return &Judge{Judge: verdict.Judge{Call: j.Call}, Dialect: j.Dialect, Facts: j.Facts, Event: event}
+	return &Judge{Call: j.Call, Dialect: j.Dialect, Facts: j.Facts, Event: event}
 }

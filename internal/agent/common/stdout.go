@@ -42,29 +42,34 @@ const bom = "\uFEFF"
 
 // ReadStdout classes stdout and reports its problems.
 func (j *Judge) ReadStdout() Stdout {
-	stream := &j.Call.Stdout
-	if len(stream.Data) == 0 && stream.Whole() || j.Event.Plain == agent.PlainUnread {
+	if j.Event.Plain == agent.PlainUnread {
 		return Stdout{}
 	}
-	raw := string(stream.Data)
+	return j.ReadText(string(j.Call.Stdout.Data), j.Call.Stdout.Whole())
+}
+
+// ReadText is ReadStdout for an agent that may read another stream, or a part of one. Whole is false if the capture has cut it.
+func (j *Judge) ReadText(raw string, whole bool) Stdout {
 	text := j.Trim(strings.ToValidUTF8(raw, "\uFFFD"))
 	switch {
-	case text == "" && stream.Whole():
+	case text == "" && whole:
 		return Stdout{}
-	case !stream.Whole() && (text == "" || text[0] == '{'):
+	case !whole && (text == "" || text[0] == '{'):
 		j.noteCut()
 		return Stdout{Form: Plain, Text: text}
-	case !stream.Whole():
-		return Stdout{Form: Plain, Text: text}
-	case !j.PassesForJSON(text):
-		j.explainPlain(raw, text)
+	case !whole && j.PassesForJSON != nil:
 		return Stdout{Form: Plain, Text: text}
 	}
 	answer, err := j.Parse(text)
-	if err != nil || !answer.IsObject() {
-		if j.LogsAreText && j.isJSONLog(text) {
-			return Stdout{Form: Plain, Text: text}
-		}
+	switch isObject := err == nil && answer.IsObject(); {
+	case isObject && j.PassesForJSON == nil:
+		return Stdout{Accepted, text, answer}
+	case j.PassesForJSON == nil || !j.PassesForJSON(text):
+		j.explainPlain(raw, text)
+		return Stdout{Form: Plain, Text: text}
+	case !isObject && j.LogsAreText && j.isJSONLog(text):
+		return Stdout{Form: Plain, Text: text}
+	case !isObject:
 		j.Report(j.syntaxProblem(text, answer, err))
 		return Stdout{Form: Rejected, Text: text}
 	}

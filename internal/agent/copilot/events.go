@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"strings"
 	"time"
 
 	"hookcap/internal/agent"
@@ -12,86 +11,94 @@ import (
 const (
 	defaultTimeout = 30 * time.Second
 	blockIt        = `{"decision":"block","reason":"why"}`
+	denyIt         = `{"permissionDecision":"deny","permissionDecisionReason":"why"}`
+	withholdIt     = `{"behavior":"deny","message":"why"}`
 )
 
-var events = withCapitals([]agent.Event{
+// events spells out both dialects, because every hook call would pay for deriving one from the other at start-up.
+// A test holds each pair together.
+var events = []agent.Event{
 	{
-		Name: "preToolUse", Subject: "toolName", Tests: agent.ToolName, Gate: verdict.GateTool, Exit2Blocks: true, FailureBlocks: true,
-		Refusal: `{"permissionDecision":"deny","permissionDecisionReason":"why"}`,
-		Output: []agent.Member{
-			{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}}, {Name: "permissionDecisionReason", Type: agent.String},
-			{Name: "modifiedArgs", Type: agent.Any}, context,
-		},
+		Name: "preToolUse", Subject: "toolName", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateTool, Exit2Blocks: true, FailureBlocks: true, Refusal: denyIt, Output: beforeTool,
 	},
 	{
-		Name: "postToolUse", IfToolFails: "postToolUseFailure", Subject: "toolName", Tests: agent.ToolName, Gate: verdict.GateFeedback, DecisionBlocks: true, Refusal: blockIt,
-		Output: []agent.Member{decision, reason, context, {Name: "modifiedResult", Type: agent.Object}},
+		Name: "postToolUse", Subject: "toolName", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateFeedback, DecisionBlocks: true, Refusal: blockIt, IfToolFails: "postToolUseFailure", Output: afterTool,
 	},
-	{Name: "postToolUseFailure", Subject: "toolName", Tests: agent.ToolName, Gate: verdict.GateFeedback, Exit2Blocks: true, Output: common.ContextOnly},
+	{Name: "postToolUseFailure", Subject: "toolName", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true, Gate: verdict.GateFeedback, Exit2Blocks: true, Output: contextOnly},
 	{
-		Name: "permissionRequest", Subject: "toolName", Tests: agent.ToolName, Gate: verdict.GatePermission, Exit2Blocks: true, FailureBlocks: true,
-		Refusal: `{"behavior":"deny","message":"why"}`, Variant: &agent.Variant{Fields: &permissionFields, Samples: &permissionSamples},
-		Output: []agent.Member{{Name: "behavior", Type: agent.String, Values: []string{"allow", "deny"}}, {Name: "message", Type: agent.String}, {Name: "interrupt", Type: agent.Bool}},
+		Name: "permissionRequest", Variant: &permission, Subject: "toolName", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GatePermission, Exit2Blocks: true, FailureBlocks: true, Refusal: withholdIt, Output: onPermission,
+	},
+	{Name: "userPromptSubmitted", Timeout: defaultTimeout, Measured: true, Gate: verdict.GatePrompt, DecisionBlocks: true, Refusal: blockIt, Output: onPrompt},
+	{Name: "userPromptTransformed", Timeout: defaultTimeout, Output: []agent.Member{{Name: "modifiedTransformedPrompt", Type: agent.String}}},
+	{Name: "agentStop", Timeout: defaultTimeout, Measured: true, Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: onStop},
+	{Name: "subagentStop", Timeout: defaultTimeout, Measured: true, Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: onSubagentStop},
+	{Name: "subagentStart", Timeout: defaultTimeout, Subject: "agentName", Output: contextOnly},
+	{Name: "sessionStart", Timeout: defaultTimeout, Measured: true, AtStart: true, Output: contextOnly},
+	{Name: "sessionEnd", Timeout: defaultTimeout},
+	{Name: "preCompact", Timeout: defaultTimeout, Subject: "trigger", Tests: agent.FixedValue},
+	{Name: "errorOccurred", Timeout: defaultTimeout},
+	{Name: "notification", Timeout: defaultTimeout, Subject: "notification_type", Tests: agent.FixedValue, Output: contextOnly},
+
+	// SubagentStart and Notification keep the payload of the first dialect.
+	{
+		Name: "PreToolUse", With: "preToolUse", Variant: &snake, Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateTool, Exit2Blocks: true, FailureBlocks: true, Refusal: denyIt, Output: beforeCapitalTool, Specific: nested,
 	},
 	{
-		Name: "userPromptSubmitted", Gate: verdict.GatePrompt, DecisionBlocks: true, Refusal: blockIt,
-		Output: []agent.Member{decision, reason, context, {Name: "modifiedPrompt", Type: agent.String}},
+		Name: "PostToolUse", With: "postToolUse", Variant: &snake, Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateFeedback, DecisionBlocks: true, Refusal: blockIt, IfToolFails: "postToolUseFailure", Output: afterTool,
 	},
-	{Name: "userPromptTransformed", Output: []agent.Member{{Name: "modifiedTransformedPrompt", Type: agent.String}}},
-	{Name: "agentStop", Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: []agent.Member{decision, reason}},
-	{Name: "subagentStop", Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: []agent.Member{decision, reason, {Name: "modifiedResponse", Type: agent.String}}},
-	{Name: "subagentStart", Subject: "agentName", Output: common.ContextOnly},
-	{Name: "sessionStart", AtStart: true, Output: common.ContextOnly},
-	{Name: "sessionEnd"},
-	{Name: "preCompact", Subject: "trigger", Tests: agent.FixedValue},
-	{Name: "errorOccurred"},
-	{Name: "notification", Subject: "notification_type", Tests: agent.FixedValue, Output: common.ContextOnly},
-})
+	{
+		Name: "PostToolUseFailure", With: "postToolUseFailure", Variant: &snake, Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateFeedback, Exit2Blocks: true, Output: contextOnly,
+	},
+	{
+		Name: "PermissionRequest", With: "permissionRequest", Variant: &capitalPermission, Subject: "toolName", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GatePermission, Exit2Blocks: true, FailureBlocks: true, Refusal: withholdIt, Output: onPermission,
+	},
+	{
+		Name: "UserPromptSubmit", With: "userPromptSubmitted", Variant: &snake, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GatePrompt, DecisionBlocks: true, Refusal: blockIt, Output: onPrompt,
+	},
+	{Name: "Stop", With: "agentStop", Variant: &snake, Timeout: defaultTimeout, Measured: true, Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: onStop},
+	{
+		Name: "SubagentStop", With: "subagentStop", Variant: &snake, Timeout: defaultTimeout, Measured: true,
+		Gate: verdict.GateStop, DecisionBlocks: true, Refusal: blockIt, Output: onSubagentStop,
+	},
+	{Name: "SubagentStart", With: "subagentStart", Timeout: defaultTimeout, Subject: "agentName", Output: contextOnly},
+	{Name: "SessionStart", With: "sessionStart", Variant: &snake, Timeout: defaultTimeout, Measured: true, AtStart: true, Output: contextOnly},
+	{Name: "SessionEnd", With: "sessionEnd", Variant: &snake, Timeout: defaultTimeout},
+	{Name: "PreCompact", With: "preCompact", Variant: &snake, Timeout: defaultTimeout, Subject: "trigger", Tests: agent.FixedValue},
+	{Name: "ErrorOccurred", With: "errorOccurred", Variant: &snake, Timeout: defaultTimeout},
+	{Name: "Notification", With: "notification", Timeout: defaultTimeout, Subject: "notification_type", Tests: agent.FixedValue, Output: contextOnly},
+}
 
 var (
 	decision = agent.Member{Name: "decision", Type: agent.String, Values: []string{"allow", "block"}}
 	reason   = agent.Member{Name: "reason", Type: agent.String}
 	context  = agent.Member{Name: "additionalContext", Type: agent.String}
+	permit   = agent.Member{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}}
+	why      = agent.Member{Name: "permissionDecisionReason", Type: agent.String}
+	newArgs  = agent.Member{Name: "modifiedArgs", Type: agent.Any}
+
+	contextOnly       = []agent.Member{context}
+	beforeTool        = []agent.Member{permit, why, newArgs, context}
+	beforeCapitalTool = []agent.Member{permit, why, newArgs, context, {Name: common.Specific, Type: agent.Object}}
+	afterTool         = []agent.Member{decision, reason, context, {Name: "modifiedResult", Type: agent.Object}}
+	onPermission      = []agent.Member{{Name: "behavior", Type: agent.String, Values: []string{"allow", "deny"}}, {Name: "message", Type: agent.String}, {Name: "interrupt", Type: agent.Bool}}
+	onPrompt          = []agent.Member{decision, reason, context, {Name: "modifiedPrompt", Type: agent.String}}
+	onStop            = []agent.Member{decision, reason}
+	onSubagentStop    = []agent.Member{decision, reason, {Name: "modifiedResponse", Type: agent.String}}
+	// nested is the only hookSpecificOutput that it reads, that of PreToolUse.
+	nested = []agent.Member{permit, why, {Name: "updatedInput", Type: agent.Object}, context}
+
+	snake             = agent.Variant{Fields: &snakeFields, Tools: capitalTools, Samples: &snakeSamples}
+	permission        = agent.Variant{Fields: &permissionFields, Samples: &permissionSamples}
+	capitalPermission = agent.Variant{Fields: &permissionFields, Samples: &permissionSamples, Tools: capitalTools}
 )
-
-// withCapitals completes the events, and adds each as the second dialect has it.
-func withCapitals(own []agent.Event) []agent.Event {
-	all := make([]agent.Event, len(own), 2*len(own))
-	for i, e := range own {
-		e.Timeout, e.Measured = defaultTimeout, e.Gate != verdict.GateNone || e.AtStart
-		all[i] = e
-		e.Name, e.With = strings.ToUpper(e.Name[:1])+e.Name[1:], e.Name
-		switch e.With {
-		case "userPromptTransformed":
-			continue
-		case "userPromptSubmitted":
-			e.Name = "UserPromptSubmit"
-		case "agentStop":
-			e.Name = "Stop"
-		case "preToolUse":
-			e.Output, e.Specific = append(e.Output, agent.Member{Name: common.Specific, Type: agent.Object}), nested
-		}
-		switch e.With {
-		case "permissionRequest":
-			e.Variant = &agent.Variant{Fields: &permissionFields, Samples: &permissionSamples, Tools: capitalTools}
-		case "subagentStart", "notification": // these keep the first dialect's payload too
-		default:
-			if e.Variant = &snake; e.AboutTool() {
-				e.Subject = snakeFields.Tool
-			}
-		}
-		all = append(all, e)
-	}
-	return all
-}
-
-var snake = agent.Variant{Fields: &snakeFields, Tools: capitalTools, Samples: &snakeSamples}
-
-// nested is the only hookSpecificOutput that it reads, that of PreToolUse.
-var nested = []agent.Member{
-	{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}}, {Name: "permissionDecisionReason", Type: agent.String},
-	{Name: "updatedInput", Type: agent.Object}, context,
-}
 
 var (
 	shellInput = []agent.Member{

@@ -57,10 +57,7 @@ func checkMatcher(f *settings.File, n *settings.Node, effect settings.Effect) bo
 var commandFields = []string{"bash", "powershell", "command"}
 
 func checkHandler(f *settings.File, n *settings.Node, effect settings.Effect) bool {
-	seconds := func(name string) settings.Field {
-		return settings.Field{Name: name, Want: "a number of seconds above 0", Valid: func(n *settings.Node) bool { return n.Float() > 0 }}
-	}
-	if !checkMatcher(f, n, effect) || !f.Check(n, effect, settings.Choice("type", "command", "http", "prompt"), seconds("timeoutSec"), seconds("timeout"),
+	if !checkMatcher(f, n, effect) || !f.Check(n, effect, settings.Choice("type", "command", "http", "prompt"), settings.Positive("timeoutSec"), settings.Positive("timeout"),
 		settings.Typed(settings.String, "bash"), settings.Typed(settings.String, "powershell"), settings.Typed(settings.String, "command"), settings.Typed(settings.String, "exec")) {
 		return false
 	}

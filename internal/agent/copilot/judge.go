@@ -6,24 +6,21 @@ import (
 	"strings"
 
 	"hookcap/capture"
-	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
 	"hookcap/internal/verdict"
 )
 
-type judge struct{ common.Judge }
+type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
-	j := judge{common.NewJudge(a, common.Lenient(), call)}
-	if !j.Stopped() {
-		j.decide()
+	return common.Leniently(a, call, func(j *common.Judge) {
+		judge{j}.decide()
 		j.NoteHeld()
-	}
-	return j.Finish()
+	})
 }
 
 // decide judges a call that ran to its end. Stdout counts on exit 0 and 2.
-func (j *judge) decide() {
+func (j judge) decide() {
 	if !j.Exited(0) && !j.Exited(2) {
 		if j.FailByStatus(); j.Event.FailureBlocks {
 			j.Effect = verdict.Block
@@ -56,7 +53,7 @@ func (j *judge) decide() {
 }
 
 // withoutProgress drops the lines with which a hook says how far it has got.
-func (j *judge) withoutProgress(stdout string) string {
+func (j judge) withoutProgress(stdout string) string {
 	if !strings.Contains(stdout, `"progress"`) {
 		return stdout
 	}
@@ -66,22 +63,14 @@ func (j *judge) withoutProgress(stdout string) string {
 	}), "")
 }
 
-// field returns a top-level field of the answer, if the event reads it.
-func (j *judge) field(answer common.Value, name string) common.Value {
-	if !slices.ContainsFunc(j.Event.Output, func(m agent.Member) bool { return m.Name == name }) {
-		return common.Value{}
-	}
-	return answer.Get(name)
-}
-
-func (j *judge) apply(answer common.Value) {
+func (j judge) apply(answer common.Value) {
 	// Where hookSpecificOutput is read, it outranks the flat fields.
-	text := func(name string) string { return cmp.Or(j.Specific(answer, name).Str, j.field(answer, name).Str) }
+	text := func(name string) string { return cmp.Or(j.Specific(answer, name).Str, j.Field(answer, name).Str) }
 	j.Context, j.Reason = text("additionalContext"), cmp.Or(text("permissionDecisionReason"), text("message"))
 	switch word := cmp.Or(text("permissionDecision"), text("behavior")); {
 	case word == "deny":
 		j.Settle(verdict.Block, j.Reason, verdict.Answered.With(`"deny"`))
-		j.TurnEnds = j.field(answer, "interrupt").IsTrue()
+		j.TurnEnds = j.Field(answer, "interrupt").IsTrue()
 		return
 	case word == "allow", word == "ask" && j.Event.Gate == verdict.GateTool:
 		j.Settle(verdict.Effect(word), j.Reason, verdict.Answered.With(common.Quote(word)))
@@ -98,10 +87,10 @@ func (j *judge) apply(answer common.Value) {
 }
 
 // newInput returns the tool's input that an answer gives, and where it stands.
-func (j *judge) newInput(answer common.Value) (path string, input common.Value) {
+func (j judge) newInput(answer common.Value) (path string, input common.Value) {
 	path, input = common.Specific+".updatedInput", j.Specific(answer, "updatedInput")
 	if !input.Given() {
-		path, input = "modifiedArgs", j.field(answer, "modifiedArgs")
+		path, input = "modifiedArgs", j.Field(answer, "modifiedArgs")
 	}
 	if encoded, err := j.Parse(input.Str); err == nil {
 		input = encoded

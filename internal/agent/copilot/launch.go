@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,37 +14,34 @@ import (
 
 const startupVar = "BASH_ENV"
 
-// Copilot CLI starts /bin/bash whatever PATH says, but bash reads the file that BASH_ENV names.
+// Launch sets BASH_ENV, whose file bash reads first. A shim on PATH would not do, as Copilot CLI starts /bin/bash.
 func (a client) Launch(l *agent.Launch) error {
-	args, dir := common.Args(l.Args), l.Dir
-	if cd, ok := args.Last("-C"); ok {
-		dir = under(dir, cd.Value)
-	}
-	project, err := l.Open(dir)
+	args := common.Args(l.Args)
+	cd, _ := args.Last("-C")
+	project, err := l.Open(common.Under(l.Dir, cd.Value))
 	if err != nil {
 		return err
 	}
-	config, obstacle := a.Load(project, args...), obstacleToAll()
+	config, obstacle := a.Load(project, args...), common.ObstacleToBash(&facts)
+	if _, strict := os.LookupEnv("POSIXLY_CORRECT"); strict || os.Getenv("SHELLOPTS") != "" {
+		obstacle = cmp.Or(obstacle, "POSIXLY_CORRECT or SHELLOPTS is exported, which changes how bash starts")
+	}
 	if obstacle == "" {
 		start := agent.Start{Args: args.Only("--plugin-dir")}
 		if args.Has("--trust-folder") {
 			start.Args = append(start.Args, "--trust-folder")
 		}
 		var path string
-		path, obstacle = l.Install("startup.bash", func(s agent.Shim) string {
-			s.Launch, s.Earlier = l.Keep(start), os.Getenv(startupVar)
-			return startupScript(s)
-		})
-		if obstacle == "" {
+		if path, obstacle = l.Install("startup.bash", start, startupScript); obstacle == "" {
 			// bash expands the value.
 			l.Env = []string{startupVar + "=" + strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`").Replace(path)}
 		}
 	}
 	for _, h := range config.Hooks {
 		if h.Off == settings.Untrusted && len(args.Options("-p", "--prompt")) == 0 {
-			h.Off = "" // it is about to ask
+			h.Off = "" // Copilot CLI will ask for the trust as it starts
 		}
-		h.Wrapped = false // for another agent, so here it only runs the original
+		h.Wrapped = false // an entry that is rewritten for another agent only runs the original here
 		l.Account(h, cmp.Or(obstacle, obstacleTo(h)))
 	}
 	if l.Unread = config.Unread; obstacle != "" {
@@ -54,28 +50,12 @@ func (a client) Launch(l *agent.Launch) error {
 	return common.ObserveByPlugin(l, a, config, false)
 }
 
-const byHand = "; put `hookcap wrap --host copilot --` before the command"
-
-func obstacleToAll() string {
-	_, strict := os.LookupEnv("POSIXLY_CORRECT")
-	_, inHook := os.LookupEnv(projectDirVar)
-	switch {
-	case runtime.GOOS == "windows":
-		return "on Windows " + facts.Title + " runs hooks under PowerShell, which hookcap cannot stand in front of" + byHand
-	case strict || os.Getenv("SHELLOPTS") != "":
-		return "POSIXLY_CORRECT or SHELLOPTS is exported, which changes how bash starts"
-	case inHook:
-		return "hookcap was started by a hook, and could not tell hooks from the shell tool"
-	}
-	return ""
-}
-
 func obstacleTo(h *settings.Hook) string {
 	switch {
 	case h.Args != nil:
-		return `"exec" starts no shell` + byHand
+		return `"exec" starts no shell` + common.ByHand(&facts)
 	case h.Shell == shell.PowerShell:
-		return "it is a PowerShell hook" + byHand
+		return "it is a PowerShell hook" + common.ByHand(&facts)
 	case slices.ContainsFunc(h.Env, func(variable string) bool { return strings.HasPrefix(variable, startupVar+"=") }):
 		return "its entry sets " + startupVar + ", by which hookcap gets in"
 	}
@@ -86,9 +66,9 @@ func obstacleTo(h *settings.Hook) string {
 // that is started by a hook in exec form, but only a hook's own shell leads a process group and has no other options.
 func startupScript(s agent.Shim) string {
 	restore, earlier := "unset "+startupVar, ""
-	if s.Earlier != "" {
-		expanded := `"` + strings.ReplaceAll(s.Earlier, `"`, `\"`) + `"`
-		restore, earlier = startupVar+"="+shell.Quote(s.Earlier), "if [ -e "+expanded+" ]; then . "+expanded+"; fi\n"
+	if own := os.Getenv(startupVar); own != "" {
+		expanded := `"` + strings.ReplaceAll(own, `"`, `\"`) + `"`
+		restore, earlier = startupVar+"="+shell.Quote(own), "if [ -e "+expanded+" ]; then . "+expanded+"; fi\n"
 	}
 	return `# Written by hookcap, for one launch of Copilot CLI. It passes hooks to hookcap.
 ` + restore + `

@@ -45,7 +45,7 @@ func (client) Payload(stdin []byte) agent.Payload {
 	return agent.Payload{Raw: stdin, Fields: facts.On(event).Fields, ImpliedEvent: event}
 }
 
-// eventByShape tells the event of a payload in the first dialect, which names none. Of one that is cut it may not tell.
+// eventByShape tells the event of a payload in the first dialect, which names none. For a cut payload it may return "".
 func eventByShape(stdin []byte) string {
 	has := map[string]bool{}
 	gjson.ParseBytes(agent.Payload{Raw: stdin}.JSON()).ForEach(func(key, _ gjson.Result) bool {
@@ -61,7 +61,7 @@ func eventByShape(stdin []byte) string {
 			return sign.event
 		}
 	}
-	// These two are what is left of others without their last fields.
+	// A longer payload that is cut can look like one of these two, so they count only if they are whole.
 	switch whole := bytes.HasSuffix(bytes.TrimSpace(stdin), []byte("}")); {
 	case whole && has[fields.Tool]:
 		return "preToolUse"
@@ -71,7 +71,8 @@ func eventByShape(stdin []byte) string {
 	return ""
 }
 
-// Each of its payloads has a timestamp, and it alone puts the event's name first.
+// Sent needs a timestamp, which all Copilot CLI's payloads have. In the second dialect the event's name must
+// also come first, as it does under no other agent.
 func (client) Sent(stdin []byte) agent.Answer {
 	head := agent.Payload{Raw: common.Head(stdin)}
 	if head.Has(fields.Input) || head.Has(fields.Time) && (head.Has(fields.Session) || head.Has(snakeFields.Session) &&

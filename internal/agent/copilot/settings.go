@@ -28,14 +28,14 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 	c.Read(common.Borrow(interpret), settings.Local, root, common.SharedFolder, "settings.local.json")
 	c.Read(interpret, settings.Project, root, ".github", "copilot", "settings.json")
 	c.Read(interpret, settings.Local, root, ".github", "copilot", "settings.local.json")
-	state := settings.Tree(user, "config.json")
+	state := c.Tree(user, "config.json")
 	for _, plugin := range state.Get("installedPlugins").Items() {
 		if plugin.Get("enabled").IsTrue() {
 			readPlugin(c, plugin.Get("cache_path").Str())
 		}
 	}
 	for _, dir := range args.Options("--plugin-dir") {
-		readPlugin(c, under(project.Dir, dir.Value))
+		readPlugin(c, common.Under(project.Dir, dir.Value))
 	}
 
 	var allOff *settings.Switch
@@ -46,7 +46,7 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 	}
 	distrust := distrustOf(state, args, root)
 	for _, h := range c.Hooks {
-		h.Dir = under(cmp.Or(h.File.PluginRoot, root), h.Dir)
+		h.Dir = common.Under(cmp.Or(h.File.PluginRoot, root), h.Dir)
 		if off := cmp.Or(allOff, switchIn(h.File)); off != nil {
 			h.TurnOff(settings.Disabled, off)
 		} else if distrust != nil && (h.File.Scope == settings.Project || h.File.Scope == settings.Local) {
@@ -55,13 +55,6 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 		}
 	}
 	return c
-}
-
-func under(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 // readFolder reads the files at any depth, in the order in which their hooks run.
@@ -79,7 +72,7 @@ func readFolder(c *settings.Config, scope settings.Scope, dir string) {
 }
 
 func readPlugin(c *settings.Config, root string) {
-	manifest := cmp.Or(settings.Tree(root, "plugin.json"), settings.Tree(root, ".github", "plugin", "plugin.json"), settings.Tree(root, ".claude-plugin", "plugin.json"))
+	manifest := cmp.Or(c.Tree(root, "plugin.json"), c.Tree(root, ".github", "plugin", "plugin.json"), c.Tree(root, ".claude-plugin", "plugin.json"))
 	name := cmp.Or(manifest.Get("name").Str(), filepath.Base(root))
 	if manifest.Get("hooks").Is(settings.Object) {
 		c.Unread = append(c.Unread, "the hooks in the manifest of the plugin "+name)

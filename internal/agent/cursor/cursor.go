@@ -3,14 +3,12 @@
 package cursor
 
 import (
-	"runtime"
 	"time"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/common"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
-	"hookcap/internal/shell"
 )
 
 // Agent is Cursor.
@@ -23,7 +21,7 @@ type client struct{}
 const projectDirVar = "CURSOR_PROJECT_DIR"
 
 var facts = agent.Facts{
-	Name: "cursor", Title: "Cursor", Version: "of October 2026",
+	Name: "cursor", Title: "Cursor", Documented: "October 2026",
 	Events: events, Tools: tools, Fields: &fields, Samples: &samples,
 
 	Folder: ".cursor", SettingsFile: "hooks.json", PluginFolder: ".cursor-plugin", Formats: []settings.Format{settings.JSON},
@@ -39,19 +37,20 @@ var fields = agent.Fields{
 	Event: "hook_event_name", Session: "conversation_id", Dir: "workspace_roots.0", Transcript: "transcript_path", Prompt: "prompt", Continuing: "loop_count",
 	Tool: "tool_name", CallID: "tool_use_id", Input: "tool_input", Response: "tool_output", Command: "tool_input.command",
 	Files: []string{"tool_input.file_path"}, Texts: []string{"tool_input.command", "tool_input.content", "prompt", "text"},
-	Others: others,
+	Others: []string{
+		"generation_id", "session_id", "model", "cursor_version", "workspace_roots", "user_email", "cwd", "attachments", "duration", "duration_ms", "status",
+		"agent_message", "result_json", "url", "error_message", "failure_type", "is_interrupt", "subagent_id", "subagent_type", "task", "reason", "trigger", "text",
+	},
 }
 
 // bareFields are those of the events that are about one tool, and have its input at the top.
 var bareFields = agent.Fields{
 	Event: "hook_event_name", Session: "conversation_id", Dir: "workspace_roots.0", Transcript: "transcript_path",
 	Response: "output", Command: "command", Files: []string{"file_path"}, Texts: []string{"command", "content", "edits.0.new_string"},
-	Others: append([]string{"command", "file_path", "content", "edits", "sandbox"}, others...),
-}
-
-var others = []string{
-	"generation_id", "session_id", "model", "cursor_version", "workspace_roots", "user_email", "cwd", "attachments", "duration", "duration_ms", "status",
-	"agent_message", "result_json", "url", "error_message", "failure_type", "is_interrupt", "subagent_id", "subagent_type", "task", "reason", "trigger", "text",
+	Others: []string{
+		"generation_id", "session_id", "model", "cursor_version", "workspace_roots", "user_email", "cwd", "attachments", "duration", "duration_ms",
+		"command", "file_path", "content", "edits", "sandbox",
+	},
 }
 
 func (client) Facts() *agent.Facts { return &facts }
@@ -72,13 +71,8 @@ func (client) Matcher(event, text string) agent.Matcher {
 	return facts.Pattern(event, text, agent.JavaScript)
 }
 
-func (client) Argv(name, text string, _ ...string) []string {
-	if name == shell.PowerShell || runtime.GOOS == "windows" {
-		return []string{shell.FindPowerShell(), "-NoProfile", "-Command", text}
-	}
-	return []string{"/bin/sh", "-c", text}
-}
+func (client) Argv(name, text string, _ ...string) []string { return common.PlainArgv(name, text) }
 
-// Nothing tells whether it runs. It loads a file when that is saved, and no edit depends on an earlier one.
+// There is no way to tell whether Cursor runs. It loads a file as soon as that is saved, so hookcap never needs to wait for it.
 func (client) Running(home.Project) bool     { return false }
 func (client) LoadTime(string) time.Duration { return 0 }

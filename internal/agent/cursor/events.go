@@ -51,10 +51,10 @@ var events = []agent.Event{
 	},
 	{Name: "stop", Timeout: defaultTimeout, Gate: verdict.GateStop, Refusal: followUp, Output: followingUp},
 	{Name: "subagentStop", Subject: "subagent_type", Timeout: defaultTimeout, Gate: verdict.GateStop, Refusal: followUp, Output: followingUp},
-	{Name: "sessionStart", AtStart: true, Timeout: defaultTimeout, Output: []agent.Member{context, {Name: "env", Type: agent.Object}, specific}, Specific: common.ContextOnly},
+	{Name: "sessionStart", AtStart: true, Timeout: defaultTimeout, Output: []agent.Member{context, {Name: "env", Type: agent.Object}, specific}, Specific: contextOnly},
 	{
 		Name: "postToolUse", IfToolFails: "postToolUseFailure", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Gate: verdict.GateFeedback,
-		Output: []agent.Member{context, {Name: "updated_mcp_tool_output", Type: agent.Any}, specific}, Specific: common.ContextOnly,
+		Output: []agent.Member{context, {Name: "updated_mcp_tool_output", Type: agent.Any}, specific}, Specific: contextOnly,
 	},
 	{Name: "postToolUseFailure", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout},
 	{Name: "afterShellExecution", With: "postToolUse", Tool: "Shell", Variant: &bare, Subject: "command", Timeout: defaultTimeout},
@@ -84,3 +84,5 @@ var (
 )
 
 var tools = []agent.Tool{{Name: "Shell"}, {Name: "Write"}, {Name: "Read"}, {Name: "Grep"}, {Name: "Delete"}, {Name: "Task"}}
+
+var contextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}

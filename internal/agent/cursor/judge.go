@@ -15,19 +15,16 @@ const (
 	gaveFollowUp verdict.Act = "gave a follow-up message"
 )
 
-type judge struct{ common.Judge }
+type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
-	j := judge{common.NewJudge(a, common.Lenient(), call)}
-	j.Doubt(verdict.Unmeasured.With(facts.Title))
-	if j.CanFailClosed = true; !j.Stopped() {
-		j.decide()
-	}
-	return j.Finish()
+	v := common.Leniently(a, call, func(j *common.Judge) { judge{j}.decide() })
+	v.Doubts = slices.Insert(v.Doubts, 0, verdict.Unmeasured.With(facts.Title))
+	return v
 }
 
 // decide judges a call that ran to its end.
-func (j *judge) decide() {
+func (j judge) decide() {
 	out := j.ReadText(string(j.Call.Stdout.Data), j.Call.Stdout.Whole())
 	switch {
 	case j.Exited(2) && j.Event.Exit2Blocks:
@@ -64,7 +61,7 @@ func reasonIn(answer common.Value) string {
 	return answer.Text(toAgent.Name, toUser.Name, common.Specific+".permissionDecisionReason")
 }
 
-func (j *judge) apply(answer common.Value) {
+func (j judge) apply(answer common.Value) {
 	reads := func(name string) bool {
 		return slices.ContainsFunc(j.Event.Output, func(m agent.Member) bool { return m.Name == name })
 	}

@@ -3,7 +3,6 @@ package cursor
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"hookcap/internal/agent/common"
@@ -15,7 +14,7 @@ import (
 func (client) Load(project home.Project, _ ...string) *settings.Config {
 	c := &settings.Config{Project: project}
 	user, _ := os.UserHomeDir()
-	c.Read(interpret, settings.Managed, settings.ManagedDir(systemDir()), "hooks.json")
+	c.Read(interpret, settings.Managed, settings.ManagedDir("/etc/cursor", "/Library/Application Support/Cursor", `C:\ProgramData\Cursor`), "hooks.json")
 	c.Read(interpret, settings.User, user, facts.Folder, facts.SettingsFile)
 	c.Read(interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
 	if project.Root != "" {
@@ -33,16 +32,6 @@ func (client) Load(project home.Project, _ ...string) *settings.Config {
 	c.Read(common.Borrow(interpretBorrowed), settings.Project, project.Dir, common.SharedFolder, "settings.json")
 	c.Read(common.Borrow(interpretBorrowed), settings.Local, project.Dir, common.SharedFolder, "settings.local.json")
 	return c
-}
-
-func systemDir() string {
-	switch runtime.GOOS {
-	case "darwin":
-		return "/Library/Application Support/Cursor"
-	case "windows":
-		return `C:\ProgramData\Cursor`
-	}
-	return "/etc/cursor"
 }
 
 func (client) Interpret(f *settings.File) { interpret(f) }

@@ -23,7 +23,7 @@ var events = []agent.Event{
 	},
 	{
 		Name: "BeforeAgent", Timeout: defaultTimeout, Measured: true,
-		Gate: verdict.GatePrompt, Exit2Blocks: true, ErrorBlocks: true, DecisionBlocks: true, Halt: agent.HaltInstead, Specific: common.ContextOnly,
+		Gate: verdict.GatePrompt, Exit2Blocks: true, ErrorBlocks: true, DecisionBlocks: true, Halt: agent.HaltInstead, Specific: contextOnly,
 	},
 	{
 		Name: "AfterAgent", Timeout: defaultTimeout, Measured: true,
@@ -37,7 +37,7 @@ var events = []agent.Event{
 	},
 	{Name: "AfterModel", Timeout: defaultTimeout, Measured: true, Halt: agent.HaltInstead, Specific: []agent.Member{{Name: "llm_response", Type: agent.Object}}},
 	{Name: "BeforeToolSelection", Timeout: defaultTimeout, Measured: true, Specific: []agent.Member{{Name: "toolConfig", Type: agent.Object}}},
-	{Name: "SessionStart", AtStart: true, Values: "startup resume clear", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Specific: common.ContextOnly},
+	{Name: "SessionStart", AtStart: true, Values: "startup resume clear", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Specific: contextOnly},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true},
 	{Name: "PreCompress", Values: "manual auto", Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true},
 	{Name: "Notification", Timeout: defaultTimeout, Measured: true},
@@ -70,3 +70,5 @@ var tools = []agent.Tool{
 	}},
 	{Name: "glob"}, {Name: "grep_search"}, {Name: "list_directory"}, {Name: "read_many_files"}, {Name: "web_fetch"}, {Name: "google_web_search"},
 }
+
+var contextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}

@@ -45,7 +45,7 @@ func interpret(f *settings.File) {
 	for _, h := range layout.Read(f, events) {
 		h.Name, h.Env, h.Async, h.Timeout = h.Node.Get("name").Str(), common.Environ(h.Node.Get("env")), false, 0
 		if given := h.Node.Get("timeout"); given != nil && !given.Is(settings.Null) {
-			// Its timer takes what is no number, and 0, for at once.
+			// Gemini CLI's timer fires at once for 0, and for anything that is not a number.
 			milliseconds, _ := strconv.ParseFloat(given.Text, 64)
 			if h.Timeout = time.Millisecond; milliseconds >= 1 && milliseconds < 1<<31 {
 				h.Timeout = time.Duration(milliseconds) * time.Millisecond

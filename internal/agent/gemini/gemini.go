@@ -23,9 +23,6 @@ const (
 	sessionVar    = "GEMINI_SESSION_ID"
 )
 
-// projectVars all name the folder that Gemini CLI was started in.
-var projectVars = []string{projectDirVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR"}
-
 var facts = agent.Facts{
 	Name: "gemini", Title: "Gemini CLI", Version: "0.72.0",
 	Events: events, Tools: tools, Output: output, Fields: &fields, Samples: &samples,
@@ -42,7 +39,7 @@ var facts = agent.Facts{
 	Sockets: true,
 	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar,
 	PluginRootVars: []string{"extensionPath"}, Placeholders: []string{"extensionPath", "workspacePath"},
-	ProjectAliases: projectVars[1:], QuotesProject: true,
+	ProjectAliases: []string{"GEMINI_CWD", "CLAUDE_PROJECT_DIR"}, QuotesProject: true,
 	Variables: []string{projectDirVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR", plansDirVar},
 }
 
@@ -61,7 +58,7 @@ func (client) Facts() *agent.Facts { return &facts }
 
 func (client) Payload(stdin []byte) agent.Payload { return agent.Payload{Raw: stdin, Fields: &fields} }
 
-// Of the agents that send a timestamp, it alone names the transcript on each event.
+// Sent goes by the event's name. Where other agents have that name too, only Gemini CLI sends both a timestamp and the transcript.
 func (a client) Sent(stdin []byte) agent.Answer {
 	p := a.Payload(common.Head(stdin))
 	_, known := facts.Event(p.Event())
@@ -71,7 +68,7 @@ func (a client) Sent(stdin []byte) agent.Answer {
 	return agent.No
 }
 
-// A tool's name is searched for a pattern, and any other subject must be the whole text.
+// Matcher reads the text as a pattern on a tool's event, and as one exact value on any other.
 func (client) Matcher(event, text string) agent.Matcher {
 	text = strings.TrimSpace(text)
 	if e, _ := facts.Event(event); e.AboutTool() {

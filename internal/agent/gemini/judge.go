@@ -17,19 +17,17 @@ const (
 	voidedAnswers  verdict.Act = "gave a hookSpecificOutput that is no object, which voids the answers of all the event's hooks"
 )
 
-type judge struct{ common.Judge }
+type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
-	j := judge{common.NewJudge(a, common.Lenient(), call)}
-	if !j.Stopped() {
-		j.decide()
+	return common.Leniently(a, call, func(j *common.Judge) {
+		judge{j}.decide()
 		j.NoteHeld()
-	}
-	return j.Finish()
+	})
 }
 
 // answer returns the text that the agent reads of a call, and its JSON or why it is none.
-func (j *judge) answer() (text string, whole bool, value common.Value, err error) {
+func (j judge) answer() (text string, whole bool, value common.Value, err error) {
 	stream := &j.Call.Stdout
 	if j.Trim(string(stream.Data)) == "" && stream.Whole() {
 		stream = &j.Call.Stderr
@@ -45,7 +43,7 @@ func (j *judge) answer() (text string, whole bool, value common.Value, err error
 }
 
 // decide judges a call that ran to its end. JSON counts whatever the status, and the status only where there is other text.
-func (j *judge) decide() {
+func (j judge) decide() {
 	text, whole, _, err := j.answer()
 	out := j.ReadText(text, whole)
 	result := &j.Call.Result
@@ -72,7 +70,7 @@ func (j *judge) decide() {
 	j.deliver(out)
 }
 
-func (j *judge) explainExit2(text string) {
+func (j judge) explainExit2(text string) {
 	if !j.Event.Exit2Blocks {
 		j.IgnoreExit2()
 		return
@@ -88,7 +86,7 @@ func (j *judge) explainExit2(text string) {
 }
 
 // apply acts on a JSON object.
-func (j *judge) apply(answer common.Value) {
+func (j judge) apply(answer common.Value) {
 	specific, decision := answer.Get(common.Specific), answer.Get("decision").Str
 	// The events with a gate, and the session's start, look into it as they merge the answers.
 	merges := j.Event.Gate != verdict.GateNone && j.Event.Gate != verdict.GateStep || j.Event.AtStart
@@ -118,7 +116,7 @@ func (j *judge) apply(answer common.Value) {
 }
 
 // deliver works out who reads the reason and the context.
-func (j *judge) deliver(out common.Stdout) {
+func (j judge) deliver(out common.Stdout) {
 	if j.TellModel(j.Context); j.Objects() || j.Overrules {
 		j.TellUser(j.Reason)
 	}

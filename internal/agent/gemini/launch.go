@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +20,7 @@ import (
 // shortestTimeout is the least that leaves room for hookcap's own start.
 const shortestTimeout = 250 * time.Millisecond
 
-// Gemini CLI looks for bash on PATH, so a shim of that name goes first on it.
+// Launch puts a shim called bash first on PATH, where Gemini CLI looks for its shell.
 func (a client) Launch(l *agent.Launch) error {
 	project, err := l.Open(l.Dir)
 	if err != nil {
@@ -30,21 +29,17 @@ func (a client) Launch(l *agent.Launch) error {
 	args := common.Args(l.Args)
 	config := a.Load(project, args...)
 	bash, _ := exec.LookPath("bash")
-	obstacle := obstacleTo(config, args, bash)
+	obstacle := cmp.Or(common.ObstacleToBash(&facts), obstacleTo(config, args, bash))
 	var spared []string
 	for _, h := range config.Hooks {
-		if tooShort(h) {
+		if h.Live() && h.Timeout > 0 && h.Timeout < shortestTimeout {
 			spared = append(spared, shell.Quote(h.Filled))
 		}
 	}
 	if obstacle == "" {
 		start := agent.Start{Version: l.Version(), Args: args.Only("-e", "--extensions")}
 		var path string
-		path, obstacle = l.Install("bash", func(s agent.Shim) string {
-			s.Launch = l.Keep(start)
-			return shimScript(s, bash, spared)
-		})
-		if obstacle == "" {
+		if path, obstacle = l.Install("bash", start, func(s agent.Shim) string { return shimScript(s, bash, spared) }); obstacle == "" {
 			l.Env = []string{"PATH=" + filepath.Dir(path) + ":" + os.Getenv("PATH")}
 		}
 	}
@@ -57,18 +52,14 @@ func (a client) Launch(l *agent.Launch) error {
 		}
 		l.Account(h, cmp.Or(obstacle, own))
 	}
+	l.Unread = config.Unread
 	return nil
 }
 
-func tooShort(h *settings.Hook) bool { return h.Live() && h.Timeout > 0 && h.Timeout < shortestTimeout }
-
 // obstacleTo says why no shim can be used, or returns "".
 func obstacleTo(c *settings.Config, args common.Args, bash string) string {
-	sandbox, _ := setting(c, "tools", "sandbox")
-	_, inHook := os.LookupEnv(plansDirVar)
+	sandbox, _ := c.Setting("tools", "sandbox")
 	switch {
-	case runtime.GOOS == "windows":
-		return "on Windows " + facts.Title + " runs hooks under PowerShell, which hookcap cannot stand in front of; put `hookcap wrap --host gemini --` before the command"
 	case !filepath.IsAbs(bash) || strings.ContainsAny(bash, " \t\n"):
 		return "there is no bash on PATH that a script can name"
 	case args.Has("-s") || args.Has("--sandbox") || !phrase.Listed("0 false", cmp.Or(os.Getenv("GEMINI_SANDBOX"), "0")) ||
@@ -76,8 +67,6 @@ func obstacleTo(c *settings.Config, args common.Args, bash string) string {
 		return "it runs in " + facts.Title + "'s sandbox"
 	case slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.Scope == settings.Managed && f.Root.Get("mcpServers") != nil }):
 		return facts.Title + " would not start an administrator's MCP server through a bash of hookcap's"
-	case inHook:
-		return "hookcap was started by a hook, and could not tell hooks from the shell tool"
 	case os.Getenv("SHELLOPTS")+os.Getenv("BASHOPTS") != "":
 		return "SHELLOPTS or BASHOPTS is exported, and would not reach it unchanged"
 	}

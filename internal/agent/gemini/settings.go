@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,18 +20,12 @@ func userDir() string {
 
 // systemFiles returns the administrator's defaults, and the file that overrides all others.
 func systemFiles() (defaults, last string) {
-	dir := "/etc/gemini-cli"
-	switch runtime.GOOS {
-	case "darwin":
-		dir = "/Library/Application Support/GeminiCli"
-	case "windows":
-		dir = `C:\ProgramData\gemini-cli`
-	}
-	last = cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(settings.ManagedDir(dir), facts.SettingsFile))
+	dir := settings.ManagedDir("/etc/gemini-cli", "/Library/Application Support/GeminiCli", `C:\ProgramData\gemini-cli`)
+	last = cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(dir, facts.SettingsFile))
 	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(last), "system-defaults.json")), last
 }
 
-// It looks in no parent of the folder that it starts in.
+// Load also lists the hooks at the top of the repository, as off. Gemini CLI reads only the folder that it starts in.
 func (client) Load(project home.Project, args ...string) *settings.Config {
 	c := &settings.Config{Project: project}
 	defaults, last := systemFiles()
@@ -46,7 +39,7 @@ func (client) Load(project home.Project, args ...string) *settings.Config {
 		disabled = append(disabled, f.Root.Get("hooksConfig", "disabled").Strings()...)
 	}
 	var off *settings.Switch
-	if n, f := setting(c, "hooksConfig", "enabled"); n.IsFalse() {
+	if n, f := c.Setting("hooksConfig", "enabled"); n.IsFalse() {
 		off = &settings.Switch{File: f, Line: f.LineOf(n), Name: "hooksConfig.enabled", Fix: `"enabled": true`}
 	}
 	distrust := distrustOf(c, args)
@@ -81,21 +74,11 @@ func (client) Load(project home.Project, args ...string) *settings.Config {
 	return c
 }
 
-// setting returns the value that counts, and its file.
-func setting(c *settings.Config, keys ...string) (*settings.Node, *settings.File) {
-	for _, f := range slices.Backward(c.Files) {
-		if n := f.Root.Get(keys...); n != nil && f.Scope != settings.Plugin {
-			return n, f
-		}
-	}
-	return nil, nil
-}
-
 // distrustOf is nil for a folder about which nothing is decided, as Gemini CLI then asks, or refuses to start.
 func distrustOf(c *settings.Config, args common.Args) *settings.Distrust {
 	const variable = "GEMINI_CLI_TRUST_WORKSPACE"
 	distrust := &settings.Distrust{Project: true, Why: "the folder is marked as not trusted", Fix: "trust it with /permissions in " + facts.Title}
-	checked, _ := setting(c, "security", "folderTrust", "enabled")
+	checked, _ := c.Setting("security", "folderTrust", "enabled")
 	switch {
 	case args.Has("--skip-trust"):
 		return nil
@@ -106,7 +89,7 @@ func distrustOf(c *settings.Config, args common.Args) *settings.Distrust {
 		return nil
 	}
 	var nearest settings.Node
-	for _, rule := range settings.Tree(userDir(), "trustedFolders.json").Members() {
+	for _, rule := range c.Tree(userDir(), "trustedFolders.json").Members() {
 		folder := rule.Key
 		if rule.Text == "TRUST_PARENT" {
 			folder = filepath.Dir(folder)
@@ -123,12 +106,12 @@ func distrustOf(c *settings.Config, args common.Args) *settings.Distrust {
 
 func readExtensions(c *settings.Config, args common.Args) {
 	dir, chosen := filepath.Join(userDir(), "extensions"), args.Options("-e", "--extensions")
-	enablement := settings.Tree(dir, "extension-enablement.json")
+	enablement := c.Tree(dir, "extension-enablement.json")
 	for _, root := range files.In(dir) {
-		if install := settings.Tree(root, ".gemini-extension-install.json"); install.Get("type").Str() == "link" {
+		if install := c.Tree(root, ".gemini-extension-install.json"); install.Get("type").Str() == "link" {
 			root = install.Get("source").Str()
 		}
-		name := settings.Tree(root, facts.PluginFolder).Get("name").Str()
+		name := c.Tree(root, facts.PluginFolder).Get("name").Str()
 		active := enabledIn(c.Project.Dir, enablement.Get(name, "overrides").Strings())
 		if len(chosen) > 0 {
 			active = slices.ContainsFunc(chosen, func(o common.Option) bool { return slices.Contains(strings.Split(o.Value, ","), name) })

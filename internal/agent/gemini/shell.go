@@ -11,7 +11,7 @@ import (
 	"hookcap/internal/shell"
 )
 
-// The text is taken as the shell gets it. [settings.Hook.Filled] has an entry's command in that form.
+// Argv takes the text as the shell gets it. [settings.Hook.Filled] has an entry's command in that form.
 func (client) Argv(name, text string, _ ...string) []string {
 	if name == shell.PowerShell || runtime.GOOS == "windows" {
 		const keepStatus = "; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }"
@@ -46,7 +46,7 @@ func fill(command, extension, project string) string {
 		}
 		return written
 	})
-	for _, name := range projectVars {
+	for _, name := range append([]string{projectDirVar}, facts.ProjectAliases...) {
 		command = strings.ReplaceAll(command, "$"+name, quote(project))
 	}
 	return command

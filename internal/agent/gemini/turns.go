@@ -16,7 +16,7 @@ func (client) InTurn(h *settings.Hook) bool {
 
 // Relay merges what a hook that exited 0 has answered into the next one's payload. A denial skips no hook.
 func (a client) Relay(earlier *capture.Call, payload []byte) []byte {
-	j := judge{common.NewJudge(a, common.Lenient(), earlier)}
+	j := judge{new(common.NewJudge(a, &common.Lenient, earlier))}
 	_, _, answer, err := j.answer()
 	if err != nil || j.Stopped() || !j.Exited(0) {
 		return payload

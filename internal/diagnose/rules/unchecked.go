@@ -40,7 +40,7 @@ func (unchecked) inConfig(c *config) (found []finding.Finding) {
 
 func (unchecked) inHook(h *hook) (found []finding.Finding) {
 	for _, field := range h.entry.Unknown {
-		f := note("this field was not checked", fmt.Sprintf("%s %s, the last release that hookcap knows, has no %q", h.facts.Title, h.facts.Version, field),
+		f := note("this field was not checked", fmt.Sprintf("%s, the last release that hookcap knows, has no %q", h.facts.Checked(), field),
 			"delete it or correct its spelling, unless a later release has it")
 		found = append(found, h.at(field, about(field, f)))
 	}

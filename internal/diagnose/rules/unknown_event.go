@@ -32,7 +32,7 @@ func unknownEvent(c *config) []finding.Finding {
 				f.Fix, f.Edit = fmt.Sprintf("rename it to %q", meant), renameEvent(file, p.Name, meant)
 			} else {
 				// It may be a later release's, or the file may serve two agents.
-				f.Severity, f.Consequence = finding.Note, "these hooks do not run on release "+c.facts.Version
+				f.Severity, f.Consequence = finding.Note, "these hooks do not run under "+c.facts.Checked()
 				f.Fix = "move them to an event that " + c.facts.Title + " has, unless a later release adds this one"
 			}
 			found = append(found, f)

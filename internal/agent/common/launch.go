@@ -3,7 +3,9 @@ package common
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"hookcap/internal/agent"
@@ -36,4 +38,20 @@ func ObserveByPlugin(l *agent.Launch, a agent.Agent, c *settings.Config, apart b
 	}
 	l.Args = append([]string{"--plugin-dir=" + dir}, l.Args...)
 	return nil
+}
+
+// ObstacleToBash says why hookcap cannot stand in front of the bash that runs an agent's hooks, or returns "".
+// A script there tells a hook from the shell tool by the agent's Mark.
+func ObstacleToBash(facts *agent.Facts) string {
+	if runtime.GOOS == "windows" {
+		return "on Windows " + facts.Title + " runs hooks under PowerShell, which hookcap cannot stand in front of" + ByHand(facts)
+	} else if _, inHook := os.LookupEnv(facts.Mark); inHook {
+		return "hookcap was started by a hook, and could not tell hooks from the shell tool"
+	}
+	return ""
+}
+
+// ByHand ends an obstacle with the way to record such a hook even so.
+func ByHand(facts *agent.Facts) string {
+	return "; put `hookcap wrap --host " + facts.Name + " --` before the command"
 }
