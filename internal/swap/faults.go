@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/phrase"
+	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
 )
 
@@ -38,6 +40,7 @@ func (s *survey) warnings(on bool, prefix string) (warnings []Warning) {
 	} else if s.prefix != nil {
 		local = s.prefix.fileIn(s.Project.Dir)
 	}
+	byPrefix := func(h Hook) bool { return h.Route == Prefix && h.Live() }
 	switch fault := s.prefixFault(prefix); {
 	case isShim(prefix) && !files.Runnable(prefix):
 		warn(local, onOrOff, "%s is gone, so every Bash call and shell-form hook FAILS", prefix)
@@ -47,8 +50,11 @@ func (s *survey) warnings(on bool, prefix string) (warnings []Warning) {
 		warn(local, onAgain, "your shell prefix has changed to %q since `on`, and commands do not go through it", s.prefix.earlier(s.Config))
 	case on && s.prefix != nil && s.noPrefix != "":
 		warn("", s.noPrefix, "hooks can only be captured in place")
-	case fault != nil && (isShim(prefix) || on && slices.ContainsFunc(s.hooks, func(h Hook) bool { return h.Route == Prefix && h.Live() })):
+	case fault != nil && (isShim(prefix) || on && slices.ContainsFunc(s.hooks, byPrefix)):
 		warn(local, fault.Remedy, "shell-form hooks run, but are not captured here: %s", fault.Cause)
+	case s.prefixFromElsewhere() && slices.ContainsFunc(s.hooks, byPrefix):
+		warn("", s.oneFolderRemedy(), "under %s %s, shell-form hooks run but are not captured here: that release does not read %s",
+			title, s.agent.Facts().LastToReadOneFolder, local)
 	}
 	const inPlaceOrOff = "run `hookcap on --in-place` or `hookcap off`"
 	for _, h := range s.hooks {
@@ -93,7 +99,7 @@ func (s *survey) hiddenShim() string {
 // prefixFault says why calls through the prefix are not captured, or returns nil.
 func (s *survey) prefixFault(prefix string) *phrase.Obstacle {
 	saved, _ := readState(s.Project.State)
-	fault := &phrase.Obstacle{Remedy: onAgain}
+	facts, fault := s.agent.Facts(), &phrase.Obstacle{Remedy: onAgain}
 	switch {
 	case !isShim(prefix):
 		fault.Cause = "the settings no longer name hookcap's shell prefix"
@@ -105,8 +111,22 @@ func (s *survey) prefixFault(prefix string) *phrase.Obstacle {
 		fault.Cause, fault.Remedy = "`on` or `off` was interrupted", "run either again"
 	case saved.Binary != "" && !files.Runnable(saved.Binary):
 		fault.Cause = "hookcap is no longer at " + saved.Binary
+	case s.prefixFromElsewhere() && agent.UpTo(facts.RunningVersion(), facts.LastToReadOneFolder):
+		fault.Cause, fault.Remedy = facts.Title+" "+facts.RunningVersion()+" does not read the file that names hookcap's shell prefix", s.oneFolderRemedy()
 	default:
 		return nil
 	}
 	return fault
+}
+
+// prefixFromElsewhere reports whether a shim is named only by the settings of other folders than the agent's own.
+func (s *survey) prefixFromElsewhere() bool {
+	prefix, _ := s.currentPrefix()
+	return isShim(prefix) && !slices.ContainsFunc(s.Files, func(f *settings.File) bool {
+		return f.Path == s.prefix.fileIn(s.Project.Dir) && !f.Dropped && isShim(f.Env[s.prefix.variable])
+	})
+}
+
+func (s *survey) oneFolderRemedy() string {
+	return "upgrade it, or use `hookcap run " + s.agent.Facts().Name + "`"
 }

@@ -69,6 +69,11 @@ func claudeRows() []row {
 			files: configs.Tree{shared: "{}", local: hook(command("GUARD 1") + `, "onFailure": "block"`)}},
 		{name: "a worktree, and the main checkout's prefix", before: inWorktree, dir: "../side", blocks: true, files: configs.Tree{
 			"own": "#!/bin/sh\nPROBE=own exec sh -c \"$1\"\n", shared: hook(command("GUARD 2")), local: `{"env": {"CLAUDE_CODE_SHELL_PREFIX": "$P/own"}}`}},
+		{name: "a worktree, and capture turned on in the main checkout", before: inWorktree, dir: "../side", atTop: true, blocks: true, only: []route{on},
+			files: configs.Tree{shared: hook(command("GUARD 2"))}},
+		{name: "a worktree, and capture turned on in it", before: inWorktree, dir: "../side", blocks: true, files: configs.Tree{shared: hook(command("GUARD 2"))}},
+		{name: "a worktree with no settings", before: inWorktree + "; rm -r ../side/.claude", dir: "../side", blocks: true, files: configs.Tree{user: hook(command("GUARD 2")), shared: "{}"}},
+		{name: "a subfolder with no settings", files: configs.Tree{user: hook(command("GUARD 2")), shared: "{}", "sub/x": ""}, before: inGit, dir: "sub", blocks: true},
 
 		// The sandbox.
 		{name: "a sandbox", files: configs.Tree{shared: hook(command("GUARD 0"), sandboxed(""), `"permissions": {"deny": ["Read(**/.env)"]}`)}},

@@ -30,6 +30,7 @@ type row struct {
 	before string
 	env    []string // more variables for the agent
 	dir    string   // where the agent starts, relative to the project
+	atTop  bool     // `on` is run in the project's own folder, and `status` where the agent starts
 	args   []string
 	step   *agenttest.Step // the tool call, if it is not a shell command
 	on     agenttest.Setup
@@ -235,7 +236,12 @@ func (s *stage) compare(way route, bare did) {
 		captured = s.session(append([]string{s.Binary()}, strings.Fields(string(way))...)...)
 		said = s.heard
 	} else {
-		turnedOn := s.hookcap(strings.Fields(string(way))...)
+		args := strings.Fields(string(way))
+		if s.row.atTop {
+			s.Run(s.Command(s.Binary(), args...)).Want(s.t, 0)
+			args = []string{"status"}
+		}
+		turnedOn := s.hookcap(args...)
 		said, captured = turnedOn.Stdout+turnedOn.Stderr, s.session()
 		s.hookcap("off").Want(s.t, 0)
 	}
@@ -271,6 +277,8 @@ func (s *stage) checkClaims(way route, said string, captured did) {
 		s.t.Errorf("%s: a guest's calls were recorded as another agent's:\n%s", way, outcomes)
 	case !s.client.guest && (way == onObserving || way == runObserving) && strings.Count(outcomes, "observed") < 3:
 		s.t.Errorf("%s observed too few events:\n%s\n%s", way, outcomes, said)
+	case !s.client.guest && !missed && len(calls) == 0 && captured.Notes != nil && !strings.Contains(said, "are not captured"):
+		s.t.Errorf("%s captured nothing of %+v, and does not say so:\n%s", way, captured, said)
 	case !s.client.newest:
 	case !strings.Contains(said, why):
 		s.t.Errorf("%s does not say %q:\n%s", way, why, said)
