@@ -28,6 +28,7 @@ var (
 	// A command line ends with its line or code span, or where another program's words begin.
 	mentioned = regexp.MustCompile("(?m)(?:^|`|[$>:] )hookcap ([a-z]+)(.*?)(?:$|`| -- | \\| | # )")
 	longFlag  = regexp.MustCompile(` --[a-z][a-z-]*`)
+	tooWide   = regexp.MustCompile(`.{81,}`)
 	quoted    = regexp.MustCompile(`'[^']*'`)
 )
 
@@ -41,6 +42,9 @@ func TestManualCommands(t *testing.T) {
 		for _, row := range helpCommand.FindAllStringSubmatch(group[2], -1) {
 			name := row[1]
 			helps[name] = box.Hookcap("help", name).Want(t, 0).Stdout
+			if long := tooWide.FindString(helps[name]); long != "" {
+				t.Errorf("this line of %s's help does not fit 80 columns:\n%s", name, long)
+			}
 			fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s |\n", name, row[2])
 			fmt.Fprintf(&sections, "\n## %s\n\n```text\n%s```\n", name, helps[name])
 		}

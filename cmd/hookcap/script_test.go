@@ -23,7 +23,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite each script's want file, and the manual's stale examples, from real output")
 
-func TestMain(m *testing.M) { sandbox.Main(m) }
+func TestMain(m *testing.M) {
+	sandbox.Overlap()
+	sandbox.Main(m)
+}
 
 // TestScripts runs the real binary through each script in testdata/script.
 //
@@ -40,7 +43,10 @@ func TestMain(m *testing.M) { sandbox.Main(m) }
 //
 // Each line and its whole output go to the file $TERMINAL, which the script compares
 // with its file "want" at the end. There, lines from stderr start with "!".
-func TestScripts(t *testing.T) { testscript.Run(t, params("testdata/script")) }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, params("testdata/script"))
+}
 
 func params(dir string) testscript.Params {
 	return testscript.Params{

@@ -94,6 +94,7 @@ func fourCalls(t *testing.T) string {
 }
 
 func TestSummary(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	var made []*capture.Call
 	for n := range 100 {
@@ -109,6 +110,7 @@ func TestSummary(t *testing.T) {
 }
 
 func TestLastCallsOfALongLog(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	log := &logs.Writer{Path: filepath.Join(box.Project, "log.bin"), MaxSize: 1}
 	for n := range 40 {
@@ -125,6 +127,7 @@ func TestLastCallsOfALongLog(t *testing.T) {
 }
 
 func TestFilesThatAreNotCaptures(t *testing.T) {
+	t.Parallel()
 	box, log := sandbox.New(t), fourCalls(t)
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(log)) {
@@ -148,6 +151,7 @@ func TestFilesThatAreNotCaptures(t *testing.T) {
 }
 
 func TestDamagedFileStillOpens(t *testing.T) {
+	t.Parallel()
 	box, log := sandbox.New(t), fourCalls(t)
 	for warning, content := range map[string]string{
 		"":                   "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n"),
@@ -175,6 +179,7 @@ func TestDamagedFileStillOpens(t *testing.T) {
 }
 
 func TestCapturedTextStaysText(t *testing.T) {
+	t.Parallel()
 	const attack = "\x1b]0;title\x07\u009b2J\u202e\r"
 	c := madeCall(attack, 0, attack+".py", `{"hook_event_name":"\u001b[2J","tool_name":"\u009b","x":"`+"\u202e\xff"+`"}`, 1)
 	c.Host, c.Stdout, c.Stderr = attack, streamOf(`{"reason":"\u001b[2J","\u001b":1}`), streamOf(attack+"\xff")
@@ -195,6 +200,7 @@ func TestCapturedTextStaysText(t *testing.T) {
 }
 
 func TestShippedReproducers(t *testing.T) {
+	t.Parallel()
 	built, err := diagnose.Selection{Source: history.Reproducers(codepage.CP932)}.All()
 	if err != nil {
 		t.Fatal(err)
@@ -215,6 +221,7 @@ func TestShippedReproducers(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	for line := range strings.Lines(box.Hookcap("__complete", "").Want(t, 0, "replay\t").Stdout) {
 		if command, _, described := strings.Cut(line, "\t"); described && command != "help" {
@@ -225,6 +232,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 
 // The files in testdata/format1 are never rewritten: every release must open them.
 func TestFormat1Export(t *testing.T) {
+	t.Parallel()
 	box, export := sandbox.New(t), sandbox.Repo(t, "testdata", "format1", "export.log")
 	var got []string
 	for _, row := range listCalls(t, box, export) {
@@ -238,6 +246,7 @@ func TestFormat1Export(t *testing.T) {
 }
 
 func TestKilledCallDoesNotHideLaterOnes(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	log, _, _ := strings.Cut(logText(t, madeCall("killed", time.Minute, "guard.py", "", 0)), "\n")
 	for n := range 5 {

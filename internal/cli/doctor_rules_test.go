@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
 
-	"hookcap/internal/render"
 	"hookcap/internal/testkit/sandbox"
 )
 
@@ -62,25 +61,27 @@ func TestDoctorRules(t *testing.T) {
 	}
 }
 
+var (
+	printedFinding = regexp.MustCompile(`(?m)^(note|warning|error)\[([a-z0-9-]+)\]: .+\n(?:(?:  .*)?\n)*`)
+	callAt         = regexp.MustCompile(`(?m)^  at: .*\b(call|the latest) [0-9a-f]{16}\b`)
+)
+
 // checkBadCase wants the rule's finding and no other serious one, and returns it as printed.
 func checkBadCase(t *testing.T, id string, c ruleCase) string {
 	t.Helper()
 	box := sandbox.New(t)
 	root := filepath.Dir(box.Project)
-	args := c.command(t, box)
-	printed := box.Hookcap(args...)
+	printed := box.Hookcap(c.command(t, box)...)
 	found, status := false, 0
-	for _, f := range sandbox.Rows[render.FindingRow](t, box.Hookcap(append(args, "--json")...).Stdout) {
-		if f.Rule == "" { // the way that a traced call went
-			continue
-		}
-		if f.Severity != "note" {
+	for _, m := range printedFinding.FindAllStringSubmatch(printed.Stdout, -1) {
+		text, serious, rule := m[0], m[1] != "note", m[2]
+		if serious {
 			status = 1
 		}
-		if f.Rule != id && f.Severity != "note" || f.Message == "" || f.Fix == "" || f.File == "" && f.Call == "" {
-			t.Errorf("unwanted or incomplete finding: %+v", f)
+		if rule != id && serious || !strings.Contains(text, "\n  at: ") || !strings.Contains(text, "\n  fix: ") {
+			t.Errorf("unwanted or incomplete finding:\n%s", text)
 		}
-		found = found || f.Rule == id && (f.Call != "") == (c.Runs > 0 || c.Windows != nil)
+		found = found || rule == id && callAt.MatchString(text) == (c.Runs > 0 || c.Windows != nil)
 	}
 	if printed.Want(t, status); !found {
 		t.Fatalf("no %s finding in:\n%s", id, printed.Stdout)

@@ -93,11 +93,11 @@ func TestDoctorJoinsWhatFixMendsOneByOne(t *testing.T) {
 	t.Parallel()
 	sandbox.Need(t, "python3")
 	box := sandbox.New(t)
-	names := []string{"a.py", "b.py", "c.py"}
+	names := []string{"Bash.py", "Read.py", "Write.py"} // each has its own tool, so a proof runs only one
 	var pairs []string
 	for _, name := range names {
 		box.Write(name, "import json, sys\njson.load(sys.stdin)\n")
-		pairs = append(pairs, "Bash", `"command": "python3 \"$CLAUDE_PROJECT_DIR/`+name+`\""`)
+		pairs = append(pairs, strings.TrimSuffix(name, ".py"), `"command": "python3 \"$CLAUDE_PROJECT_DIR/`+name+`\""`)
 	}
 	box.Write(".claude/settings.json", doctorSettings(pairs...))
 	found := sandbox.Rows[render.FindingRow](t, box.Hookcap("doctor", "--json").Want(t, 0).Stdout)

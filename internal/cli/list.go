@@ -23,7 +23,7 @@ func newListCommand(a *app) *cobra.Command {
 		Use:   "list [FILE]",
 		Short: "List captured calls, oldest first",
 		Long: `List captured calls, oldest first, with what the agent did about each.
-With --actions, each row is one thing that the agent did, with its hooks beneath.
+With --actions, each row is one thing that the agent did, above its hooks.
 
 FILE defaults to this project's log.`,
 		Example: `  hookcap list --failed --since 1h

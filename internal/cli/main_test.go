@@ -9,4 +9,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files that tests compare with real output")
 
-func TestMain(m *testing.M) { sandbox.Main(m) }
+func TestMain(m *testing.M) {
+	sandbox.Overlap()
+	sandbox.Main(m)
+}

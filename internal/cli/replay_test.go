@@ -14,6 +14,7 @@ import (
 )
 
 func TestReplayAsksAtATerminal(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	file := box.Write("report.log", logText(t, madeCall("a", 0, "touch ran", "{}", 0)))
 	ran := func() bool {
@@ -44,6 +45,7 @@ func TestReplayAsksAtATerminal(t *testing.T) {
 }
 
 func TestProgressBarOnATerminal(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Feed("{}", "wrap", "--", "true")
 	screen, err := pty.Start(box.Command(sandbox.Binary(t), "replay"))
@@ -61,6 +63,7 @@ func TestProgressBarOnATerminal(t *testing.T) {
 }
 
 func TestReplayAsksBeforeHooksThatAct(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Feed(`{"hook_event_name":"PostToolUse"}`, "wrap", "-c", "echo >>staged")
 	box.Feed(`{"hook_event_name":"PreToolUse"}`, "wrap", "-c", "true")

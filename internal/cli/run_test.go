@@ -21,6 +21,7 @@ func runHooks(commands ...string) string {
 }
 
 func TestRunEndsByTheAgentsSignal(t *testing.T) {
+	t.Parallel()
 	b := sandbox.New(t)
 	cmd := b.Command(sandbox.Binary(t), "run", "--host", "codex", b.Write("launcher", "#!/bin/sh\nkill -TERM $$\n"))
 	b.Run(cmd)

@@ -29,6 +29,7 @@ func shrunkStdin(t *testing.T, box *sandbox.Box, file string) string {
 }
 
 func TestShrinkStopsWithTheBestSoFar(t *testing.T) {
+	t.Parallel()
 	// The twelfth run does not end by itself.
 	const hook = `echo >>runs; if [ "$(wc -l <runs)" -eq 12 ]; then : >stuck; sleep 60; fi; ! grep -q boom`
 	for name, flags := range map[string][]string{"--max-runs 11": {"--max-runs", "11"}, "--max-time 3s": {"--max-time", "3s"}, "interrupted": nil} {

@@ -53,6 +53,7 @@ func swapLoseHome(t *testing.T, box *sandbox.Box) {
 }
 
 func TestOnThenOffGivesFilesBack(t *testing.T) {
+	t.Parallel()
 	pretty := "{\n\t\"env\": {},\n\n\t\"hooks\": {\"Stop\": [{\"hooks\": [\n\t\t" + swapExec + ",\n\t\t" + swapShell + "\n\t]}]}\n}\n"
 	for name, content := range map[string]string{
 		"minified": swapHooks(swapExec, swapShell), "tabs": pretty,
@@ -86,6 +87,7 @@ func TestOnThenOffGivesFilesBack(t *testing.T) {
 }
 
 func TestOffRemovesWhatOnMade(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	if err := os.Remove(filepath.Join(box.Project, ".claude")); err != nil {
 		t.Fatal(err)
@@ -99,6 +101,7 @@ func TestOffRemovesWhatOnMade(t *testing.T) {
 }
 
 func TestOffKeepsWhatTheAgentWrote(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Write(swapLocal, swapHooks(swapExec, swapShell))
 	box.Hookcap("on").Want(t, 0)
@@ -112,6 +115,7 @@ func TestOffKeepsWhatTheAgentWrote(t *testing.T) {
 }
 
 func TestOnRefusesBrokenSettings(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ file, content, want string }{
 		{swapLocal, "{\n  \"a\": 1,\n}", "settings.local.json:2:"},
 		{swapLocal, "{\n  // why\n}", "settings.local.json:2:3"},
@@ -133,6 +137,7 @@ func TestOnRefusesBrokenSettings(t *testing.T) {
 }
 
 func TestOffRestoresTheRestAroundABrokenFile(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Write(swapLocal, swapHooks(swapExec))
 	box.Write(swapProject, swapHooks(swapExec))
@@ -147,6 +152,7 @@ func TestOffRestoresTheRestAroundABrokenFile(t *testing.T) {
 }
 
 func TestOnWrapsAllTwinsOrNone(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	const own, managed = `{"type":"command","command":"own","args":[]}`, `{"type":"command","command":"policy","args":[]}`
 	box.Write(filepath.Join(box.Home, "..", "managed", "managed-settings.json"), swapHooks(managed))
@@ -173,6 +179,7 @@ func TestOnWrapsAllTwinsOrNone(t *testing.T) {
 }
 
 func TestASharedFileStaysWrappedForTheLastProject(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	user := box.Write(swapUserFile(box), swapHooks(swapExec))
 	twin := box.Write(filepath.Join(box.Project, "..", "other", swapLocal), swapHooks(swapExec))
@@ -190,6 +197,7 @@ func TestASharedFileStaysWrappedForTheLastProject(t *testing.T) {
 }
 
 func TestOffFromAnyFolder(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Write(".git/HEAD", "")
 	elsewhere := filepath.Dir(box.Write("src/deep/main.go", ""))
@@ -204,6 +212,7 @@ func TestOffFromAnyFolder(t *testing.T) {
 }
 
 func TestOnLeavesHandWrittenWrapsAlone(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	content := swapHooks(`{"type":"command","command":"hookcap","args":["wrap","--","guard"]}`)
 	box.Write(swapLocal, content)
@@ -213,6 +222,7 @@ func TestOnLeavesHandWrittenWrapsAlone(t *testing.T) {
 }
 
 func TestOnSaysWhatWillNotBeCaptured(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Write(swapProject, `{"disableAllHooks":true,`+swapHooks(swapShell)[1:])
 	box.Write(".codex/hooks.json", swapHooks(swapShell))
@@ -220,6 +230,7 @@ func TestOnSaysWhatWillNotBeCaptured(t *testing.T) {
 }
 
 func TestStatusReportsTheLogAndItsLosses(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Hookcap("status").Want(t, 0, "Capture is off", "nothing captured yet")
 	log := swapStatus(t, box, "log")

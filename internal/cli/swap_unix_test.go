@@ -48,6 +48,7 @@ func swapCopyBinary(t *testing.T, box *sandbox.Box, path string) string {
 func swapLogSize(t *testing.T, box *sandbox.Box) string { return swapStatus(t, box, "log_bytes") }
 
 func TestShimIsInvisible(t *testing.T) {
+	t.Parallel()
 	bash := sandbox.Need(t, "bash")
 	for _, name := range []string{"plain", "chained", "chained with arguments", "odd variables"} {
 		t.Run(name, func(t *testing.T) {
@@ -91,6 +92,7 @@ func TestShimIsInvisible(t *testing.T) {
 }
 
 func TestShimRunsTheHookWithoutHookcap(t *testing.T) {
+	t.Parallel()
 	for how, damage := range map[string]func(string) error{
 		"deleted":        os.Remove,
 		"empty":          func(path string) error { return os.Truncate(path, 0) },
@@ -116,6 +118,7 @@ func TestShimRunsTheHookWithoutHookcap(t *testing.T) {
 }
 
 func TestOnOutlivesGoRun(t *testing.T) {
+	t.Parallel()
 	for _, dir := range []string{"go-build123/b001/exe", "cache/ab/" + strings.Repeat("ab", 32) + "-d"} {
 		box := sandbox.New(t)
 		binary := swapCopyBinary(t, box, dir+"/hookcap")
@@ -131,6 +134,7 @@ func TestOnOutlivesGoRun(t *testing.T) {
 }
 
 func TestSwapFollowsLinksAndKeepsModes(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	target := box.Write("dotfiles/local.json", "{}")
 	link := filepath.Join(box.Project, swapLocal)
@@ -147,6 +151,7 @@ func TestSwapFollowsLinksAndKeepsModes(t *testing.T) {
 }
 
 func TestOnAsksAtATerminal(t *testing.T) {
+	t.Parallel()
 	git := sandbox.Need(t, "git")
 	for answer, wrapped := range map[string]bool{"y\n": true, "\n": false} {
 		box := sandbox.New(t)
@@ -169,6 +174,7 @@ func TestOnAsksAtATerminal(t *testing.T) {
 }
 
 func TestShimKeepsGoVariablesFromHookcap(t *testing.T) {
+	t.Parallel()
 	box := sandbox.New(t)
 	box.Hookcap("on").Want(t, 0)
 	hook := box.Command(swapPrefix(box), `echo "$GOMEMLIMIT $GODEBUG"`)

@@ -71,6 +71,7 @@ func wantChosen(tab *browser.Tab, id string) {
 }
 
 func TestView(t *testing.T) {
+	t.Parallel()
 	const ms, japanese = time.Millisecond, "# 掃除（一時）\nrm -rf build"
 	tab := browser.Start(t)
 	shop := func() []*capture.Call {

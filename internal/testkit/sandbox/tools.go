@@ -1,12 +1,14 @@
 package sandbox
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
@@ -120,3 +122,7 @@ func holdForks() (release func()) {
 	syscall.ForkLock.RLock()
 	return syscall.ForkLock.RUnlock
 }
+
+// Overlap doubles the number of parallel tests, unless -parallel is given. It is for a
+// package in which many tests wait for a slow hook or a timeout, and comes before [Main].
+func Overlap() { _ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))) }
