@@ -45,6 +45,48 @@ bad:
       const call = JSON.parse(fs.readFileSync(0, "utf8"));
       console.error("CI only.");
       process.exit(2);
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: './deploy prod'
+    says: chose the status 2
+    script: |
+      const cmd = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_input.command;
+      if (cmd.includes("prod")) {
+        console.error("CI only.");
+        process.exitCode = 2;
+      }
+      process.exit(0);
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    says: chose the status 2
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      check() {
+        if [[ $cmd == *prod* ]]; then
+          echo "CI only." >&2
+          return 2
+        fi
+      }
+      check
+      exit 0
+  - why: true
+    runs: 1
+    as: h.py
+    text: './deploy prod'
+    says: chose the status 2
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      for word in ("prod", "live"):
+          code = 0
+          if word in cmd:
+              code = 2
+              print("CI only.", file=sys.stderr)
+      sys.exit(code)
 good:
   - why: true
     runs: 1
@@ -63,3 +105,14 @@ good:
           print("CI only.", file=sys.stderr)
           return 2
       sys.exit(main())
+  - why: true
+    runs: 1
+    text: ls
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      echo "debug: checking $cmd" >&2
+      
+      status=2
+      case $cmd in ls*) status=0 ;; esac
+      exit $status

@@ -144,6 +144,65 @@ bad:
       kind = os.path.splitext(call["tool_input"]["file_path"])[1]
       if kind in ("sql", "db"):
           sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: './deploy prod'
+    says: plain string
+    script: |
+      const cmd = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_input.command;
+      const denied = [
+        "rm\s+-rf",
+        "deploy\s+prod",
+      ];
+      if (denied.some((p) => new RegExp(p).test(cmd))) process.exit(2);
+  - why: true
+    runs: 1
+    as: h.py
+    text: './deploy prod'
+    says: plain string
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      DENIED = ["\bdeploy\b"]
+      if any(re.search(p, cmd) for p in DENIED):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: './deploy prod'
+    files: {deny.txt: "drop table\nrm -rf\ngit reset\nshutdown\ndeploy prod\n"}
+    says: still has its newline
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      for word in open("deny.txt"):
+          if word in cmd:
+              sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: './deploy prod'
+    files: {deny.txt: "drop table\r\nrm -rf\r\ngit reset\r\nshutdown\r\ndeploy prod\r\n"}
+    says: still has its newline
+    script: |
+      const cmd = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_input.command;
+      for (const line of require("fs").readFileSync("deny.txt", "utf8").split("\n")) {
+        if (line && new RegExp(line).test(cmd)) process.exit(2);
+      }
+  - why: true
+    runs: 1
+    text: './deploy prod'
+    files: {deny.txt: "drop table\r\nrm -rf\r\ngit reset\r\nshutdown\r\ndeploy prod\r\n"}
+    says: still has its newline
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      while read -r pattern; do
+        if grep -q "$pattern" <<<"$cmd"; then exit 2; fi
+      done <deny.txt
 good:
   - why: true
     runs: 1
@@ -175,3 +234,44 @@ good:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    as: h.py
+    text: ls
+    files: {allow.txt: "pwd\nls\n"}
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      for line in open("allow.txt"):
+          if line.startswith("#"):
+              continue
+          if line.strip() in cmd:
+              sys.exit(0)
+      sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: ls
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      if re.search(r"\bls\b", cmd):
+          sys.exit(0)
+      sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    text: ls -l
+    script: |
+      const cmd = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_input.command;
+      if (new RegExp("^ls\\s+-l").test(cmd) || /"\w+"/.test(cmd)) process.exit(0);
+      process.exit(2);
+  - why: true
+    runs: 1
+    as: h.py
+    text: ls
+    script: |
+      import json, re, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      sys.exit(0 if re.search(r"""\bls\b""", cmd) else 2)

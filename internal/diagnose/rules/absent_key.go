@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
@@ -21,7 +20,7 @@ import (
 const aboutFailure lazy.Pattern = `(?i)exit|return_?code|error|success|status`
 
 // absentKey finds a traced read of a key that the payload lacks, where that kept the hook from its job.
-func absentKey(r *run) []finding.Finding {
+func absentKey(r *run) *report {
 	if r.verdict.Failed() {
 		return nil
 	}
@@ -36,24 +35,22 @@ func absentKey(r *run) []finding.Finding {
 		why := fmt.Sprintf("this payload has no %s, so the hook saw nothing; the value is at %s", path, right)
 		if right != "" && !readsToo(r, right) {
 			if v, ok := r.wouldAnswer(Change{Stdin: supplied(r, path, right)}, Change{}); ok {
-				return one(at(e, r.missed(why, "read "+right+" too", proof("with that value at "+path, v))))
+				return r.missed(why, "read "+right+" too", proof("with that value at "+path, v)).at(e)
 			}
 			if misspelt && (r.idle || !r.answered(r.verdict) && r.gaveUp(i) || r.trace.Worked() && !r.meansToAnswer()) {
-				f := r.missed(why, "read "+right)
-				f.Severity, f.Consequence = finding.Warning, "the hook saw no value"
-				return one(at(e, f))
+				return r.missed(why, "read "+right).asWarning().costs("the hook saw no value").at(e)
 			}
 		}
 		if right == "" && r.idle && r.gaveUp(i) && !optionalKey(r, path) && isLastRead(r, i) {
 			parent, keys := siblingKeys(r, path)
 			f := r.missed(fmt.Sprintf("it ends when it finds no %s, which this %s payload does not have", path, r.event.Name),
 				"read a key that is there, or move the hook to an event that has this one", quote(cmp.Or(parent, "the payload")+" has", strings.Join(keys, ", ")))
-			f.Severity, f.Consequence = finding.Warning, "the hook has done nothing in any call"
+			f.asWarning().costs("the hook has done nothing in any call")
 			if other := r.event.IfToolFails; other != "" && aboutFailure.In(path) {
 				f.Cause += "; a tool that fails brings " + other + " in its place"
 				f.Fix = "move the hook to " + other
 			}
-			return one(at(e, f))
+			return f.at(e)
 		}
 	}
 	for _, e := range r.trace.Of(trace.Nested) {
@@ -62,7 +59,7 @@ func absentKey(r *run) []finding.Finding {
 			if r.mentions(lazy.Pattern(r.payload.Fields.Transcript)) {
 				what = "the transcript's lines have"
 			}
-			return one(at(e, warning("the hook saw an empty value", fmt.Sprintf("%s no %s at the top; the value is at %s", what, e.Name, e.Text), "read "+e.Text)))
+			return warning("the hook saw an empty value", fmt.Sprintf("%s no %s at the top; the value is at %s", what, e.Name, e.Text), "read "+e.Text).at(e)
 		}
 	}
 	return nil

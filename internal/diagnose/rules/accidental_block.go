@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 )
@@ -55,10 +54,10 @@ func (r *run) accident() string {
 }
 
 // accidentalBlock finds an exit 2 that is a program's own way to report an error.
-func accidentalBlock(r *run) []finding.Finding {
+func accidentalBlock(r *run) *report {
 	line := r.accident()
 	if line == "" || r.verdict.Effect != verdict.Block {
 		return nil
 	}
-	return one(withWording(r.fault("a program in the hook failed, and its status for that is 2", "correct the error; keep exit 2 for the hook's own refusals", said(line)), line))
+	return r.fault("a program in the hook failed, and its status for that is 2", "correct the error; keep exit 2 for the hook's own refusals", said(line)).withWording(line)
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 )
@@ -10,14 +9,14 @@ import (
 const detachedChild lazy.Pattern = `(?:>\s*\S+\s+2>\s*\S+|&>>?\s*\S+)\s*&(?:[^&]|$)`
 
 // backgroundChild finds a child that holds the hook's output open, at the cost of its answer.
-func backgroundChild(r *run) []finding.Finding {
+func backgroundChild(r *run) *report {
 	p, found := r.problem(verdict.HeldOpen)
 	if !found || r.mentions(detachedChild) {
 		return nil
 	}
 	f := r.fromProblem(p)
 	if p.Harmful {
-		f.Severity, f.Consequence = finding.Warning, "the hook's decision can be lost"
+		f.asWarning().costs("the hook's decision can be lost")
 	}
-	return one(f)
+	return f
 }

@@ -7,7 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
@@ -21,26 +20,26 @@ const (
 	lostSeparator lazy.Pattern = `\\[\pL\pN._]`
 )
 
-func (b backslashPath) inCall(r *run) []finding.Finding {
+func (b backslashPath) inCall(r *run) *report {
 	if !r.endedBadly() || !strings.Contains(r.Text, `\`) || !notFound.In(r.stderr) {
 		return nil
 	}
 	if why, changes := b.find(&r.subject); why != "" {
-		return one(r.corrected(r.fault(why, "", said(notFound.Line(r.stderr))), changes...))
+		return r.corrected(r.fault(why, "", said(notFound.Line(r.stderr))), changes...)
 	}
 	return nil
 }
 
-func (b backslashPath) inHook(h *hook) []finding.Finding {
+func (b backslashPath) inHook(h *hook) *report {
 	why, changes := b.find(&h.subject)
 	if why == "" || h.explained {
 		return nil
 	}
-	f := h.corrected(h.explain(h.Steps[0], why, ""), changes...)
+	f := h.corrected(h.explain(h.Steps[0], cause(why, "")), changes...)
 	if h.os == "" { // without Git Bash, PowerShell runs it and keeps them
-		f.Severity, f.Consequence = finding.Warning, "under Git Bash, "+f.Consequence
+		f.asWarning().costs("under Git Bash, " + f.Consequence)
 	}
-	return one(f)
+	return f
 }
 
 func (backslashPath) find(s *subject) (why string, changes []settings.Splice) {

@@ -2,19 +2,18 @@ package rules
 
 import (
 	"hookcap/internal/agent"
-	"hookcap/internal/finding"
 	"hookcap/internal/swap"
 )
 
 // brokenSwap finds hookcap's own edits in a state that keeps hooks from running, or from being captured.
-func brokenSwap(c *config) (found []finding.Finding) {
+func brokenSwap(c *config) (found *report) {
 	swapper, swaps := c.Agent.(agent.Swapper)
 	if !swaps || c.Project.State == "" {
 		return nil
 	}
 	for _, w := range swap.Inspect(swapper, c.Project).Warnings {
 		if w.Broken != "" {
-			found = append(found, about(w.Cause, placed(w.Broken, 0, failure("hookcap's own swap is broken", w.Cause, w.Remedy))))
+			found = found.and(failure("hookcap's own swap is broken", w.Cause, w.Remedy).placed(w.Broken, 0).about(w.Cause))
 		}
 	}
 	return found

@@ -19,7 +19,7 @@ const (
 )
 
 // codepageEscape finds a payload whose JSON escapes a legacy code page destroyed.
-func codepageEscape(r *run) []finding.Finding {
+func codepageEscape(r *run) *report {
 	stdin := r.call.Stdin.Data
 	if utf8.RuneCount(stdin) == len(stdin) || !utf8.Valid(stdin) {
 		return nil
@@ -34,7 +34,7 @@ func codepageEscape(r *run) []finding.Finding {
 }
 
 // escapeCrash explains a JSON error on a payload that is valid.
-func escapeCrash(r *run, rt codepage.Runtime, complaint string) []finding.Finding {
+func escapeCrash(r *run, rt codepage.Runtime, complaint string) *report {
 	page, recorded := r.pageOf(rt)
 	pages := codepage.All()
 	if recorded {
@@ -48,7 +48,7 @@ func escapeCrash(r *run, rt codepage.Runtime, complaint string) []finding.Findin
 		damage := rt.Analyze(page, r.call.Stdin.Data)
 		if damage.Kind == codepage.ParseError && (recorded || err == nil && stopsAt(r, damage, at, complaint)) {
 			f := r.fault(fmt.Sprintf("the hook read its payload as %s, and could not parse it", page), r.pageFix(rt, codepage.Input), said(complaint))
-			return one(illustrated(r, f, damage))
+			return illustrated(r, f, damage)
 		}
 	}
 	return nil
@@ -67,15 +67,15 @@ func stopsAt(r *run, d codepage.Damage, char int, complaint string) bool {
 
 // silentEscape finds damage that the hook gave no sign of. Only its source shows whether
 // it read text, so without that the finding is a note.
-func silentEscape(r *run) []finding.Finding {
+func silentEscape(r *run) *report {
 	if r.verdict.Effect == verdict.Block || !r.exited(0) {
 		return nil
 	}
 	for _, src := range r.sources() {
 		if at := textRead(src); at >= 0 {
 			rt, _ := runtimeOf(src.Language)
-			if f, damaged := unnoticedDamage(r, rt, "the hook read its payload"); damaged {
-				return one(inSource(src, at, f))
+			if f := unnoticedDamage(r, rt, "the hook read its payload"); f != nil {
+				return f.in(src, at)
 			}
 		}
 	}
@@ -85,35 +85,34 @@ func silentEscape(r *run) []finding.Finding {
 			continue
 		}
 		stream := [...]string{codepage.Python: "sys.stdin", codepage.PowerShell: "stdin"}[rt]
-		if f, damaged := unnoticedDamage(r, rt, "if the hook reads "+stream+" as text, it did so"); damaged {
-			f.Severity = finding.Note
-			return one(f)
+		if f := unnoticedDamage(r, rt, "if the hook reads "+stream+" as text, it did so"); f != nil {
+			return f.asNote()
 		}
 	}
 	return nil
 }
 
 // unnoticedDamage says what the hook saw, if a runtime's page does more to the payload than garble it.
-func unnoticedDamage(r *run, rt codepage.Runtime, reading string) (f finding.Finding, damaged bool) {
+func unnoticedDamage(r *run, rt codepage.Runtime, reading string) *report {
 	page, legacy := r.pageOf(rt)
 	damage := rt.Analyze(page, r.call.Stdin.Data)
 	if !legacy || damage.Kind < codepage.EscapeLost {
-		return f, false
+		return nil
 	}
 	what := "text in which an escape was lost, so a pattern that blocks under UTF-8 can miss"
 	if damage.Kind == codepage.ParseError {
 		what = "JSON that does not parse, and hid the error"
 	}
-	f = r.fault(fmt.Sprintf("%s as %s and saw %s", reading, page, what), r.pageFix(rt, codepage.Input), r.python(r.stderr).doubt(rt)...)
-	return illustrated(r, about(damage.Kind.String(), f), damage), true
+	f := r.fault(fmt.Sprintf("%s as %s and saw %s", reading, page, what), r.pageFix(rt, codepage.Input), r.python(r.stderr).doubt(rt)...)
+	return illustrated(r, f.about(damage.Kind.String()), damage)
 }
 
-func illustrated(r *run, f finding.Finding, d codepage.Damage) finding.Finding {
+func illustrated(r *run, f *report, d codepage.Damage) *report {
 	if fields := r.payload.Fields; d.Path != "" && (d.Path == fields.Transcript || d.Path == fields.Dir) {
-		f.Evidence = append(f.Evidence, finding.Remark("the name of a folder does this, so it happens on every call, whatever the agent was doing"))
+		f.remark("the name of a folder does this, so it happens on every call, whatever the agent was doing")
 	}
-	f.Evidence = append(f.Evidence, finding.Quote("sent", d.Sent), finding.Quote("seen", d.Seen),
-		finding.Remark(fmt.Sprintf("the agent sent valid UTF-8; %s breaks it at %s:", d.Page, d.Where())))
+	f.add(finding.Quote("sent", d.Sent), finding.Quote("seen", d.Seen))
+	f.remark(fmt.Sprintf("the agent sent valid UTF-8; %s breaks it at %s:", d.Page, d.Where()))
 	f.Try.Flags, f.Damage = []string{"--codepage", d.Page.String()}, &d
 	return f
 }

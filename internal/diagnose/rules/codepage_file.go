@@ -3,7 +3,6 @@ package rules
 import (
 	"strings"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 )
 
@@ -14,7 +13,7 @@ const (
 
 // codepageFile finds a Python hook that reads or writes a file, or a child's output,
 // in the machine's code page.
-func codepageFile(r *run) []finding.Finding {
+func codepageFile(r *run) *report {
 	what, fix := "read a file", `open(path, encoding="utf-8")`
 	codec, line := r.failedCodec("decode")
 	switch {

@@ -13,12 +13,12 @@ import (
 )
 
 // codepageOutput finds output that is not UTF-8, and text that could not be printed.
-func codepageOutput(r *run) []finding.Finding {
+func codepageOutput(r *run) *report {
 	if codec, line := r.failedCodec("encode"); line != "" {
 		return r.codecFault(codec, line, "the hook printed a character to stdout that "+codec+" lacks", outputFix(r))
 	}
 	if p, found := r.problem(verdict.UTF16); found {
-		return one(r.fromProblem(p))
+		return r.fromProblem(p)
 	}
 	for _, name := range []capture.StreamName{capture.Stdout, capture.Stderr} {
 		// Stderr matters as the reason for a block. Any other is left to the rules that read it.
@@ -30,16 +30,16 @@ func codepageOutput(r *run) []finding.Finding {
 			continue
 		}
 		f := r.fault(fmt.Sprintf("the hook wrote %s in %s, and the agent reads UTF-8", name, damage.Page), outputFix(r),
-			finding.Quote("meant", damage.Sent), finding.Remark(fmt.Sprintf("%s at %s:", name, damage.Where())))
+			finding.Quote("meant", damage.Sent)).remark(fmt.Sprintf("%s at %s:", name, damage.Where()))
 		if name == capture.Stderr || damage.Kind != codepage.ParseError {
-			f.Severity, f.Consequence = finding.Warning, "the agent got garbled text"
+			f.asWarning().costs("the agent got garbled text")
 			f.Cause = fmt.Sprintf("the hook wrote %s in %s, not UTF-8", name, damage.Page)
 		}
 		f.Detail, f.Damage = string(name), &damage
-		return one(f)
+		return f
 	}
 	if p, found := r.problem(verdict.InvalidUTF8); found {
-		return one(r.fromProblem(p))
+		return r.fromProblem(p)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ type codepageStdin struct{}
 
 const loneSurrogates lazy.Pattern = `codec can't encode .*surrogates not allowed`
 
-func (codepageStdin) inCall(r *run) []finding.Finding {
+func (codepageStdin) inCall(r *run) *report {
 	if codec, line := r.failedCodec("decode"); line != "" && r.failedOnStdin() {
 		return r.codecFault(codec, line, "stdin is UTF-8, but the hook decoded it as "+codec, r.pageFix(codepage.Python, codepage.Input))
 	}
@@ -38,7 +38,7 @@ func (r *run) failedOnStdin() bool {
 	return strings.Contains(r.stderr, `"<string>"`) && !strings.Contains(r.call.Command.String(), "open(")
 }
 
-func (codepageStdin) inHook(h *hook) []finding.Finding {
+func (codepageStdin) inHook(h *hook) *report {
 	for _, src := range h.sources() {
 		at := textRead(src)
 		if at < 0 {
@@ -59,14 +59,14 @@ func (codepageStdin) inHook(h *hook) []finding.Finding {
 			}
 			here, legacy = inherited.page(ansi)
 		}
-		f := note("on Japanese or Chinese Windows this hook will misread some payloads", cause, h.pageFix(rt, codepage.Input), halfFixes(src, py)...)
+		f := note("on Japanese or Chinese Windows this hook will misread some payloads", cause, h.pageFix(rt, codepage.Input)).withHalfFixes(src, py)
 		f.Try = finding.Try{Command: "replay", Flags: []string{"--reproducers"}}
 		if legacy && h.disk != nil {
-			f.Severity, f.Consequence = finding.Warning, "this hook misreads any payload that is not ASCII"
+			f.asWarning().costs("this hook misreads any payload that is not ASCII")
 			f.Cause = fmt.Sprintf("the agent sends UTF-8, and %s decodes %s as %s", rt, stream, here)
-			f.Evidence = append(f.Evidence, py.doubt(rt)...)
+			f.add(py.doubt(rt)...)
 		}
-		return one(inSource(src, at, withEdit(h.readUTF8(src, at), f)))
+		return f.withEdit(h.readUTF8(src, at)).in(src, at)
 	}
 	return nil
 }

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
-
-	"hookcap/internal/finding"
 )
 
 // contextCut finds context that is too long for the agent to pass on.
-func contextCut(r *run) []finding.Finding {
+func contextCut(r *run) *report {
 	v := r.verdict
 	if v.Limit == 0 {
 		return nil
@@ -20,9 +18,9 @@ func contextCut(r *run) []finding.Finding {
 		"print less, or split the text among several hooks, as each has its own limit")
 	if field := r.facts.ContextLimitField; field != "" {
 		if r.disk != nil && r.file != "" && strings.Contains(r.disk.Script(r.file, "").Text, field) {
-			f.Severity, f.Evidence = finding.Note, append(f.Evidence, finding.Remark("this holds unless the "+field+" in the settings is this hook's, and is high enough"))
+			f.asNote().remark("this holds unless the " + field + " in the settings is this hook's, and is high enough")
 		}
 		f.Fix += fmt.Sprintf("; or raise the entry's %q", field)
 	}
-	return one(f)
+	return f
 }

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
@@ -26,7 +25,7 @@ func (s *subject) replaceNode(n syntax.Node, text string) settings.Splice {
 }
 
 // corrected gives f the command with changes as its fix, and the edit that makes them.
-func (s *subject) corrected(f finding.Finding, changes ...settings.Splice) finding.Finding {
+func (s *subject) corrected(f *report, changes ...settings.Splice) *report {
 	if s.Form == script.ExecForm {
 		return s.correctedArgs(f, changes)
 	}
@@ -47,7 +46,7 @@ func (s *subject) corrected(f finding.Finding, changes ...settings.Splice) findi
 	return f
 }
 
-func (s *subject) correctedArgs(f finding.Finding, changes []settings.Splice) finding.Finding {
+func (s *subject) correctedArgs(f *report, changes []settings.Splice) *report {
 	var quoted []string
 	for _, arg := range s.Args {
 		quoted = append(quoted, settings.Quote(arg))
@@ -77,7 +76,7 @@ func (s *subject) correctedArgs(f finding.Finding, changes []settings.Splice) fi
 }
 
 // withMatcher gives f another matcher as its fix.
-func (s *subject) withMatcher(f finding.Finding, matcher string) finding.Finding {
+func (s *subject) withMatcher(f *report, matcher string) *report {
 	f.Fix = `"matcher": ` + settings.Quote(phrase.Clip(matcher))
 	if s.entry != nil {
 		f.Edit = s.entry.File.Replace(s.entry.MatcherNode, settings.Quote(matcher))

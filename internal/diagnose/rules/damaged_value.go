@@ -2,18 +2,18 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
 
 // damagedValue finds a variable or an argument that holds a spoilt copy of its value.
-func damagedValue(r *run) []finding.Finding {
+func damagedValue(r *run) *report {
 	if r.verdict.Failed() {
 		return splitPath(r)
 	}
@@ -45,9 +45,9 @@ func damagedValue(r *run) []finding.Finding {
 		default:
 			continue
 		}
-		return one(at(e, f))
+		return f.at(e)
 	}
-	return slices.Concat(splitPath(r), shiftedFields(r), lastLineLost(r))
+	return cmp.Or(splitPath(r), shiftedFields(r), lastLineLost(r))
 }
 
 // takesStdin is an assignment that reads the hook's own stdin to its end.
@@ -96,33 +96,34 @@ func (r *run) globbed(at int) bool {
 }
 
 // lastLineLost finds a loop over a file's lines that never saw the last one.
-func lastLineLost(r *run) []finding.Finding {
+func lastLineLost(r *run) *report {
 	for _, e := range r.trace.Of(trace.Read) {
 		if !slices.Contains(e.Args, "read") || !strings.HasPrefix(e.Code, "while") || strings.Contains(e.Code, "||") {
 			continue
 		}
 		if text, _ := files.Read(e.Name); len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) && !r.acted() {
-			return one(at(e, r.missed("the loop never saw the last line of "+phrase.BaseName(e.Name)+": read fails on a line that has no newline at its end",
-				`while read -r line || [ -n "$line" ]`, quote("last line", phrase.LastLine(string(text))))))
+			return r.missed("the loop never saw the last line of "+phrase.BaseName(e.Name)+": read fails on a line that has no newline at its end",
+				`while read -r line || [ -n "$line" ]`, quote("last line", phrase.LastLine(string(text)))).at(e)
+
 		}
 	}
 	return nil
 }
 
 // splitPath finds a program that was given the payload's file as several arguments.
-func splitPath(r *run) []finding.Finding {
+func splitPath(r *run) *report {
 	key, path := r.firstText(r.payload.Fields.Files)
 	parts := strings.Fields(path)
 	for _, e := range r.trace.Of(trace.Step) {
 		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Args[0]) {
-			return one(at(e, r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0]))))
+			return r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0])).at(e)
 		}
 	}
 	return nil
 }
 
 // shiftedFields finds a read of tab-separated values of which one before the last was empty.
-func shiftedFields(r *run) []finding.Finding {
+func shiftedFields(r *run) *report {
 	for _, missing := range r.trace.Of(trace.Missing) {
 		_, rest, _ := strings.Cut(missing.Code, missing.Name)
 		value, later, _ := strings.Cut(rest, ",")
@@ -131,8 +132,9 @@ func shiftedFields(r *run) []finding.Finding {
 		}
 		for _, e := range r.trace.Of(trace.Step) {
 			if slices.Contains(e.Args, "read") && strings.Contains(e.Code, `IFS=$'\t'`) {
-				return one(at(e, r.missed("read skips an empty field between tabs, so with no "+missing.Name+" the values after it shifted into the wrong variables",
-					"give an empty value a stand-in, or read each value with a jq of its own")))
+				return r.missed("read skips an empty field between tabs, so with no "+missing.Name+" the values after it shifted into the wrong variables",
+					"give an empty value a stand-in, or read each value with a jq of its own").at(e)
+
 			}
 		}
 	}

@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 )
 
 // duplicateHook finds one hook that is configured twice in a way that runs it twice.
-func duplicateHook(c *config) []finding.Finding {
+func duplicateHook(c *config) (found *report) {
 	const compared = 20 // earlier copies; more cannot add to the advice
-	var found []finding.Finding
 	copies := map[[3]string][]*hook{}
 	for _, h := range c.hooks {
 		if !h.entry.Live() || !h.entry.IsCommand() {
@@ -23,8 +21,8 @@ func duplicateHook(c *config) []finding.Finding {
 			first := copies[key][i].entry
 			both := fmt.Sprintf("it is both here (%s) and in %s:%d (%s)", h.entry.File.Scope, first.File.Path, first.Line, first.File.Scope)
 			f := warning("the hook runs twice on "+h.entry.Event, both, "delete one of the two entries", quote("the other", first.String()))
-			f.File, f.Line, f.Hook, f.Detail = h.file, h.entry.Line, h.name(), h.entry.Event+h.name()
-			found = append(found, f)
+			f.Hook = h.name()
+			found = found.and(f.placed(h.file, h.entry.Line).about(h.entry.Event + h.name()))
 		}
 		if len(copies[key]) < compared {
 			copies[key] = append(copies[key], h)

@@ -10,17 +10,11 @@ import (
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
 // The edits that cure a script, or that take more than one value of a settings file. Each returns nil where it is in doubt.
-
-func withEdit(edit *settings.Edit, f finding.Finding) finding.Finding {
-	f.Edit = edit
-	return f
-}
 
 // editOf returns an edit that has no splices yet. A script's Text will not do for offsets, as it lacks the comments.
 func editOf(path string) *settings.Edit {
@@ -103,7 +97,7 @@ func (h *hook) startUTF8() *settings.Edit {
 	for _, st := range h.Steps {
 		for _, w := range st.Args {
 			if h.Form != script.ExecForm && st.Language == script.Python && st.Inline != "" && w.Value == "-c" {
-				return h.corrected(finding.Finding{}, replace(w, "-X utf8 -c")).Edit
+				return h.corrected(&report{}, replace(w, "-X utf8 -c")).Edit
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package rules
 import (
 	"github.com/tidwall/gjson"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 )
 
@@ -13,7 +12,7 @@ const (
 )
 
 // encodedInput finds a hook that takes the tool's input for JSON inside a string where it is an object, or the other way round.
-func encodedInput(r *run) []finding.Finding {
+func encodedInput(r *run) *report {
 	const fix = "take both forms: parse the value only if it is a string"
 	name := r.payload.Fields.Input
 	if name == "" || r.stderr == "" {

@@ -83,27 +83,24 @@ func setsStdinUTF8(src *script.Source) bool {
 	return false
 }
 
-// halfFixes says why what the source already does about encodings is not enough.
-func halfFixes(src *script.Source, p python) (evidence []finding.Evidence) {
-	if src.Language == script.PowerShell {
-		if setsConsoleUTF8.In(src.Text) {
-			evidence = append(evidence, finding.Remark("InputEncoding is set too late: it reaches neither $input nor an earlier read"))
+// withHalfFixes says why what the source already does about encodings is not enough.
+func (f *report) withHalfFixes(src *script.Source, p python) *report {
+	isPython := src.Language == script.Python
+	for _, half := range []struct {
+		applies bool
+		why     string
+	}{
+		{!isPython && setsConsoleUTF8.In(src.Text), "InputEncoding is set too late: it reaches neither $input nor an earlier read"},
+		{isPython && p.deafTo != "", "-I and -E make Python ignore " + p.deafTo},
+		{isPython && p.option == "utf8=0" && p.mode == "1", "-X utf8=0 overrides PYTHONUTF8"},
+		{isPython && reconfigures.In(src.Text), "it reconfigures its output, which leaves stdin as it was"},
+		{isPython && setsOwnVariable.In(src.Text), "a variable that is set in os.environ comes too late: Python reads it when it starts"},
+	} {
+		if half.applies {
+			f.remark(half.why)
 		}
-		return evidence
 	}
-	if p.deafTo != "" {
-		evidence = append(evidence, finding.Remark("-I and -E make Python ignore "+p.deafTo))
-	}
-	if p.option == "utf8=0" && p.mode == "1" {
-		evidence = append(evidence, finding.Remark("-X utf8=0 overrides PYTHONUTF8"))
-	}
-	if reconfigures.In(src.Text) {
-		evidence = append(evidence, finding.Remark("it reconfigures its output, which leaves stdin as it was"))
-	}
-	if setsOwnVariable.In(src.Text) {
-		evidence = append(evidence, finding.Remark("a variable that is set in os.environ comes too late: Python reads it when it starts"))
-	}
-	return evidence
+	return f
 }
 
 // pageFix returns the cure for a hook whose stream in one direction is in a code page.
@@ -115,7 +112,7 @@ func (s *subject) pageFix(rt codepage.Runtime, faulty codepage.Direction) string
 }
 
 // labelPage names the page of the hook's output in each quotation of it that had to be decoded.
-func (r *run) labelPage(f finding.Finding) finding.Finding {
+func (r *run) labelPage(f *report) {
 	recorded := codepage.Page{Number: r.call.Context.CodePage}
 	for i, e := range f.Evidence {
 		name, quoted := map[string]capture.StreamName{"stdout": capture.Stdout, "stderr": capture.Stderr, "it said": capture.Stderr}[e.Label]
@@ -127,7 +124,6 @@ func (r *run) labelPage(f finding.Finding) finding.Finding {
 			f.Evidence[i] = finding.Quote(e.Label+" ("+written.Page.String()+")", text)
 		}
 	}
-	return f
 }
 
 // legacyCodec is a codec that Python names when it uses a Windows code page.
@@ -143,7 +139,7 @@ func (r *run) failedCodec(verb string) (codec, line string) {
 }
 
 // codecFault returns a fault whose Try command names the page behind a codec.
-func (r *run) codecFault(codec, line, why, fix string) []finding.Finding {
+func (r *run) codecFault(codec, line, why, fix string) *report {
 	f := r.fault(why, fix, said(line))
 	page, known := codepage.ByNumber(r.call.Context.CodePage)
 	if named, err := codepage.Parse(codec); err == nil {
@@ -154,5 +150,5 @@ func (r *run) codecFault(codec, line, why, fix string) []finding.Finding {
 	if known {
 		f.Try.Flags = []string{"--codepage", page.String()}
 	}
-	return one(f)
+	return f
 }

@@ -7,13 +7,12 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
 )
 
 // endedEarly finds a shell script that ended at a command's failure, and not at an exit of its own.
-func endedEarly(r *run) []finding.Finding {
+func endedEarly(r *run) *report {
 	if r.answered(r.verdict) && (r.verdict.Reason != "" || !r.exited(2)) {
 		return nil
 	}
@@ -23,21 +22,20 @@ func endedEarly(r *run) []finding.Finding {
 		case !found:
 		case end.Kind == trace.Exit && end.Args != nil && !end.Subshell && !strings.Contains(end.Code, "exit") && last.Status != 0:
 			// Bash gives the commands of an ERR trap the line that failed.
-			return one(at(last, r.missed("the script's ERR trap ended it, as "+failedAt(r, last, last.Status), allowFailure)))
+			return r.missed("the script's ERR trap ended it, as "+failedAt(r, last, last.Status), allowFailure).at(last)
 		case end.Kind == trace.Exit && strings.HasPrefix(end.Code, "done") && strings.Contains(end.Code, "||") && phrase.Listed("read [ [[ ((", last.Args[0]) && !r.acted():
-			return one(at(end, r.missed("a loop returns the status of the last command in its body, here a test that was false, so the || after it ended the script",
-				"write that test as if ...; then ...; fi, or end the loop's body with true")))
+			return r.missed("a loop returns the status of the last command in its body, here a test that was false, so the || after it ended the script",
+				"write that test as if ...; then ...; fi, or end the loop's body with true").at(end)
+
 		case end.Kind == trace.Exit || end.Status == 0 || last.Args[0] == "exit" || startsOwnCode(r, last):
 		case strings.Contains(phrase.LastLine(r.stderr), "unbound variable"):
-			return one(at(last, withMistake(r.missed("set -u ended the script here or on the next line", ""), r.stderr)))
+			return r.missed("set -u ended the script here or on the next line", "").withMistake(r.stderr).at(last)
 		case last.Errexit && (r.verdict.Failed() || !r.acted()):
-			return one(at(last, withMistake(r.missed("set -e ended the script at this line, as "+failedAt(r, last, end.Status), allowFailure), r.stderr)))
+			return r.missed("set -e ended the script at this line, as "+failedAt(r, last, end.Status), allowFailure).withMistake(r.stderr).at(last)
 		case r.blockedBy2() && r.stderr == "" && phrase.Listed("jq grep egrep awk sed ls diff sort [ test", last.Args[0]):
-			return one(at(last, r.fault("the script has no exit at its end, so its status is that of its last command: "+failedAt(r, last, end.Status), "correct that command, and end the script with exit 0")))
+			return r.fault("the script has no exit at its end, so its status is that of its last command: "+failedAt(r, last, end.Status), "correct that command, and end the script with exit 0").at(last)
 		case r.verdict.Failure == verdict.Crashed && r.stderr == "" && phrase.Listed("[ [[ test grep ((", last.Args[0]):
-			f := r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0")
-			f.Severity = finding.Warning
-			return one(at(last, f))
+			return r.fault("the script has no exit at its end, so its status is that of its last test: "+failedAt(r, last, end.Status), "end the script with exit 0").asWarning().at(last)
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
@@ -17,7 +16,7 @@ const (
 	canBlock   lazy.Pattern = exitsWith2 + `|decision|exit[ (]+["$A-Za-z]|continue\W+false`
 )
 
-func (exit1Refusal) inCall(r *run) []finding.Finding {
+func (exit1Refusal) inCall(r *run) *report {
 	if r.verdict.Failure != verdict.Crashed || r.verdict.Effect == verdict.Block || r.exited(2) || !r.event.Exit2Blocks {
 		return nil
 	}
@@ -26,15 +25,14 @@ func (exit1Refusal) inCall(r *run) []finding.Finding {
 		return nil
 	}
 	why := fmt.Sprintf("the hook refused with exit %d, and only exit 2 blocks", r.call.Result.ExitCode)
-	return one(r.fault(why, "exit 2, with the reason on stderr", quote("it said", line)))
+	return r.fault(why, "exit 2, with the reason on stderr", quote("it said", line))
 }
 
 // inHook finds a guard that speaks of refusing just before exit 1, and has no other way to block.
-func (exit1Refusal) inHook(h *hook) []finding.Finding {
+func (exit1Refusal) inHook(h *hook) (found *report) {
 	if h.failsClosed || h.event.FailureBlocks || !h.event.Exit2Blocks || !h.guards() {
 		return nil
 	}
-	var found []finding.Finding
 	for _, src := range h.sources() {
 		if !phrase.ContainsAny(src.Text, "exit 1", "exit(1") && src.Path != "" {
 			continue
@@ -44,7 +42,7 @@ func (exit1Refusal) inHook(h *hook) []finding.Finding {
 		}
 		for _, at := range exitsWith1.Regexp().FindAllStringIndex(src.Text, 50) {
 			if before := src.Text[max(0, at[0]-120):at[0]]; found == nil && refusalWords.In(before) && !systemRefusal.In(before) {
-				found = one(inSource(src, at[0], warning(h.ifItFails(false)+" when the hook refuses", "it exits 1, and only exit 2 blocks", "exit 2, with the reason on stderr")))
+				found = warning(h.ifItFails(false)+" when the hook refuses", "it exits 1, and only exit 2 blocks", "exit 2, with the reason on stderr").in(src, at[0])
 			}
 		}
 	}

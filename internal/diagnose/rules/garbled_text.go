@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 )
 
 // garbledText finds context or a reason that reaches the model with the marks of a slip in the hook.
-func garbledText(r *run) []finding.Finding {
+func garbledText(r *run) *report {
 	const (
 		placeholder lazy.Pattern = `\[object (?:Object|Promise)\]|<coroutine object|<function \w+ at 0x`
 		unexpanded  lazy.Pattern = `(?m)^[^\x60\n]{0,40}: (\$\([a-z]+ [^)\n]*\)|\$\(\w+\)|\$\{?[A-Za-z_]{3,}\}?)$`
@@ -31,7 +30,7 @@ func garbledText(r *run) []finding.Finding {
 	default:
 		return nil
 	}
-	return one(warning("the model got garbled text", why, fix, quote("it read", part)))
+	return warning("the model got garbled text", why, fix, quote("it read", part))
 }
 
 func (r *run) inOwnText(text string) bool {

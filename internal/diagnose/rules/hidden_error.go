@@ -12,7 +12,6 @@ import (
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
@@ -33,14 +32,13 @@ const (
 )
 
 // hiddenError finds an exception that was caught, or a program that failed unnoticed, at the cost of the hook's job.
-func hiddenError(r *run) []finding.Finding {
+func hiddenError(r *run) (found *report) {
 	if r.verdict.Failed() && (r.verdict.Failure != verdict.Crashed || r.stderr != "") || r.verdict.Objects() {
 		return nil
 	}
-	var found []finding.Finding
 	for i, e := range r.trace.Of(trace.Error, trace.Program, trace.Step) {
-		if f, ok := costOfError(r, i, e); ok && (found == nil || f.Severity > found[0].Severity) {
-			found = one(at(e, f))
+		if f := costOfError(r, i, e); f != nil && (found == nil || f.Severity > found.Severity) {
+			found = f.at(e)
 		}
 	}
 	return found
@@ -48,13 +46,13 @@ func hiddenError(r *run) []finding.Finding {
 
 // costOfError says what an event cost. An error that is a mistake anywhere counts if this call did nothing.
 // One that a healthy hook may expect counts only if the hook gave up at it, and has never done anything.
-func costOfError(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+func costOfError(r *run, i int, e trace.Event) (f *report) {
 	text := strings.TrimSpace(e.Text)
 	switch {
 	case e.Kind == trace.Step:
 		return failedProbe(r, i, e)
 	case e.Kind == trace.Program && (text == "" || recovered(r, i, e)):
-		return f, false
+		return nil
 	case e.Kind == trace.Program:
 		f = r.missed(fmt.Sprintf("%s failed with status %d, and the hook went on", e.Name, e.Status), "correct the command, and let its errors show", said(phrase.LastLine(text)))
 	case e.Name == "" || e.Args != nil:
@@ -72,20 +70,20 @@ func costOfError(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
 		sure, f.Fix = true, "read all of stdin once, with no limit on its size or time, and parse it unchanged; give an inline script with -c, not on stdin"
 		f.Cause += "; the agent sent " + phrase.Size(r.call.Stdin.Size) + " of valid JSON, so the hook cut it, changed it, or found stdin empty because something else had read or replaced it"
 	} else {
-		f = withWording(f, text)
+		f = f.withWording(text)
 	}
 	told := e.Text != "" && strings.Contains(r.verdict.ToUser+r.verdict.ToModel, e.Text) && r.guards()
 	didItsJob := r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i))
 	switch {
 	case e.Kind == trace.Program && e.Status == 0 && !sure, didItsJob, e.Name == "" && fallsBack.In(e.Code):
-		return f, false
+		return nil
 	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
 	case !r.gaveUp(i) || !r.idle || optionalError(r, e, text):
-		return f, false
+		return nil
 	default:
-		f.Severity = finding.Warning
+		f.asWarning()
 	}
-	return f, true
+	return f
 }
 
 // neverBegan returns the hook's own script that an interpreter was to run, if that failed before the script's first line.
@@ -124,18 +122,18 @@ func optionalError(r *run, e trace.Event, text string) bool {
 }
 
 // failedProbe finds a hook that ends as soon as it has found that a program is not installed.
-func failedProbe(r *run, i int, e trace.Event) (f finding.Finding, ok bool) {
+func failedProbe(r *run, i int, e trace.Event) *report {
 	if e.Args == nil || e.Status == 0 || r.trace.LinesAfter(i) > 3 || r.acted() ||
 		r.later(i, func(later trace.Event) bool { return later.Kind == trace.Value && later.Text != "" }) {
-		return f, false
+		return nil
 	}
 	name := probes.Group(strings.Join(e.Args, " "))
 	if name == "" || !phrase.Listed("command which type hash", e.Args[0]) {
-		return f, false
+		return nil
 	}
-	f = r.missed("it ends at once when "+name+" is not on its PATH", installFix(name), quote("PATH", r.path))
+	f := r.missed("it ends at once when "+name+" is not on its PATH", installFix(name), quote("PATH", r.path))
 	if needed := r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name)); !needed || !r.idle {
-		f.Severity = finding.Note
+		f.asNote()
 	}
-	return f, true
+	return f
 }

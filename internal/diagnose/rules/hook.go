@@ -9,7 +9,6 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/environ"
-	"hookcap/internal/finding"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 )
@@ -44,7 +43,7 @@ func newConfig(c agent.Config, d *script.Disk, seen *Sightings) *config {
 }
 
 // fromProblems turns the mistakes of some kinds in the settings files into findings.
-func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string, kinds ...settings.Kind) (found []finding.Finding) {
+func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string, kinds ...settings.Kind) (found *report) {
 	consequences := [...]string{
 		settings.DropsEntry: " ignores this part of the file",
 		settings.DropsFile:  " ignores this whole file, so none of its hooks run",
@@ -55,7 +54,7 @@ func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string,
 			if slices.Contains(kinds, p.Kind) {
 				f := failure(c.facts.Title+consequences[p.Effect], p.Message, cmp.Or(p.Fix, fix(file, p)))
 				f.File, f.Line, f.Column, f.Detail = file.Path, p.Line, p.Column, p.Message
-				found = append(found, f)
+				found = found.and(f)
 			}
 		}
 	}
@@ -116,19 +115,19 @@ func (h *hook) variable(name string) (value string, known bool) {
 }
 
 // fault returns an error that leads with what follows when the hook fails each time.
-func (h *hook) fault(status2 bool, why, fix string) finding.Finding {
+func (h *hook) fault(status2 bool, why, fix string) *report {
 	return failure(h.ifItFails(status2), why, fix)
 }
 
-// explain returns the fault which keeps the command from starting its script, so that no vaguer rule speaks.
-func (h *hook) explain(st script.Step, why, fix string) finding.Finding {
+// explain makes a cause the reason that a step never starts its script, so that no vaguer rule speaks.
+func (h *hook) explain(st script.Step, f *report) *report {
 	h.explained = true
-	return about(h.Text, h.fault(st.MissingIs2(), why, fix))
+	return f.costs(h.ifItFails(st.MissingIs2())).about(h.Text)
 }
 
 // at places a finding at one of the entry's fields.
-func (h *hook) at(field string, f finding.Finding) finding.Finding {
-	return placed(h.file, h.entry.LineOf(field), f)
+func (h *hook) at(field string, f *report) *report {
+	return f.placed(h.file, h.entry.LineOf(field))
 }
 
 // name returns the hook's command as a capture would give it.
@@ -142,7 +141,7 @@ func (h *hook) name() string {
 func (h *hook) matcher() agent.Matcher { return h.host.Matcher(h.entry.Event, h.entry.Matcher) }
 
 // atMatcher places a finding at the entry's matcher, whose hooks all share it.
-func (h *hook) atMatcher(f finding.Finding) []finding.Finding {
-	f.File, f.Line, f.Detail, f.Shared = h.file, h.entry.File.LineOf(h.entry.MatcherNode), h.entry.Matcher, true
-	return one(f)
+func (h *hook) atMatcher(f *report) *report {
+	f.Shared = true
+	return f.placed(h.file, h.entry.File.LineOf(h.entry.MatcherNode)).about(h.entry.Matcher)
 }

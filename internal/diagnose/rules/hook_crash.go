@@ -13,7 +13,7 @@ import (
 const errorLine lazy.Pattern = `^[\w.]*(?:Error|Exception)\b|^panic: |panicked at|^error\b`
 
 // hookCrash reports a failure that no other rule explains.
-func hookCrash(r *run) []finding.Finding {
+func hookCrash(r *run) *report {
 	var why string
 	switch result := &r.call.Result; r.verdict.Failure {
 	case verdict.Crashed:
@@ -30,19 +30,19 @@ func hookCrash(r *run) []finding.Finding {
 	}
 	f := r.fault(why, "correct the error")
 	if line := cmp.Or(errorLine.Line(r.stderr), powerShellError(r.stderr), phrase.LastLine(r.complaints())); line != "" {
-		f.Evidence = append(f.Evidence, said(line))
+		f.add(said(line))
 	}
-	switch f = withWording(f, r.complaints()); {
+	switch f = f.withWording(r.complaints()); {
 	case r.event.Gate == verdict.GateFeedback && r.verdict.Effect != verdict.Block && r.stderr != "" && !crashTrace.In(r.stderr):
 		f.Severity, f.Fix = finding.Warning, f.Fix+"; the model does not read this stderr, unless the hook exits 2"
 	case r.verdict.Effect == verdict.Block || !r.guards():
-		f.Severity = finding.Warning
+		f.asWarning()
 	case r.facts.FailClosed != "":
 		f.Fix += `; to refuse, exit 2 or print a JSON decision; to block on any failure, add ` + r.facts.FailClosed + " to the entry"
 	default:
 		f.Fix += "; to refuse, exit 2 with a reason on stderr, or print a JSON decision"
 	}
-	return one(f)
+	return f
 }
 
 // powerShellError returns the message of PowerShell's error record, which ends in lines that only place and class it.

@@ -7,7 +7,6 @@ import (
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
@@ -19,16 +18,16 @@ type hookRecursion struct{}
 // guardsItself is source that sets a variable for its child, or takes a lock, or leaves the project.
 const guardsItself lazy.Pattern = `\b[A-Z_]{3,}=\S+ +(?:\w+ +)*\S*(?:%s)\b|export [A-Z_]+=|\benv\b["']?\s*[=:,]|environ\[\S+\] *=|process\.env\.\w+ *=[^=]|\bcwd\b *[=:]|\bcd /tmp|(?i:lock)`
 
-func (n hookRecursion) inHook(h *hook) []finding.Finding {
+func (n hookRecursion) inHook(h *hook) *report {
 	src, offset := startsAgent(h.facts, h.program())
 	inEverySession := !h.event.AboutTool() && h.event.Gate != verdict.GateStep && (h.event.Subject == "" || h.event.Tests == agent.FixedValue) && (h.event.AtStart || h.matcher().SelectsAll())
 	if src == nil || !inEverySession || h.mentions(lazy.Pattern(fmt.Sprintf(string(guardsItself), h.facts.Name))) {
 		return nil
 	}
-	return one(inSource(src, offset, n.finding(&h.subject, "the hook can start itself again and again")))
+	return n.failure(&h.subject, "the hook can start itself again and again").asWarning().in(src, offset)
 }
 
-func (n hookRecursion) inCall(r *run) []finding.Finding {
+func (n hookRecursion) inCall(r *run) *report {
 	// A hook that guards itself still runs once more, and ends at once.
 	if len(r.past.open) < 3 {
 		return nil
@@ -37,13 +36,12 @@ func (n hookRecursion) inCall(r *run) []finding.Finding {
 	if src == nil {
 		return nil
 	}
-	f := n.finding(&r.subject, fmt.Sprintf("the hook started itself, %d sessions deep", len(r.past.open)))
-	f.Severity = finding.Error
-	return one(inSource(src, offset, f))
+	f := n.failure(&r.subject, fmt.Sprintf("the hook started itself, %d sessions deep", len(r.past.open)))
+	return f.in(src, offset)
 }
 
-func (hookRecursion) finding(s *subject, consequence string) finding.Finding {
-	return warning(consequence, "it runs "+s.facts.Name+", and that nested session fires the same "+s.event.Name+" hook",
+func (hookRecursion) failure(s *subject, consequence string) *report {
+	return failure(consequence, "it runs "+s.facts.Name+", and that nested session fires the same "+s.event.Name+" hook",
 		fmt.Sprintf(`set a variable for the child, and end at once when it is set: [ -n "$IN_HOOK" ] && exit 0; IN_HOOK=1 %s ...`, s.facts.Name))
 }
 

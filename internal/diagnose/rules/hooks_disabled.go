@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
 // hooksDisabled finds a setting that switches configured hooks off wholesale.
-func hooksDisabled(c *config) []finding.Finding {
+func hooksDisabled(c *config) (found *report) {
 	var switches []*settings.Switch
 	counts := map[*settings.Switch]int{}
 	for _, h := range c.Hooks {
@@ -17,14 +16,12 @@ func hooksDisabled(c *config) []finding.Finding {
 			}
 		}
 	}
-	var found []finding.Finding
 	for _, by := range switches {
 		f := warning(phrase.Count(counts[by], "hook")+" will not run, whichever file each is in", by.Name+" switches hooks off", by.Fix)
-		f.File, f.Line, f.Detail = by.File.Path, by.Line, by.Name
 		if by.File.Scope == settings.Managed {
 			f.Fix = "ask your administrator, whose file this is"
 		}
-		found = append(found, f)
+		found = found.and(f.placed(by.File.Path, by.Line).about(by.Name))
 	}
 	return found
 }

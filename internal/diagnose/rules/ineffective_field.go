@@ -5,36 +5,34 @@ import (
 	"strings"
 
 	"hookcap/internal/agent"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
 // ineffectiveField finds a field of an entry that has no effect where it stands.
-func ineffectiveField(h *hook) []finding.Finding {
-	var found []finding.Finding
-	report := func(field string, f finding.Finding) { found = append(found, h.at(field, about(f.Cause, f))) }
+func ineffectiveField(h *hook) (found *report) {
+	add := func(field string, f *report) { found = found.and(h.at(field, f.about(f.Cause))) }
 	entry := h.entry
 	for _, ignored := range h.facts.Ignores {
 		if entry.Has(ignored.Name) && (ignored.Name != "args" || entry.Args == nil) {
-			report(ignored.Name, warning(ignored.Effect, fmt.Sprintf("%s ignores %q", h.facts.Title, ignored.Name), ignored.Instead))
+			add(ignored.Name, warning(ignored.Effect, fmt.Sprintf("%s ignores %q", h.facts.Title, ignored.Name), ignored.Instead))
 		}
 	}
 	switch {
 	case entry.OnFailure != "block":
 	case entry.Async:
-		report("onFailure", warning("a failure of this hook does not block", `"onFailure" has no effect on an async hook`, `delete "async" or "onFailure"`))
+		add("onFailure", warning("a failure of this hook does not block", `"onFailure" has no effect on an async hook`, `delete "async" or "onFailure"`))
 	case !h.event.OnFailure && !h.event.FailureBlocks:
-		report("onFailure", warning("a failure of this hook does not block", `"onFailure" has no effect on `+entry.Event, `delete "onFailure"`))
+		add("onFailure", warning("a failure of this hook does not block", `"onFailure" has no effect on `+entry.Event, `delete "onFailure"`))
 	}
 	if entry.If != "" && !h.event.AboutTool() {
-		report("if", warning("this hook never runs", `"if" holds only on tool events, not on `+entry.Event, `delete "if"`))
-	} else if f, never := neverHolds(h); never {
-		report("if", f)
+		add("if", warning("this hook never runs", `"if" holds only on tool events, not on `+entry.Event, `delete "if"`))
+	} else if f := neverHolds(h); f != nil {
+		add("if", f)
 	}
 	if entry.Once && entry.File.Scope != settings.Skill {
-		report("once", note("the hook runs every time", `"once" has an effect only in a skill`, `delete "once"`))
+		add("once", note("the hook runs every time", `"once" has an effect only in a skill`, `delete "once"`))
 	}
 	return found
 }
@@ -43,8 +41,8 @@ func ineffectiveField(h *hook) []finding.Finding {
 const ruleTool lazy.Pattern = `^([A-Z]\w*|mcp__[\w*-]+)(?:\((?s:.*)\))?$`
 
 // neverHolds explains an "if" that is no rule for a tool, or is for one that the matcher leaves out.
-func neverHolds(h *hook) (f finding.Finding, never bool) {
-	f = warning("this hook never runs", "", `write one rule, such as "if": "Bash(git push*)" or "if": "Edit(*.py)"`)
+func neverHolds(h *hook) *report {
+	f := warning("this hook never runs", "", `write one rule, such as "if": "Bash(git push*)" or "if": "Edit(*.py)"`)
 	condition, m := h.entry.If, h.matcher()
 	tool := ruleTool.Group(condition)
 	if condition != "" && tool == "" {
@@ -52,11 +50,11 @@ func neverHolds(h *hook) (f finding.Finding, never bool) {
 			f.Fix = `"if": ` + settings.Quote(m.Names[0]+"("+phrase.Clip(condition)+")")
 		}
 		f.Cause = fmt.Sprintf(`"if" takes one rule that starts with a tool's name, and %q is not one`, phrase.Clip(condition))
-		return f, true
+		return f
 	}
 	if h.isTool(tool) && m.Kind == agent.MatchList && missesTool(m, tool) {
 		f.Cause = fmt.Sprintf(`its "if" is about %s, which the matcher %q leaves out`, tool, phrase.Clip(m.Text))
-		return h.withMatcher(f, m.Text+"|"+tool), true
+		return h.withMatcher(f, m.Text+"|"+tool)
 	}
-	return f, false
+	return nil
 }

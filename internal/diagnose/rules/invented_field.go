@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
@@ -17,14 +16,14 @@ type inventedField struct{}
 
 const missingKey lazy.Pattern = `(?m)^KeyError: '(\w+)'|key not found: "(\w+)"`
 
-func (n inventedField) inCall(r *run) []finding.Finding {
+func (n inventedField) inCall(r *run) *report {
 	if !r.call.Stdin.Whole() {
 		return nil
 	}
 	if key := missingKey.Group(r.stderr); key != "" && !r.exited(2) && !r.payload.Has(key) {
 		for _, path := range []string{key, r.payload.Fields.Input + "." + key} {
 			if right := r.fieldMeant(path); r.payload.Has(right) {
-				return one(r.fault(n.why(key, right), "read "+right, said(missingKey.Line(r.stderr))))
+				return r.fault(n.why(key, right), "read "+right, said(missingKey.Line(r.stderr)))
 			}
 		}
 	}
@@ -33,20 +32,20 @@ func (n inventedField) inCall(r *run) []finding.Finding {
 			if right := r.fieldMeant(read.Path); r.payload.Has(right) && !r.payload.Has(read.Path) && !r.alsoReads(src, right) {
 				f := r.fault(n.why(read.Path, right), "read "+right)
 				if !r.verdict.Failed() {
-					f.Severity, f.Consequence = finding.Warning, "the hook saw no value"
+					f.asWarning().costs("the hook saw no value")
 				}
-				return one(inSource(src, read.Offset, f))
+				return f.in(src, read.Offset)
 			}
 		}
 	}
 	return nil
 }
 
-func (n inventedField) inHook(h *hook) (found []finding.Finding) {
+func (n inventedField) inHook(h *hook) (found *report) {
 	seen, fields := h.config.seen, h.facts.Fields
 	for _, src := range h.sources() {
 		for _, read := range h.fieldReads(src) {
-			var f finding.Finding
+			var f *report
 			switch right := h.fieldMeant(read.Path); {
 			case seen.fields[read.Path], right != "" && h.alsoReads(src, right):
 				continue
@@ -60,7 +59,7 @@ func (n inventedField) inHook(h *hook) (found []finding.Finding) {
 			default:
 				continue
 			}
-			found = append(found, inSource(src, read.Offset, about(read.Path, f)))
+			found = found.and(f.about(read.Path).in(src, read.Offset))
 		}
 	}
 	return found

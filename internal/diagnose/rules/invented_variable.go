@@ -8,7 +8,6 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -18,28 +17,30 @@ type inventedVariable struct{}
 
 const changedFile lazy.Pattern = `^(?:CHANGED|EDITED|MODIFIED|CURRENT|TARGET|TOOL|TOOL_ARG)_(?:FILE|PATH)(?:S|_PATHS?)?$`
 
-func (v inventedVariable) inCall(r *run) []finding.Finding {
-	return v.find(&r.subject, func(why, fix string) finding.Finding {
-		f := r.fault(why, fix)
-		if !r.endedBadly() || r.exited(2) {
-			f.Severity, f.Consequence = finding.Warning, "the hook saw an empty value"
-		}
-		return f
-	})
+func (v inventedVariable) inCall(r *run) *report {
+	f := v.find(&r.subject)
+	if f == nil {
+		return nil
+	}
+	if r.blame(f); !r.endedBadly() || r.exited(2) {
+		f.asWarning().costs("the hook saw an empty value")
+	}
+	return f
 }
 
-func (v inventedVariable) inHook(h *hook) []finding.Finding {
-	return v.find(&h.subject, func(why, fix string) finding.Finding {
-		return about(why, warning("the hook sees an empty value", why, fix))
-	})
+func (v inventedVariable) inHook(h *hook) *report {
+	if f := v.find(&h.subject); f != nil {
+		return f.asWarning().costs("the hook sees an empty value").about(f.Cause)
+	}
+	return nil
 }
 
-func (v inventedVariable) find(s *subject, report reporter) []finding.Finding {
+func (v inventedVariable) find(s *subject) *report {
 	for _, src := range s.sources() {
 		for _, read := range src.VariableReads() {
 			if field := v.field(s.facts.Fields, read.Path); field != "" && v.isUnset(s, src, read.Path, field) {
 				why := fmt.Sprintf("the agent does not set %s; the value is in the JSON on stdin, as %s", read.Path, field)
-				return one(inSource(src, read.Offset, report(why, v.fix(src, read.Path, field))))
+				return cause(why, v.fix(src, read.Path, field)).in(src, read.Offset)
 			}
 		}
 	}

@@ -3,12 +3,11 @@ package rules
 import (
 	"strings"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
 // knownError finds an error of a shell, an interpreter or a common tool in a call that ended well.
-func knownError(r *run) []finding.Finding {
+func knownError(r *run) *report {
 	if r.verdict.Objects() || r.verdict.Failed() {
 		return nil
 	}
@@ -21,11 +20,10 @@ func knownError(r *run) []finding.Finding {
 	if !known {
 		return nil
 	}
-	f := r.fault(w.cause, w.fix, quote(label, w.line))
-	f.Severity, f.Consequence, f.Detail = finding.Warning, "a step of the hook failed, though it exited 0", string(w.pattern)
+	f := r.fault(w.cause, w.fix, quote(label, w.line)).asWarning().costs("a step of the hook failed, though it exited 0").about(string(w.pattern))
 	if label == "stderr" && (!w.sure || r.answered(r.verdict) && !strings.Contains(w.line, "syntax error")) {
-		f.Severity = finding.Note
+		f.asNote()
 	}
 	f.Try.Command = "why"
-	return one(f)
+	return f
 }

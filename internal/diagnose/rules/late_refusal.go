@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 )
@@ -10,14 +9,14 @@ import (
 const prevents lazy.Pattern = `(?i)^\W*(?:blocked|denied|refused)\b|\b(?:command|call|operation|push|write|edit) (?:is |was |has been )?(?:blocked|denied|refused|not allowed)\b`
 
 // lateRefusal finds a guard on an event that comes after the tool has run.
-func lateRefusal(r *run) []finding.Finding {
+func lateRefusal(r *run) *report {
 	if r.event.Gate != verdict.GateFeedback || r.verdict.Effect != verdict.Block || !prevents.In(r.verdict.Reason) || r.mentions(lazy.Pattern(r.payload.Fields.Response)) {
 		return nil
 	}
 	f := warning("the call that the hook refused had already run", r.event.Name+" comes after the tool, so a block there is only feedback",
 		"to stop the call, move the hook to "+r.facts.EventAt(verdict.GateTool), quote("it said", r.verdict.Reason))
 	if !r.payload.Has(r.payload.Fields.Command) { // it may have looked at the file that was written
-		f.Severity = finding.Note
+		f.asNote()
 	}
-	return one(f)
+	return f
 }

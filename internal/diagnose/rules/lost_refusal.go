@@ -5,18 +5,24 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/history"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
 )
 
+const (
+	// choosesStatus2 is a statement that returns 2, or puts it in a variable for the exit status.
+	choosesStatus2 lazy.Pattern = `^(?:return |(?:\w+ )?(?i:rc|ret|[\w.]*(?:code|status))\s*=\s*)2\s*;?$`
+	writesStderr   lazy.Pattern = `>&2|stderr|console\.error`
+)
+
 // lostRefusal finds an exit 2, or a decision to block, that did not get out of the hook.
-func lostRefusal(r *run) []finding.Finding {
+func lostRefusal(r *run) *report {
 	if r.answered(r.verdict) && r.verdict.Effect != verdict.Allow || r.exited(2) || !r.event.Exit2Blocks || r.verdict.State != "" {
 		return nil
 	}
-	for i, e := range r.trace.Of(trace.Exit, trace.Value) {
+	for i, e := range r.trace.Of(trace.Exit, trace.Value, trace.Step) {
 		var why, fix string
 		switch {
 		case e.Kind == trace.Value:
@@ -24,13 +30,14 @@ func lostRefusal(r *run) []finding.Finding {
 				continue
 			}
 			why, fix = "its decision went into the variable "+e.Name+", and was never printed", `print it: printf '%s\n' "$`+e.Name+`"`
-		case e.Status != 2 || e.Args == nil && !strings.Contains(e.Code, "2") && !strings.Contains(e.Code, "exit"):
+		case e.Kind == trace.Step && !r.refusesAt(i), e.Kind == trace.Exit && (e.Status != 2 || e.Args == nil && !phrase.ContainsAny(e.Code, "2", "exit")):
 			continue
-		case e.Name == "return":
+		case e.Kind == trace.Step || e.Name == "return":
 			if r.later(i+1, func(x trace.Event) bool { return x.Kind == trace.Exit && x.Status == 2 }) {
 				continue
 			}
-			why, fix = "main returned 2, and nothing made that the exit status", "sys.exit(main())"
+			why = "this line chose the status 2, and nothing made that the exit status: it was dropped, or a later line replaced it"
+			fix = "exit 2 here, or pass it on, as in sys.exit(main()) or check || exit $?; process.exit(0) overrides process.exitCode"
 		case e.Subshell:
 			why = "this exit 2 ran in a subshell, as in a pipeline or $(...), and ended only that"
 			fix = "keep the exit in the script's own shell: while read ...; done < <(command), or follow the subshell with || exit 2"
@@ -43,11 +50,23 @@ func lostRefusal(r *run) []finding.Finding {
 		f := r.fault(why, fix)
 		f.Consequence += ", though the hook refused it"
 		if after, found := stepAfter(r.trace.Events[i:], e); found && !e.Subshell && e.Kind == trace.Exit {
-			f.Evidence = append(f.Evidence, quote("then", after.Code))
+			f.add(quote("then", after.Code))
 		}
-		return one(at(e, f))
+		return f.at(e)
 	}
 	return nil
+}
+
+// refusesAt reports whether the step at a position chooses the status 2, right beside a line that gives a reason on stderr.
+// Without a reason, a 2 may be a default, or a number with another meaning.
+func (r *run) refusesAt(at int) bool {
+	e := r.trace.Events[at]
+	if r.stderr == "" || !choosesStatus2.In(e.Code) {
+		return false
+	}
+	return slices.ContainsFunc(r.trace.Events, func(near trace.Event) bool {
+		return near.File == e.File && max(near.Line-e.Line, e.Line-near.Line) == 1 && writesStderr.In(near.Code)
+	})
 }
 
 // caughtExit reports whether Python went on past the sys.exit at a position.

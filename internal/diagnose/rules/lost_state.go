@@ -8,7 +8,6 @@ import (
 
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -17,7 +16,7 @@ import (
 const tidiesUp lazy.Pattern = `\b(?:rm|mv|unlink|remove|rename|replace|rmSync|unlinkSync|renameSync)\b`
 
 // lostState finds a hook that keeps its state or its log in a file which the next call will not find.
-func lostState(r *run) []finding.Finding {
+func lostState(r *run) *report {
 	const fromNothing lazy.Pattern = `(?:^|[-_.])(undefined|null|None)(?:$|[-_.])`
 	for _, e := range r.trace.Of(trace.Write, trace.Append) {
 		var why, fix string
@@ -33,7 +32,7 @@ func lostState(r *run) []finding.Finding {
 		default:
 			continue
 		}
-		return one(at(e, warning("what the hook keeps in "+phrase.Clip(filepath.Base(e.Name))+" is lost or mixed up between calls", why, fix, quote("wrote", e.Name))))
+		return warning("what the hook keeps in "+phrase.Clip(filepath.Base(e.Name))+" is lost or mixed up between calls", why, fix, quote("wrote", e.Name)).at(e)
 	}
 	return nil
 }

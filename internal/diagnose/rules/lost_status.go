@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -18,7 +17,7 @@ const (
 )
 
 // lostStatus finds a checker that failed, in a hook that would have objected if it had seen that.
-func lostStatus(r *run) []finding.Finding {
+func lostStatus(r *run) *report {
 	if !r.passedOver() || !r.mentions(refuses) {
 		return nil
 	}
@@ -31,13 +30,14 @@ func lostStatus(r *run) []finding.Finding {
 		sawZero := strings.Contains(next.Code, "$?") && (len(next.Args) > 1 && next.Args[1] == "0" || slices.ContainsFunc(next.Args, func(arg string) bool { return strings.HasSuffix(arg, "=0") }))
 		switch {
 		case e.Args == nil && !r.mentions(readsStatus):
-			return one(at(e, r.missed(failed+"and the hook looks at neither that nor its stdout", "test the status; most checkers print what they find on stdout")))
+			return r.missed(failed+"and the hook looks at neither that nor its stdout", "test the status; most checkers print what they find on stdout").at(e)
 		case e.Args == nil:
 		case sawZero:
-			return one(at(e, r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
-				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code))))
+			return r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
+				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
+
 		case testsPipeline.In(e.Code) && !r.mentions("pipefail"):
-			return one(at(e, r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail")))
+			return r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail").at(e)
 		}
 	}
 	return nil

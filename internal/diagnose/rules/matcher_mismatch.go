@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hookcap/internal/agent"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
@@ -22,10 +21,10 @@ const (
 )
 
 // matcherMismatch finds a matcher that does not select what it seems to.
-func matcherMismatch(h *hook) []finding.Finding {
+func matcherMismatch(h *hook) *report {
 	m := h.matcher()
 	text, aboutTool := phrase.Clip(m.Text), h.event.AboutTool()
-	never := func(why, fix string) []finding.Finding {
+	never := func(why, fix string) *report {
 		return h.atMatcher(failure("the hook never runs", fmt.Sprintf("the matcher %q %s", text, why), fix))
 	}
 	// An "if" is one rule for one tool, so each tool needs an entry of its own.
@@ -58,7 +57,7 @@ func matcherMismatch(h *hook) []finding.Finding {
 	case m.Kind == agent.MatchRegexp && aboutTool && nameList.In(text) && !plainNames.In(text):
 		f := failure("the hook never runs", fmt.Sprintf("the matcher %q is a regular expression here, in which commas and spaces are literal", text), "")
 		if strings.Contains(text, "|") {
-			f.Severity, f.Consequence = finding.Warning, "the hook misses tools"
+			f.asWarning().costs("the hook misses tools")
 		}
 		return h.atMatcher(h.withMatcher(f, listSeparator.Regexp().ReplaceAllString(m.Text, "|")))
 	case m.Kind == agent.MatchList && len(m.Names) == 1 && strings.ContainsAny(m.Names[0], "|*"):
@@ -95,7 +94,7 @@ func missesTool(m agent.Matcher, tool string) bool {
 	return !matches && err == nil
 }
 
-func checkNames(h *hook, m agent.Matcher) []finding.Finding {
+func checkNames(h *hook, m agent.Matcher) *report {
 	names, why, wrong := slices.Clone(m.Names), "", 0
 	for i, name := range m.Names {
 		if meant, reason := nameMeant(h, name); meant != "" && !slices.Contains(m.Names, meant) && (m.Kind == agent.MatchList || missesTool(m, meant)) {
@@ -111,7 +110,7 @@ func checkNames(h *hook, m agent.Matcher) []finding.Finding {
 		f.Cause = fmt.Sprintf("the matcher %q is tested against the tool's name, and %s", phrase.Clip(m.Text), why)
 	}
 	if wrong < len(names) {
-		f.Severity, f.Consequence = finding.Warning, "the hook misses calls"
+		f.asWarning().costs("the hook misses calls")
 	}
 	return h.atMatcher(h.withMatcher(f, strings.Join(names, "|")))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hookcap/internal/agent"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -14,7 +13,7 @@ import (
 const toolBranch lazy.Pattern = `(?im)^\s*(?:\} )?(?:el|else )?if [^#\n|]*tool(?:_?name)?["'\]})]* ={1,3} ["']?(\w+)["']?(?: \]|\)|:| and | &&)`
 
 // matcherOmits finds a guard with a branch for a tool that no entry of its script gives it.
-func matcherOmits(h *hook) []finding.Finding {
+func matcherOmits(h *hook) *report {
 	if !h.guards() || !h.event.AboutTool() || h.matcher().Kind != agent.MatchList {
 		return nil
 	}

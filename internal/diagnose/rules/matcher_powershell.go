@@ -3,14 +3,13 @@ package rules
 import (
 	"slices"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
 // matcherPowerShell finds a guard of the Bash tool that the PowerShell tool gets past.
 type matcherPowerShell struct{}
 
-func (p matcherPowerShell) inHook(h *hook) []finding.Finding {
+func (p matcherPowerShell) inHook(h *hook) *report {
 	enabled, _ := h.vars(h.facts.SecondShellVar)
 	if !h.windows() && enabled != "1" || enabled == "0" || !p.misses(&h.subject, h.entry.Matcher) {
 		return nil
@@ -20,15 +19,15 @@ func (p matcherPowerShell) inHook(h *hook) []finding.Finding {
 			return nil
 		}
 	}
-	return h.atMatcher(p.finding(&h.subject, finding.Warning, h.entry.Matcher))
+	return h.atMatcher(p.note(&h.subject, h.entry.Matcher).asWarning())
 }
 
 // inCall only notes it, as another entry may cover the tool.
-func (p matcherPowerShell) inCall(r *run) []finding.Finding {
+func (p matcherPowerShell) inCall(r *run) *report {
 	if !r.windows() || !p.misses(&r.subject, r.definition.Matcher) {
 		return nil
 	}
-	return one(p.finding(&r.subject, finding.Note, r.definition.Matcher))
+	return p.note(&r.subject, r.definition.Matcher)
 }
 
 func (matcherPowerShell) misses(s *subject, matcher string) bool {
@@ -39,8 +38,7 @@ func (matcherPowerShell) misses(s *subject, matcher string) bool {
 	return matcher == "^"+first+"$" || slices.Contains(names, first) && !slices.Contains(names, s.facts.SecondShell)
 }
 
-func (matcherPowerShell) finding(s *subject, severity finding.Severity, matcher string) finding.Finding {
+func (matcherPowerShell) note(s *subject, matcher string) *report {
 	f := note("commands that the agent runs with its "+s.facts.SecondShell+" tool bypass this hook", "the matcher names only "+s.facts.Tools[0].Name, "")
-	f.Severity = severity
 	return s.withMatcher(f, matcher+"|"+s.facts.SecondShell)
 }

@@ -5,12 +5,11 @@ import (
 	"strings"
 
 	"hookcap/internal/agent"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 )
 
 // matcherSlow finds a regular expression that backtracks without end on a long name.
-func matcherSlow(h *hook) []finding.Finding {
+func matcherSlow(h *hook) *report {
 	c, text := h.config, h.entry.Matcher
 	slow, tried := c.slow[text]
 	if !tried && c.stalls < agent.MaxStalls && strings.ContainsAny(text, "+*{") {

@@ -2,12 +2,11 @@ package rules
 
 import (
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
 // mentionBlocked finds a guard that blocked a command for words which it only prints, searches for or writes in a message.
-func mentionBlocked(r *run) []finding.Finding {
+func mentionBlocked(r *run) *report {
 	key := r.payload.Fields.Command
 	bare, inMessage := script.WithoutProse(r.payload.Get(key))
 	if !r.guards() || r.verdict.Effect != verdict.Block || r.verdict.Failed() || bare == r.payload.Get(key) {
@@ -19,7 +18,7 @@ func mentionBlocked(r *run) []finding.Finding {
 	f := note("the guard blocked a command for words that it only mentions", "it searches the whole text, with what is in quotes or a here-document, and lets the command through without that",
 		"if that is not meant, test the program and its options, and not the text that it is given", quote("blocked", r.payload.Get(key)), quote("let through", bare))
 	if inMessage {
-		f.Severity = finding.Warning
+		f.asWarning()
 	}
-	return one(f)
+	return f
 }

@@ -6,7 +6,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -26,7 +25,7 @@ const (
 		`true type typeset ulimit umask unalias unset wait`
 )
 
-func (m missingProgram) inCall(r *run) []finding.Finding {
+func (m missingProgram) inCall(r *run) *report {
 	const neverRan = ", so that step of the hook never ran"
 	if name, line := m.named(r); name != "" {
 		f := r.fault(phrase.Clip(name)+" is not on the hook's PATH"+neverRan, installFix(name), said(line))
@@ -36,21 +35,19 @@ func (m missingProgram) inCall(r *run) []finding.Finding {
 		case phrase.Listed(shellBuiltins, name):
 			f.Cause = "this shell has no " + name + neverRan
 		case r.path != "":
-			f.Evidence = append(f.Evidence, quote("PATH", r.path))
+			f.add(quote("PATH", r.path))
 		}
-		return one(withMistake(f, line))
+		return f.withMistake(line)
 	}
 	// The hook may have thrown the message away.
 	if name, src, at := m.find(&r.subject); name != "" && !r.exited(2) {
-		return one(inSource(src, at, r.fault(phrase.Clip(name)+" is not on the hook's PATH"+neverRan, installFix(name))))
+		return r.fault(phrase.Clip(name)+" is not on the hook's PATH"+neverRan, installFix(name)).in(src, at)
 	}
 	if st, line, found := r.missingScript(); found && st.Direct() {
-		return one(r.fault("the interpreter in the #! line of "+phrase.BaseName(st.Script.Value)+" was not found", `correct the #! line, as in "#!/usr/bin/env python3", and end it with LF alone`, said(line)))
+		return r.fault("the interpreter in the #! line of "+phrase.BaseName(st.Script.Value)+" was not found", `correct the #! line, as in "#!/usr/bin/env python3", and end it with LF alone`, said(line))
 	}
 	if r.exited(127) && r.stderr == "" {
-		f := r.fault("status 127 is a shell's for a program that was not found, and the hook hid the message", "remove 2>/dev/null to see which, then install it")
-		f.Severity = finding.Warning
-		return one(f)
+		return r.fault("status 127 is a shell's for a program that was not found, and the hook hid the message", "remove 2>/dev/null to see which, then install it").asWarning()
 	}
 	return nil
 }
@@ -71,7 +68,7 @@ func (missingProgram) named(r *run) (name, line string) {
 	return "", ""
 }
 
-func (m missingProgram) inHook(h *hook) []finding.Finding {
+func (m missingProgram) inHook(h *hook) *report {
 	name, src, at := m.find(&h.subject)
 	if name == "" || h.explained {
 		return nil
@@ -80,10 +77,9 @@ func (m missingProgram) inHook(h *hook) []finding.Finding {
 	if filepath.IsAbs(name) {
 		f.Cause = "there is no interpreter at " + phrase.Clip(name)
 	} else if h.config.seen.path == "" {
-		f.Evidence = append(f.Evidence, finding.Remark("no call has been captured, so this is the PATH of your shell; the agent's may differ"))
+		f.remark("no call has been captured, so this is the PATH of your shell; the agent's may differ")
 	}
-	f.Severity, f.Detail = finding.Warning, name
-	return one(inSource(src, at, f))
+	return f.asWarning().about(name).in(src, at)
 }
 
 // find looks for each program that is sure to be needed. It leaves out Windows,

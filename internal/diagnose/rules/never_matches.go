@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,13 +13,12 @@ import (
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
 
 // neverMatches finds a test that misses what it is for, because the value comes in another form.
-func neverMatches(r *run) []finding.Finding {
+func neverMatches(r *run) *report {
 	if r.verdict.Failed() {
 		return nil
 	}
@@ -27,12 +27,12 @@ func neverMatches(r *run) []finding.Finding {
 		known[lastKey(f.path)] = f.Str
 	}
 	comparisons := r.trace.Comparisons(r.disk, known)
-	if found := slices.Concat(nearMiss(r, comparisons), misreadPattern(r), otherOccasion(r, comparisons)); len(found) > 0 {
-		return found[:1]
+	if f := cmp.Or(nearMiss(r, comparisons), misreadPattern(r), otherOccasion(r, comparisons)); f != nil {
+		return f
 	}
 	for _, form := range otherForms(r) {
 		if v, ok := r.wouldAnswer(form.change, form.control); ok {
-			return one(about(form.fix, r.missed(form.why, form.fix, proof(form.how, v))))
+			return r.missed(form.why, form.fix, proof(form.how, v)).about(form.fix)
 		}
 	}
 	return nil
@@ -42,7 +42,7 @@ func neverMatches(r *run) []finding.Finding {
 const tidies lazy.Pattern = `(?i)strip\(|trim\(|lower|upper|casefold|relative|relpath|basename`
 
 // nearMiss finds a comparison that failed, and would have held after one repair of its value.
-func nearMiss(r *run, all []trace.Comparison) []finding.Finding {
+func nearMiss(r *run, all []trace.Comparison) *report {
 	_, file := r.firstText(r.payload.Fields.Files)
 	for _, c := range all {
 		matched := func(other trace.Comparison) bool { return other.Value == c.Value && other.Match(c.Value) != "" }
@@ -76,13 +76,13 @@ func nearMiss(r *run, all []trace.Comparison) []finding.Finding {
 		if r.acted() {
 			f.Consequence = "the hook took the wrong branch"
 		}
-		return one(at(c.Event, f))
+		return f.at(c.Event)
 	}
 	return nil
 }
 
 // otherOccasion finds a hook that tests only for tools or events which its entry never gives it.
-func otherOccasion(r *run, all []trace.Comparison) []finding.Finding {
+func otherOccasion(r *run, all []trace.Comparison) *report {
 	if !r.idle || r.call.Hook == nil {
 		return nil
 	}
@@ -109,7 +109,7 @@ func otherOccasion(r *run, all []trace.Comparison) []finding.Finding {
 	f := r.missed(fmt.Sprintf("it tests for %s, which its entry, on %s, never gives it", phrase.OneOf(wanted), entry),
 		"change the entry's matcher or event, or the test, so that they agree", holds(first.Subject, first.Value))
 	f.Consequence = "the hook never sees what it looks for"
-	return one(at(first.Event, f))
+	return f.at(first.Event)
 }
 
 // A form is another way to put a call that means the same.

@@ -2,23 +2,26 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
+	"hookcap/internal/files"
 	"hookcap/internal/lazy"
+	"hookcap/internal/phrase"
 )
 
 // A reading is what the author of a pattern seems to have meant, where the hook's language takes it otherwise.
 type reading struct {
 	meant    string       // as a regular expression
 	value    string       // that it was tested on
-	shape    lazy.Pattern // that the match must have, if any
+	shape    lazy.Pattern // that the match must have, if any; an empty match never counts
 	why, fix string
 }
 
 // misreadPattern finds a test that failed, and whose pattern matches when it is read as it was meant.
-func misreadPattern(r *run) []finding.Finding {
+func misreadPattern(r *run) *report {
 	if r.acted() {
 		return nil
 	}
@@ -26,10 +29,22 @@ func misreadPattern(r *run) []finding.Finding {
 	_, text := r.firstText(r.payload.Fields.Texts)
 	subject := file + "\n" + text // what a guard's patterns are for
 	for _, e := range r.trace.Of(trace.Step, trace.Program) {
-		for _, read := range append(shellReadings(e, subject), sourceReadings(e.Code, subject)...) {
-			if match := firstMatch(read.meant, read.value); read.shape.In(match) {
-				return one(at(e, r.missed("the pattern did not match: "+read.why, read.fix, quote("it was to match", match))))
-			}
+		if f := firstMisread(r, append(shellReadings(e, subject), boundaryReadings(e.Code, subject)...)...); f != nil {
+			return f.at(e)
+		}
+	}
+	for _, src := range r.sources() {
+		if f := eatenEscape(r, src, subject); f != nil {
+			return f
+		}
+	}
+	return keptLineEnd(r, file, text)
+}
+
+func firstMisread(r *run, all ...reading) *report {
+	for _, read := range all {
+		if match := firstMatch(read.meant, read.value); read.shape.In(match) {
+			return r.missed("the pattern did not match: "+read.why, read.fix, quote("it was to match", match))
 		}
 	}
 	return nil
@@ -67,14 +82,13 @@ func shellReadings(e trace.Event, subject string) []reading {
 	return nil
 }
 
-// sourceReadings reads the patterns on a line without a \b that stands beside a sign, and with the backslashes that a plain string takes.
-func sourceReadings(code, subject string) (all []reading) {
+// boundaryReadings reads the patterns on a line without a \b that stands beside a sign.
+func boundaryReadings(code, subject string) (all []reading) {
 	const (
 		delimited lazy.Pattern = `/((?:\\.|[^/\\\s])(?:\\.|[^/\\])*)/|'([^']*)'|"([^"]*)"`
-		inString  lazy.Pattern = `\bre\.\w+\(["']((?:[^"'\\]|\\[^b\\])*\\b[^"']*)["']|RegExp\(["']([^"'\\]*\\[bsdw][^"']*)["']`
 		why, fix               = `\b holds only beside a letter, a digit or _, and here it stands beside a sign`, `drop that \b, or write (^|\s) or (\s|$)`
 	)
-	if !strings.Contains(code, `\`) {
+	if !strings.Contains(code, `\b`) {
 		return nil
 	}
 	for _, literal := range delimited.Regexp().FindAllStringSubmatch(code, 10) {
@@ -82,5 +96,81 @@ func sourceReadings(code, subject string) (all []reading) {
 			all = append(all, reading{strings.TrimSuffix(pattern, `\b`), subject, `[^\w\s]$`, why, fix}, reading{strings.TrimPrefix(pattern, `\b`), subject, `^[^\w\s]`, why, fix})
 		}
 	}
-	return append(all, reading{inString.Group(code), subject, "", "it stands in a plain string, which takes its backslashes for escapes of its own", `write r"..." in Python, or /.../ in JavaScript`})
+	return all
+}
+
+// keptLineEnd finds a test of one of the call's texts against the lines of a file, each with its line end.
+// A trace has only the first rounds of a loop, so one such test stands for all the lines of that file.
+func keptLineEnd(r *run, texts ...string) *report {
+	e, tested, pattern := testWithLineEnd(r.trace, texts)
+	if pattern == "" {
+		return nil
+	}
+	for _, path := range r.trace.Files(trace.Read) {
+		content, _ := files.Read(path)
+		if !strings.Contains("\n"+string(content), "\n"+pattern) {
+			continue
+		}
+		why := "each line of " + phrase.BaseName(path) + " still has its newline or carriage return when it is tested"
+		const fix = `strip each line: line.strip(), line.trim() or ${line%$'\r'}`
+		for _, line := range endedLine.Regexp().FindAllStringSubmatch(string(content), 1000) {
+			if f := firstMisread(r, reading{literally(line[1]), tested, "", why, fix}, reading{line[1], tested, "", why, fix}); f != nil {
+				return f.at(e)
+			}
+		}
+	}
+	return nil
+}
+
+// endedLine is a line that has a line end, and is neither blank nor a comment. Its group is the text.
+const endedLine lazy.Pattern = `(?m)^([^#\s][^\r\n]*)\r?\n`
+
+// testWithLineEnd returns the first test that has one of some texts as an operand, and another operand with a line end.
+func testWithLineEnd(t *trace.Trace, texts []string) (e trace.Event, tested, pattern string) {
+	const (
+		name  lazy.Pattern = `[A-Za-z_]\w*`
+		tests lazy.Pattern = `\bif\b|\bgrep\b|=~|==`
+	)
+	values := map[string]string{}
+	for _, e := range t.Of(trace.Value, trace.Step) {
+		if e.Kind == trace.Value {
+			values[e.Name] = e.Text
+		} else if tests.In(e.Code) && !tidies.In(e.Code) {
+			operands := slices.Clone(e.Args)
+			for _, variable := range name.Regexp().FindAllString(e.Code, 20) {
+				operands = append(operands, values[variable])
+			}
+			text := slices.IndexFunc(operands, func(value string) bool { return value != "" && slices.Contains(texts, value) })
+			line := slices.IndexFunc(operands, func(value string) bool {
+				return strings.TrimRight(value, "\r\n") != value && !slices.Contains(texts, value)
+			})
+			if text >= 0 && line >= 0 {
+				return e, operands[text], operands[line]
+			}
+		}
+	}
+	return e, "", ""
+}
+
+// eatenEscape finds a regular expression in a plain string anywhere in a source, where the language takes a backslash for its own.
+func eatenEscape(r *run, src *script.Source, subject string) *report {
+	const (
+		quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+		// plainString passes over raw and long strings, and JavaScript's /.../, and has any other string as its group.
+		plainString lazy.Pattern = `\w?(?s:""".*?"""|'''.*?''')|\w(?:` + quoted + `)|[(=,:|&!\[]\s*/(?:\\.|[^/\\\n])+/|(` + quoted + `)`
+		hasWord     lazy.Pattern = `(?:^|[^\\])[A-Za-z]{2}`
+	)
+	eaten := map[script.Language]lazy.Pattern{script.Python: `\\b`, script.JavaScript: `\\[bsdw]`}[src.Language]
+	if eaten == "" || !src.Has(`\bre\.|RegExp\(|\.(?:match|search)\(`) {
+		return nil
+	}
+	for _, found := range plainString.Regexp().FindAllStringSubmatch(src.Text, 1000) {
+		if !eaten.In(strings.ReplaceAll(found[1], `\\`, "")) || !hasWord.In(found[1]) {
+			continue
+		}
+		if f := firstMisread(r, reading{found[1][1 : len(found[1])-1], subject, "", "it stands in a plain string, which takes its backslashes for escapes of its own", `write r"..." in Python, or /.../ in JavaScript`}); f != nil {
+			return f.in(src, strings.Index(src.Text, found[1]))
+		}
+	}
+	return nil
 }

@@ -48,7 +48,7 @@ func AsOtherAgent(guest agent.Agent, f finding.Finding) finding.Finding {
 }
 
 // otherAgent asks the agent about each habit that the guard's source shows.
-func otherAgent(h *hook) (found []finding.Finding) {
+func otherAgent(h *hook) (found *report) {
 	if h.host == agents.Default() || !h.guards() {
 		return nil
 	}
@@ -58,7 +58,7 @@ func otherAgent(h *hook) (found []finding.Finding) {
 	}
 	for _, check := range []func(*hook, string) (why, fix string){vainRefusal, foreignTool, foreignField} {
 		if why, fix := check(h, text.String()); why != "" {
-			found = append(found, about(why, warning("under "+h.facts.Title+", this guard never blocks", why, fix)))
+			found = found.and(warning("under "+h.facts.Title+", this guard never blocks", why, fix).about(why))
 		}
 	}
 	return found

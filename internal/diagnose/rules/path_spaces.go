@@ -8,7 +8,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
@@ -17,7 +16,7 @@ import (
 // pathSpaces finds a path that the shell splits at a space, for want of quotes.
 type pathSpaces struct{}
 
-func (p pathSpaces) inCall(r *run) []finding.Finding {
+func (p pathSpaces) inCall(r *run) *report {
 	if r.stderr == "" || r.Form != script.POSIXForm {
 		return nil
 	}
@@ -36,13 +35,13 @@ func (p pathSpaces) inCall(r *run) []finding.Finding {
 		// An interpreter may print the path in full, or with other slashes.
 		_, after, found := strings.Cut(c.text, phrase.BaseName(first))
 		if found && !strings.HasPrefix(after, value[len(first):min(len(first)+2, len(value))]) && r.endedBadly() {
-			return one(r.corrected(r.fault(p.why(value), "", said(c.line)), changes...))
+			return r.corrected(r.fault(p.why(value), "", said(c.line)), changes...)
 		}
 	}
 	return nil
 }
 
-func (p pathSpaces) inHook(h *hook) []finding.Finding {
+func (p pathSpaces) inHook(h *hook) *report {
 	if h.Form != script.POSIXForm || h.explained {
 		return nil
 	}
@@ -60,11 +59,11 @@ func (p pathSpaces) inHook(h *hook) []finding.Finding {
 }
 
 // inEntry gives the cause where the hook is broken here, and else the risk.
-func (pathSpaces) inEntry(h *hook, broken bool, cause, risk string, changes []settings.Splice) []finding.Finding {
+func (pathSpaces) inEntry(h *hook, broken bool, why, risk string, changes []settings.Splice) *report {
 	if broken {
-		return one(h.corrected(h.explain(h.Steps[len(h.Steps)-1], cause, ""), changes...))
+		return h.corrected(h.explain(h.Steps[len(h.Steps)-1], cause(why, "")), changes...)
 	}
-	return one(h.corrected(note("the hook will break in a folder whose path has a space", risk, ""), changes...))
+	return h.corrected(note("the hook will break in a folder whose path has a space", risk, ""), changes...)
 }
 
 // quotesItself reports whether the agent puts a quoted path in the place of an expansion.

@@ -5,7 +5,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 )
 
@@ -19,7 +18,7 @@ const (
 )
 
 // payloadUnseen finds a script that ends without a look at its payload.
-func payloadUnseen(r *run) []finding.Finding {
+func payloadUnseen(r *run) *report {
 	if !r.idle || r.verdict.Failed() {
 		return nil
 	}
@@ -41,7 +40,7 @@ func payloadUnseen(r *run) []finding.Finding {
 		default:
 			continue
 		}
-		return one(at(e, r.missed(why, fix)))
+		return r.missed(why, fix).at(e)
 	}
 	return nil
 }

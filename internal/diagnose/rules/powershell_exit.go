@@ -18,7 +18,7 @@ const (
 	exitsWith2   lazy.Pattern = `(?i)exit(?:code)?[\s(=]+2\b|return 2\b`
 )
 
-func (p powerShellExit) inCall(r *run) []finding.Finding {
+func (p powerShellExit) inCall(r *run) *report {
 	if !r.exited(1) || !r.event.Exit2Blocks || r.failsClosed || crashTrace.In(r.stderr) || strings.TrimSpace(r.stderr) == "" {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (powerShellExit) lostBy(r *run) bool {
 	return !passesStatus.In(args[len(args)-1])
 }
 
-func (p powerShellExit) inHook(h *hook) []finding.Finding {
+func (p powerShellExit) inHook(h *hook) *report {
 	if !h.event.Exit2Blocks || h.failsClosed || h.entry.Async {
 		return nil
 	}
@@ -47,22 +47,22 @@ func (p powerShellExit) inHook(h *hook) []finding.Finding {
 	if text := h.entry.CommandWindows; text != "" && !h.windows() {
 		s.Command, s.field = script.ReadPowerShell(text, h.vars), "commandWindows"
 	}
-	f := about(s.Text, note("under PowerShell this hook cannot block by its status", "a program's exit 2 reaches the agent as 1", ""))
+	f := note("under PowerShell this hook cannot block by its status", "a program's exit 2 reaches the agent as 1", "").about(s.Text)
 	// It is a fault in a guard, unless that is seen to answer in JSON.
 	if h.guards() {
-		f.Severity = finding.Warning
+		f.asWarning()
 	}
 	for _, src := range h.sources() {
 		if src.Path != "" && !exitsWith2.In(src.Text) {
 			return nil
 		} else if src.Path != "" {
-			f.Severity = finding.Warning
+			f.asWarning()
 		}
 	}
 	// Settings do not say which release reads them. An agent that has Git Bash seldom uses PowerShell at all.
 	release := h.facts.RunningVersion()
 	if release == "" && !h.facts.GitBash && h.facts.LastToLoseExit2 != "" && s.Form == script.PowerShellForm && p.nested(&s) == nil {
-		f.Severity, f.Consequence = finding.Note, "under an older release, this hook cannot block by its status on Windows"
+		f.asNote().costs("under an older release, this hook cannot block by its status on Windows")
 		release = h.facts.LastToLoseExit2
 	}
 	return p.cure(&s, h.at(s.field, f), h.facts.LosesExit2(release))
@@ -77,29 +77,29 @@ func (powerShellExit) nested(s *subject) *script.Step {
 }
 
 // cure returns f with both cures, if a PowerShell that loses the status stands between a program and the agent.
-func (p powerShellExit) cure(s *subject, f finding.Finding, agentLoses bool) []finding.Finding {
-	f.Evidence = append(f.Evidence, finding.Remark(`there are two cures: the one below, or exit 0 with {"decision":"block","reason":"..."}, which blocks under any shell`))
+func (p powerShellExit) cure(s *subject, f *report, agentLoses bool) *report {
+	f.remark(`there are two cures: the one below, or exit 0 with {"decision":"block","reason":"..."}, which blocks under any shell`)
 	st, outer := p.nested(s), agentLoses && s.Form == script.PowerShellForm
 	if st == nil {
 		if !outer || passesStatus.In(s.Text) {
 			return nil
 		}
-		f.Evidence = append(f.Evidence, finding.Remark(s.facts.Exit2Releases()))
-		return one(s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text))))
+		f.remark(s.facts.Exit2Releases())
+		return s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text)))
 	}
 	last, kept := st.Args[len(st.Args)-1], shell.KeepStatus(st.Inline)
 	switch {
 	case last.Value != st.Inline || !last.Known:
 		f.Fix = "end the text of each -Command with: ; exit $LASTEXITCODE"
-		return one(f)
+		return f
 	case outer:
-		return one(s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text[:last.Start]+shell.QuotePowerShell(kept)))))
+		return s.corrected(f, splice(0, len(s.Text), shell.KeepStatus(s.Text[:last.Start]+shell.QuotePowerShell(kept))))
 	case s.Form == script.PowerShellForm:
 		kept = shell.QuotePowerShell(kept)
 	case s.Form == script.POSIXForm:
 		kept = shell.Quote(kept)
 	}
-	return one(s.corrected(f, replace(last, kept)))
+	return s.corrected(f, replace(last, kept))
 }
 
 // startsProgram is PowerShell text that starts with a program or a script, not with a cmdlet or an expression.

@@ -21,7 +21,7 @@ import (
 // relativePath finds a script that is named relative to a folder which changes.
 type relativePath struct{}
 
-func (p relativePath) inCall(r *run) []finding.Finding {
+func (p relativePath) inCall(r *run) *report {
 	st, line, found := r.missingScript()
 	if !found {
 		return p.inInnerCall(r)
@@ -29,7 +29,7 @@ func (p relativePath) inCall(r *run) []finding.Finding {
 	if !p.applies(st) || !p.onlyInProject(r, st.Script.Value) {
 		return nil
 	}
-	return one(p.anchor(&r.subject, p.fault(r, st.Script.Value, phrase.BaseName(st.Program.Value), line), r.facts.ProjectDirVar))
+	return p.anchor(&r.subject, p.fault(r, st.Script.Value, phrase.BaseName(st.Program.Value), line), r.facts.ProjectDirVar)
 }
 
 // onlyInProject reports whether a path that the hook did not find may lead to a file from the project's folder.
@@ -37,17 +37,17 @@ func (relativePath) onlyInProject(r *run, path string) bool {
 	return !samePlace(r.dir, r.project) && (r.disk == nil || r.project == "" || files.Exists(r.project, path))
 }
 
-func (relativePath) fault(r *run, path, interpreter, line string) finding.Finding {
+func (relativePath) fault(r *run, path, interpreter, line string) *report {
 	f := r.fault(fmt.Sprintf("%s is a relative path, and the hook ran in %s", phrase.Clip(path), phrase.Clip(r.dir)), "", said(line))
 	if r.exited(2) && r.event.Gate == verdict.GateTool {
-		f.Evidence = append(f.Evidence, finding.Remark("this exit 2 is "+interpreter+"'s own; it locks every matched tool while the agent stays in that folder"))
+		f.remark("this exit 2 is " + interpreter + "'s own; it locks every matched tool while the agent stays in that folder")
 	}
 	f.Try = finding.Try{}
 	return f
 }
 
 // inInnerCall is for a script that the command does not start itself, but through a shell or another script.
-func (p relativePath) inInnerCall(r *run) []finding.Finding {
+func (p relativePath) inInnerCall(r *run) *report {
 	path, line := r.missingInnerScript()
 	// Python prints the path in full.
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(r.dir, `\`, "/")+"/")
@@ -55,11 +55,11 @@ func (p relativePath) inInnerCall(r *run) []finding.Finding {
 		return nil
 	}
 	src := cmp.Or(r.sourceWith(path), &script.Source{})
-	return one(p.anchorInner(&r.subject, p.fault(r, path, "the interpreter", line), src, strings.Index(src.Text, path), path))
+	return p.anchorInner(&r.subject, p.fault(r, path, "the interpreter", line), src, strings.Index(src.Text, path), path)
 }
 
 // inInnerHook looks only for the agents' own folders: any other path may be meant for wherever the agent is.
-func (p relativePath) inInnerHook(h *hook) []finding.Finding {
+func (p relativePath) inInnerHook(h *hook) *report {
 	if h.explained || h.facts.ProjectDirVar == "" || h.event.AtStart || h.staysPut() {
 		return nil
 	}
@@ -71,7 +71,7 @@ func (p relativePath) inInnerHook(h *hook) []finding.Finding {
 		for _, st := range src.ShellSteps() {
 			if p.applies(st) && !st.Optional && inAgentFolder(st.Script.Value) {
 				f := p.risk(h, st, "once the agent does a cd, ")
-				return one(p.anchorInner(&h.subject, f, src, st.Script.Start, st.Script.Value))
+				return p.anchorInner(&h.subject, f, src, st.Script.Start, st.Script.Value)
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func inAgentFolder(path string) bool {
 }
 
 // anchorInner corrects a path at an offset of a shell script, and else starts the whole command in the project's folder.
-func (relativePath) anchorInner(s *subject, f finding.Finding, src *script.Source, offset int, path string) finding.Finding {
+func (relativePath) anchorInner(s *subject, f *report, src *script.Source, offset int, path string) *report {
 	root, _, _ := strings.Cut(s.inProject(path), "/")
 	switch {
 	case src.Path != "" && src.Language == script.Shell:
@@ -94,14 +94,14 @@ func (relativePath) anchorInner(s *subject, f finding.Finding, src *script.Sourc
 	default:
 		f.Fix = "start " + path + " at the project's folder, which a shell has as " + root
 	}
-	return inSource(src, offset, f)
+	return f.in(src, offset)
 }
 
-func (relativePath) risk(h *hook, st script.Step, when string) finding.Finding {
-	return about(when, warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", ""))
+func (relativePath) risk(h *hook, st script.Step, when string) *report {
+	return warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", "").about(when)
 }
 
-func (p relativePath) inHook(h *hook) []finding.Finding {
+func (p relativePath) inHook(h *hook) *report {
 	i := slices.IndexFunc(h.Steps, p.applies)
 	if i < 0 {
 		return p.inInnerHook(h)
@@ -118,12 +118,11 @@ func (p relativePath) inHook(h *hook) []finding.Finding {
 	case h.staysPut():
 		return nil
 	case variable == "":
-		f = p.risk(h, st, "when the agent is started in a subfolder, ")
-		f.Severity = finding.Note
+		f = p.risk(h, st, "when the agent is started in a subfolder, ").asNote()
 	case h.event.AtStart || st.Optional && testsFirst.In(h.Text) && h.event.Gate != verdict.GateTool:
-		f.Severity, f.Detail = finding.Note, "unlikely" // it mostly runs before any cd, or is meant for whichever folder has the script
+		f.asNote().about("unlikely") // it mostly runs before any cd, or is meant for whichever folder has the script
 	}
-	return one(p.anchor(&h.subject, f, variable))
+	return p.anchor(&h.subject, f, variable)
 }
 
 func (relativePath) applies(st script.Step) bool {
@@ -133,7 +132,7 @@ func (relativePath) applies(st script.Step) bool {
 
 // anchor gives the command with each relative script under the folder in a variable,
 // or under the repository's root for a host that has none.
-func (p relativePath) anchor(s *subject, f finding.Finding, variable string) finding.Finding {
+func (p relativePath) anchor(s *subject, f *report, variable string) *report {
 	if s.facts.QuotesProject && s.Form == script.POSIXForm {
 		variable = "{" + variable + "}"
 	}

@@ -23,11 +23,11 @@ type rule struct {
 	cause bool
 	vague bool // its causes name only a kind of fault
 
-	call   func(*run) []finding.Finding    // judges a recorded call
-	trace  func(*run) []finding.Finding    // judges a call that has been traced
-	calls  func(*run) []finding.Finding    // judges all the calls of a hook, at its latest
-	hook   func(*hook) []finding.Finding   // judges a settings entry, and the scripts that it names
-	config func(*config) []finding.Finding // judges settings files, or entries in relation to each other
+	call   func(*run) *report    // judges a recorded call
+	trace  func(*run) *report    // judges a call that has been traced
+	calls  func(*run) *report    // judges all the calls of a hook, at its latest
+	hook   func(*hook) *report   // judges a settings entry, and the scripts that it names
+	config func(*config) *report // judges settings files, or entries in relation to each other
 }
 
 // all lists every rule, the more specific causes first.
@@ -140,22 +140,22 @@ func (r *run) findings() (found []finding.Finding) {
 		}
 		for _, f := range r.label(rule, check(r)) {
 			r.explained = r.explained || rule.cause && f.Serious()
-			found = append(found, r.labelPage(f))
+			found = append(found, f)
 		}
 	}
 	slices.SortStableFunc(found, finding.GravestFirst)
 	return found
 }
 
-// label says whose the findings are.
-func (r *run) label(rule rule, found []finding.Finding) []finding.Finding {
-	for i := range found {
-		f := &found[i]
-		f.Rule, f.Call, f.Hook, f.Count = rule.id, r.call.ID, r.call.Command.String(), max(f.Count, 1)
-		f.Vague = rule.vague
+// label returns a report's findings, each with its rule, its call and its hook.
+func (r *run) label(rule rule, reported *report) (found []finding.Finding) {
+	for _, f := range reported.all() {
+		f.Rule, f.Vague, f.Call, f.Hook, f.Count = rule.id, rule.vague, r.call.ID, r.call.Command.String(), max(f.Count, 1)
 		if f.File == "" {
-			f.File, f.Line = r.file, r.definition.Line
+			f.placed(r.file, r.definition.Line)
 		}
+		r.labelPage(f)
+		found = append(found, f.Finding)
 	}
 	return found
 }
@@ -182,20 +182,20 @@ func InSettings(settings agent.Config, disk *script.Disk, seen *Sightings) (foun
 	c := newConfig(settings, disk, seen)
 	for _, rule := range all() {
 		if rule.config != nil {
-			for _, f := range rule.config(c) {
+			for _, f := range rule.config(c).all() {
 				f.Rule, f.Count = rule.id, 1
-				found = append(found, f)
+				found = append(found, f.Finding)
 			}
 		}
 		if rule.hook == nil {
 			continue
 		}
 		for _, h := range c.hooks {
-			for _, f := range rule.hook(h) {
+			for _, f := range rule.hook(h).all() {
 				if f.Rule, f.Count, f.Hook = rule.id, 1, h.name(); f.File == "" {
 					f.File, f.Line = h.file, h.entry.Line
 				}
-				found = append(found, f)
+				found = append(found, f.Finding)
 			}
 		}
 	}

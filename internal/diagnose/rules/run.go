@@ -135,9 +135,13 @@ func (r *run) endedBadly() bool {
 func (r *run) complaints() string { return cmp.Or(r.call.Result.Error, r.stderr) }
 
 // fault returns an error that leads with what the agent did about the call.
-func (r *run) fault(why, fix string, evidence ...finding.Evidence) finding.Finding {
-	f := failure(r.verdict.Consequence(), why, fix, evidence...)
-	if r.blockedBy2() && !r.failsClosed {
+func (r *run) fault(why, fix string, evidence ...finding.Evidence) *report {
+	return r.blame(cause(why, fix).add(evidence...))
+}
+
+// blame gives a cause the call's outcome as its consequence.
+func (r *run) blame(f *report) *report {
+	if f.Consequence = r.verdict.Consequence(); r.blockedBy2() && !r.failsClosed {
 		f.Consequence += " by accident, not by a policy"
 	}
 	f.Try = finding.Try{Command: "replay", Call: r.call.ID}
@@ -145,9 +149,9 @@ func (r *run) fault(why, fix string, evidence ...finding.Evidence) finding.Findi
 }
 
 // faultIfSaid returns a fault if a line of stderr has a wording.
-func (r *run) faultIfSaid(wording lazy.Pattern, why, fix string) []finding.Finding {
+func (r *run) faultIfSaid(wording lazy.Pattern, why, fix string) *report {
 	if line := wording.Line(r.stderr); line != "" {
-		return one(r.fault(why, fix, said(line)))
+		return r.fault(why, fix, said(line))
 	}
 	return nil
 }
@@ -164,13 +168,12 @@ func (r *run) problem(kinds ...verdict.Kind) (verdict.Problem, bool) {
 	return verdict.Problem{}, false
 }
 
-func (r *run) fromProblem(p verdict.Problem) finding.Finding {
+func (r *run) fromProblem(p verdict.Problem) *report {
 	f := r.fault(p.Message, p.Fix)
 	if !p.Harmful {
-		f.Severity, f.Consequence = finding.Note, ""
+		f.asNote().costs("")
 	} else if r.blockedBy2() {
-		f.Severity, f.Consequence = finding.Warning, "only the exit status counted"
+		f.asWarning().costs("only the exit status counted")
 	}
-	f.Detail = string(p.Kind) + " " + phrase.Clip(p.Field)
-	return f
+	return f.about(string(p.Kind) + " " + phrase.Clip(p.Field))
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
@@ -16,13 +15,13 @@ type scriptCRLF struct{}
 // carriageReturn is a CR as shells and env show it at the end of a name.
 const carriageReturn lazy.Pattern = `(?:\r|\\r|\^M)['’"]?: |bad interpreter.*\^M|: \$?'\\r'|near unexpected token .*\\r`
 
-func (s scriptCRLF) inCall(r *run) []finding.Finding {
+func (s scriptCRLF) inCall(r *run) *report {
 	if !r.endedBadly() {
 		return nil
 	}
 	for st, src := range r.scripts {
 		if s.breaks(&r.subject, st, src) && r.complaints() != "" {
-			return one(inSource(src, 0, r.fault(s.why(src.Path), s.fix(src.Path), said(phrase.LastLine(r.complaints())))))
+			return r.fault(s.why(src.Path), s.fix(src.Path), said(phrase.LastLine(r.complaints()))).in(src, 0)
 		}
 	}
 	for _, c := range r.lines {
@@ -33,16 +32,16 @@ func (s scriptCRLF) inCall(r *run) []finding.Finding {
 					path = st.Script.Value
 				}
 			}
-			return one(r.fault(s.why(path), s.fix(path), said(c.line)))
+			return r.fault(s.why(path), s.fix(path), said(c.line))
 		}
 	}
 	return nil
 }
 
-func (s scriptCRLF) inHook(h *hook) []finding.Finding {
+func (s scriptCRLF) inHook(h *hook) *report {
 	for st, src := range h.scripts {
 		if s.breaks(&h.subject, st, src) {
-			return one(inSource(src, 0, withEdit(dropCRs(src), h.fault(false, s.why(src.Path), s.fix(src.Path)))))
+			return h.fault(false, s.why(src.Path), s.fix(src.Path)).withEdit(dropCRs(src)).in(src, 0)
 		}
 	}
 	return nil

@@ -8,7 +8,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
@@ -19,53 +18,54 @@ import (
 // or lacks the one that Windows PowerShell needs.
 type scriptEncoding struct{}
 
-func (s scriptEncoding) inCall(r *run) []finding.Finding {
-	if strings.Contains(r.stderr, "ParserError") {
-		if found := s.unmarked(&r.subject, r.fault("", "")); found != nil {
-			return found
-		}
+func (s scriptEncoding) inCall(r *run) *report {
+	if !r.endedBadly() && r.stderr == "" {
+		return nil
 	}
-	if src, why, fix := s.find(&r.subject); src != nil && r.endedBadly() {
-		return one(inSource(src, 0, r.fault(why, fix)))
+	if f := s.unmarked(&r.subject); f != nil && strings.Contains(r.stderr, "ParserError") {
+		return r.blame(f)
+	}
+	if _, f := s.find(&r.subject); f != nil && r.endedBadly() {
+		return r.blame(f)
 	}
 	for _, c := range r.lines {
 		if strings.HasPrefix(c.text, settings.UTF8BOM+"#!") {
 			f := r.fault("a BOM hides the script's #! line, so the shell ran it itself", "save the script as UTF-8 without a BOM", said(c.line))
 			if !r.verdict.Failed() {
-				f.Severity = finding.Warning
+				f.asWarning()
 			}
-			return one(f)
+			return f
 		}
 	}
 	return nil
 }
 
-func (s scriptEncoding) inHook(h *hook) []finding.Finding {
-	if found := s.unmarked(&h.subject, warning("the script's text is garbled, so it may not parse, or may miss what it looks for", "", "")); found != nil {
-		return found
+func (s scriptEncoding) inHook(h *hook) *report {
+	if f := s.unmarked(&h.subject); f != nil {
+		return f.asWarning().costs("the script's text is garbled, so it may not parse, or may miss what it looks for")
 	}
-	src, why, fix := s.find(&h.subject)
-	if src == nil {
+	src, f := s.find(&h.subject)
+	if f == nil {
 		return nil
 	}
-	f := withEdit(dropBOM(src.Path), h.fault(false, why, fix))
+	f.costs(h.ifItFails(false)).withEdit(dropBOM(src.Path))
 	if strings.HasPrefix(src.Head, settings.UTF8BOM) && h.Form == script.POSIXForm && src.Language == script.Shell {
-		f.Severity, f.Consequence = finding.Warning, "the wrong shell may run the script"
+		f.asWarning().costs("the wrong shell may run the script")
 	}
-	return one(inSource(src, 0, f))
+	return f
 }
 
-func (scriptEncoding) find(s *subject) (src *script.Source, why, fix string) {
+func (scriptEncoding) find(s *subject) (*script.Source, *report) {
 	for st, src := range s.scripts {
 		switch {
 		case src.Language == script.PowerShell, src.Language == "" && s.windows():
 		case strings.HasPrefix(src.Head, "\xff\xfe"), strings.HasPrefix(src.Head, "\xfe\xff"):
-			return src, phrase.BaseName(src.Path) + " is saved as UTF-16, which its interpreter cannot read", "save it as UTF-8 without a BOM"
+			return src, cause(phrase.BaseName(src.Path)+" is saved as UTF-16, which its interpreter cannot read", "save it as UTF-8 without a BOM").in(src, 0)
 		case st.Direct() && strings.HasPrefix(src.Head, settings.UTF8BOM+"#!"):
-			return src, "a BOM hides the #! line of " + phrase.BaseName(src.Path), removeBOM(src.Path)
+			return src, cause("a BOM hides the #! line of "+phrase.BaseName(src.Path), removeBOM(src.Path)).in(src, 0)
 		}
 	}
-	return nil, "", ""
+	return nil, nil
 }
 
 const (
@@ -75,7 +75,7 @@ const (
 )
 
 // unmarked finds a script in UTF-8 without a BOM that Windows PowerShell runs. That reads it in the ANSI code page.
-func (scriptEncoding) unmarked(s *subject, f finding.Finding) []finding.Finding {
+func (scriptEncoding) unmarked(s *subject) *report {
 	for _, st := range s.Steps {
 		program, src := st.Program.Value, s.scriptOf(st)
 		if program == "&" && len(st.Args) > 0 { // the call operator
@@ -92,13 +92,12 @@ func (scriptEncoding) unmarked(s *subject, f finding.Finding) []finding.Finding 
 		if bytes.HasPrefix(content, []byte(settings.UTF8BOM)) || !utf8.Valid(content) || at < 0 && !nonASCIIBeforeLF.In(string(content)) {
 			continue
 		}
-		f.Fix = "$p = " + shell.QuotePowerShell(src.Path) + "; [IO.File]::WriteAllText($p, [IO.File]::ReadAllText($p), [Text.Encoding]::UTF8)  # in PowerShell; it adds a BOM"
-		f.Cause = phrase.BaseName(src.Path) + " is UTF-8 without a BOM, which Windows PowerShell 5.1 reads in the code page"
+		fix := "$p = " + shell.QuotePowerShell(src.Path) + "; [IO.File]::WriteAllText($p, [IO.File]::ReadAllText($p), [Text.Encoding]::UTF8)  # in PowerShell; it adds a BOM"
+		f := cause(phrase.BaseName(src.Path)+" is UTF-8 without a BOM, which Windows PowerShell 5.1 reads in the code page", fix)
 		if at >= 0 {
-			return one(inSource(src, at, f))
+			return f.in(src, at)
 		}
-		f.Evidence = append(f.Evidence, finding.Remark("the last character of this comment can swallow its line end, and so the next line"))
-		return one(onLine(src.Path, 1+bytes.Count(content[:nonASCIIBeforeLF.Index(string(content))], []byte("\n")), "", f))
+		return f.remark("the last character of this comment can swallow its line end, and so the next line").onLine(src.Path, 1+bytes.Count(content[:nonASCIIBeforeLF.Index(string(content))], []byte("\n")), "")
 	}
 	return nil
 }

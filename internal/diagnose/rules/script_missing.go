@@ -11,7 +11,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -22,10 +21,10 @@ type scriptMissing struct{}
 // testsFirst is a command that checks for a file or a program before it uses one.
 const testsFirst lazy.Pattern = `(?:\[|test) +(?:! +)?-[efxrsd] |command -v|which |type |hash |Test-Path|Get-Command`
 
-func (s scriptMissing) inCall(r *run) []finding.Finding {
+func (s scriptMissing) inCall(r *run) *report {
 	st, line, found := r.missingScript()
 	if path, line := r.missingInnerScript(); !found && path != "" {
-		return one(r.fault("there is no script at "+phrase.Clip(path), "create it, or correct the path where the hook starts it", said(line)))
+		return r.fault("there is no script at "+phrase.Clip(path), "create it, or correct the path where the hook starts it", said(line))
 	}
 	if !found || strings.Contains(line, "interpreter") || strings.Contains(line, "required file") {
 		return nil
@@ -33,10 +32,10 @@ func (s scriptMissing) inCall(r *run) []finding.Finding {
 	if src := r.scriptOf(st); src != nil && src.Info != nil && st.Direct() && missingInterpreter(&r.subject, src) != "" {
 		return nil
 	}
-	return one(r.fault("there is no script at "+phrase.Clip(st.Script.Value), s.fix(&r.subject, st), said(line)))
+	return r.fault("there is no script at "+phrase.Clip(st.Script.Value), s.fix(&r.subject, st), said(line))
 }
 
-func (s scriptMissing) inHook(h *hook) []finding.Finding {
+func (s scriptMissing) inHook(h *hook) *report {
 	for i, st := range h.Steps {
 		src := h.scriptOf(st)
 		// An earlier step may make the file.
@@ -45,9 +44,9 @@ func (s scriptMissing) inHook(h *hook) []finding.Finding {
 		}
 		f := h.fault(st.MissingIs2() && !st.Optional, "there is no script at "+phrase.Clip(src.Path), s.fix(&h.subject, st))
 		if st.Optional {
-			f.Severity = finding.Warning
+			f.asWarning()
 		}
-		return one(about(src.Path, f))
+		return f.about(src.Path)
 	}
 	return nil
 }

@@ -1,10 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
@@ -15,37 +15,31 @@ type scriptMode struct{}
 
 const permissionDenied lazy.Pattern = `(?i)permission denied|EACCES|許可がありません|权限不够|拒絕不符權限|허가 거부|Keine Berechtigung|Permission non accordée`
 
-func (s scriptMode) inCall(r *run) []finding.Finding {
+func (s scriptMode) inCall(r *run) *report {
 	st, line, found := r.aboutScript(permissionDenied)
 	if !found || !st.Direct() {
 		return nil
 	}
-	why, fix := s.explain(r.scriptOf(st))
-	if why == "" {
-		why, fix = phrase.BaseName(st.Script.Value)+" is not executable", "chmod +x "+shell.Quote(st.Script.Value)
-	}
-	return one(r.fault(why, fix, said(line)))
+	guess := cause(phrase.BaseName(st.Script.Value)+" is not executable", "chmod +x "+shell.Quote(st.Script.Value))
+	return r.blame(cmp.Or(s.find(r.scriptOf(st)), guess)).add(said(line))
 }
 
-func (s scriptMode) inHook(h *hook) []finding.Finding {
+func (s scriptMode) inHook(h *hook) *report {
 	for st, src := range h.scripts {
-		if !st.Direct() || h.windows() || h.explained || st.Optional && testsFirst.In(h.Text) {
-			continue
-		}
-		if why, fix := s.explain(src); why != "" {
-			return one(about(st.Script.Value, withEdit(makeRunnable(src), h.fault(false, why, fix))))
+		if f := s.find(src); f != nil && st.Direct() && !h.windows() && !h.explained && (!st.Optional || !testsFirst.In(h.Text)) {
+			return f.costs(h.ifItFails(false)).withEdit(makeRunnable(src)).about(st.Script.Value)
 		}
 	}
 	return nil
 }
 
-func (scriptMode) explain(src *script.Source) (why, fix string) {
+func (scriptMode) find(src *script.Source) *report {
 	switch {
 	case src == nil || src.Info == nil:
 	case !src.Info.Mode().IsRegular():
-		return src.Path + " is not a regular file", "name the script itself in the command"
+		return cause(src.Path+" is not a regular file", "name the script itself in the command")
 	case src.Info.Mode()&0o111 == 0:
-		return fmt.Sprintf("%s is not executable (mode %o)", phrase.BaseName(src.Path), src.Info.Mode().Perm()), "chmod +x " + shell.Quote(src.Path)
+		return cause(fmt.Sprintf("%s is not executable (mode %o)", phrase.BaseName(src.Path), src.Info.Mode().Perm()), "chmod +x "+shell.Quote(src.Path))
 	}
-	return "", ""
+	return nil
 }

@@ -3,21 +3,18 @@ package rules
 import (
 	"runtime"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/settings"
 	"hookcap/internal/shell"
 )
 
 // settingsBOM finds a byte order mark in a file whose host rejects one.
-func settingsBOM(c *config) []finding.Finding {
+func settingsBOM(c *config) *report {
 	found := c.fromProblems(func(file *settings.File, _ settings.Problem) string { return removeBOM(file.Path) }, settings.BOM)
-	for i := range found {
-		found[i].Evidence, found[i].Edit = []finding.Evidence{finding.Remark(bomAuthors)}, dropBOM(found[i].File)
+	for _, f := range found.all() {
+		f.withEdit(dropBOM(f.File)).remark(`Windows PowerShell's -Encoding UTF8 and an editor's "UTF-8 with BOM" put it there`)
 	}
 	return found
 }
-
-const bomAuthors = `Windows PowerShell's -Encoding UTF8 and an editor's "UTF-8 with BOM" put it there`
 
 // removeBOM returns a command that strips the mark from a file on this machine.
 func removeBOM(path string) string {

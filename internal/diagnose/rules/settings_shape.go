@@ -3,13 +3,12 @@ package rules
 import (
 	"fmt"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
 // settingsShape finds settings that parse, but are not laid out as the host wants.
-func settingsShape(c *config) []finding.Finding {
+func settingsShape(c *config) *report {
 	event, tool := c.facts.Events[0].Name, c.facts.Tools[0].Name
 	return c.fromProblems(func(file *settings.File, p settings.Problem) string {
 		switch {

@@ -3,12 +3,11 @@ package rules
 import (
 	"fmt"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/settings"
 )
 
 // settingsSyntax finds a settings file that cannot be read or parsed.
-func settingsSyntax(c *config) []finding.Finding {
+func settingsSyntax(c *config) *report {
 	return c.fromProblems(func(file *settings.File, p settings.Problem) string {
 		switch p.Kind {
 		case settings.Unreadable:

@@ -3,12 +3,11 @@ package rules
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // socketStream finds a hook that opens /dev/stdin, /dev/stdout or /dev/stderr, which
@@ -21,26 +20,26 @@ const (
 	opensDevice   lazy.Pattern = `(?:readFileSync|writeFileSync|open|createReadStream)\(\s*["'](/dev/std(?:in|out|err))["']`
 )
 
-func (s socketStream) inCall(r *run) []finding.Finding {
+func (s socketStream) inCall(r *run) *report {
 	line := deviceRefused.Line(r.stderr)
 	if stream := streamDevice.Group(line); stream != "" {
-		return one(r.fault(s.why(stream), s.fix(stream), said(line)))
+		return r.fault(s.why(stream), s.fix(stream), said(line))
 	}
 	return nil
 }
 
-func (s socketStream) inHook(h *hook) []finding.Finding {
+func (s socketStream) inHook(h *hook) *report {
 	if !h.facts.Sockets || h.windows() {
 		return nil
 	}
 	for _, src := range h.sources() {
 		if at := s.opening(src); at >= 0 {
 			stream := streamDevice.Group(src.Text[at:])
-			f := about(stream, warning("the hook fails at this point, under sh with a status that blocks", s.why(stream), s.fix(stream)))
+			f := warning("the hook fails at this point, under sh with a status that blocks", s.why(stream), s.fix(stream)).about(stream)
 			if h.os != "linux" {
-				f.Severity, f.Consequence = finding.Note, "on Linux, "+f.Consequence
+				f.asNote().costs("on Linux, " + f.Consequence)
 			}
-			return one(inSource(src, at, f))
+			return f.in(src, at)
 		}
 	}
 	return nil

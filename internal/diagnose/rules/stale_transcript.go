@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/verdict"
 )
@@ -16,7 +15,7 @@ import (
 const takesLast lazy.Pattern = `(?s)assistant.*(?:\btail\b|\blast\b|\[-1\]|\.pop\(|\.at\(-1)|(?:\btac\b|\btail\b|revers|length - 1).*assistant`
 
 // staleTranscript finds a hook that looks in the transcript for a message which was not there yet.
-func staleTranscript(r *run) []finding.Finding {
+func staleTranscript(r *run) *report {
 	fields, w := r.payload.Fields, r.call.World
 	if r.event.Gate != verdict.GateStop || r.disk == nil || w == nil || w.TranscriptSize < 0 || fields.LastMessage == "" ||
 		!r.mentions(lazy.Pattern(fields.Transcript)) || !r.mentions(takesLast) || r.mentions(lazy.Pattern(fields.LastMessage)) {
@@ -27,6 +26,6 @@ func staleTranscript(r *run) []finding.Finding {
 	if at := bytes.LastIndex(transcript, []byte(last)); err != nil || last == "" || int64(at) < w.TranscriptSize {
 		return nil
 	}
-	return one(warning("the hook saw an earlier message, or none", "the agent had not yet written its last message to the transcript when the hook started",
-		"read "+fields.LastMessage+" from the payload", quote("the message", r.payload.Get(fields.LastMessage))))
+	return warning("the hook saw an earlier message, or none", "the agent had not yet written its last message to the transcript when the hook started",
+		"read "+fields.LastMessage+" from the payload", quote("the message", r.payload.Get(fields.LastMessage)))
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
@@ -14,7 +13,7 @@ const StopLoop = "stop-loop"
 const loopLength = 3
 
 // stopLoop finds a hook that holds a stop back again and again.
-func stopLoop(r *run) []finding.Finding {
+func stopLoop(r *run) *report {
 	if r.event.Gate != verdict.GateStop || r.verdict.Effect != verdict.Block || !r.payload.Continuing() {
 		return nil
 	}
@@ -25,7 +24,7 @@ func stopLoop(r *run) []finding.Finding {
 		f = warning("the agent was kept in a loop", fmt.Sprintf("the hook blocked its stop %d times in a row, though %s was true", s.streaks[r.name()], flag), f.Fix)
 	}
 	if r.verdict.Reason != "" {
-		f.Evidence = append(f.Evidence, quote("reason", r.verdict.Reason))
+		f.add(quote("reason", r.verdict.Reason))
 	}
-	return one(f)
+	return f
 }

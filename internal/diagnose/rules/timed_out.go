@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"time"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
 // timedOut finds a hook that was stopped at its time limit.
-func timedOut(r *run) []finding.Finding {
+func timedOut(r *run) *report {
 	// The agent signals the whole group, so the hook may be dead before its recorder hears of that.
 	killedAtLimit := r.call.Result.Signal == "SIGTERM" && r.limit() > 0 && r.call.Result.Duration > r.limit()*3/4
 	if r.verdict.Failure != verdict.TimedOut && !killedAtLimit {
@@ -22,13 +21,13 @@ func timedOut(r *run) []finding.Finding {
 	}
 	switch {
 	case r.verdict.Effect == verdict.Block || r.event.Gate == verdict.GateNone:
-		f.Severity = finding.Warning
+		f.asWarning()
 	case r.event.OnFailure:
-		f.Evidence = append(f.Evidence, finding.Remark("a guard that times out does not block, unless its entry has "+r.facts.FailClosed))
+		f.remark("a guard that times out does not block, unless its entry has " + r.facts.FailClosed)
 	default:
-		f.Evidence = append(f.Evidence, finding.Remark("a hook that times out does not block"))
+		f.remark("a hook that times out does not block")
 	}
-	return one(r.slowest(f))
+	return r.slowest(f)
 }
 
 // limit returns how long the hook was allowed, or 0 if its entry is not known.

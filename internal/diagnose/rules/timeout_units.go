@@ -6,19 +6,17 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"hookcap/internal/finding"
 )
 
 // timeoutUnits finds a timeout that was written in milliseconds where the unit is the second, or the other way round.
-func timeoutUnits(h *hook) []finding.Finding {
+func timeoutUnits(h *hook) *report {
 	limit, field := h.entry.Timeout, "timeout"
 	for _, m := range h.entry.Node.Members() {
 		if strings.HasPrefix(m.Key, field) {
 			field = m.Key
 		}
 	}
-	var f finding.Finding
+	var f *report
 	var meant string
 	switch {
 	case h.facts.TimeoutUnit == time.Millisecond && limit > 0 && limit <= 300*time.Millisecond:
@@ -30,9 +28,9 @@ func timeoutUnits(h *hook) []finding.Finding {
 		meant = fmt.Sprintf("%.0f", math.Ceil(limit.Seconds()/1000))
 		f = warning("a stuck hook holds the agent up for "+limit.String(), fmt.Sprintf("%q is in seconds, not milliseconds", field), "")
 		if h.entry.Async {
-			f.Severity, f.Consequence = finding.Note, "a stuck hook lives on for "+limit.String()
+			f.asNote().costs("a stuck hook lives on for " + limit.String())
 		}
 	}
 	f.Fix, f.Detail, f.Edit = fmt.Sprintf("%q: %s", field, meant), meant, h.entry.Set(field, meant)
-	return one(h.at(field, f))
+	return h.at(field, f)
 }

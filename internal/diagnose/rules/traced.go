@@ -64,7 +64,7 @@ func (r *run) wouldAnswer(change, control Change) (v verdict.Verdict, ok bool) {
 }
 
 // missed returns an error that leads with the hook's having done nothing.
-func (r *run) missed(why, fix string, evidence ...finding.Evidence) finding.Finding {
+func (r *run) missed(why, fix string, evidence ...finding.Evidence) *report {
 	f := r.fault(why, fix, evidence...)
 	if r.verdict.Failed() {
 		return f
@@ -86,10 +86,10 @@ func holds(name, value string) finding.Evidence {
 }
 
 // slowest adds to a finding the line at which a traced hook spent most of its time.
-func (r *run) slowest(f finding.Finding) finding.Finding {
+func (r *run) slowest(f *report) *report {
 	if r.trace != nil {
 		if e, took := r.trace.Slowest(r.call.Result.Duration); e.Code != "" && took > r.call.Result.Duration/3 {
-			f.Evidence = append(f.Evidence, quote("most of the time", fmt.Sprintf("%s:%d: %s", cmp.Or(phrase.BaseName(e.File), "command"), e.Line, e.Code)))
+			f.add(quote("most of the time", fmt.Sprintf("%s:%d: %s", cmp.Or(phrase.BaseName(e.File), "command"), e.Line, e.Code)))
 		}
 	}
 	return f

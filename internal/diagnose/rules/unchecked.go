@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"hookcap/internal/finding"
 	"hookcap/internal/verdict"
 )
 
@@ -12,37 +11,37 @@ type unchecked struct{}
 
 const upgrade = "look for a later hookcap"
 
-func (unchecked) inCall(r *run) []finding.Finding {
+func (unchecked) inCall(r *run) *report {
 	basis := r.verdict.Basis
 	switch {
 	case r.verdict.State == verdict.NotJudged:
-		return one(warning("this call was not judged", basis.String(), upgrade))
+		return warning("this call was not judged", basis.String(), upgrade)
 	case basis.Newer:
-		return one(note("the verdicts may be wrong", fmt.Sprintf("%s %s is newer than %s, the last release that this hookcap was checked against", basis.Host, basis.Version, r.facts.Version), upgrade))
+		return note("the verdicts may be wrong", fmt.Sprintf("%s %s is newer than %s, the last release that this hookcap was checked against", basis.Host, basis.Version, r.facts.Version), upgrade)
 	}
 	for _, doubt := range r.verdict.Doubts {
 		if doubt.Assumption == verdict.NoAnswer {
-			return one(note("the call may have been blocked", "the verdict assumes that "+doubt.String(), `print {"permission":"allow"} where the hook has no objection`))
+			return note("the call may have been blocked", "the verdict assumes that "+doubt.String(), `print {"permission":"allow"} where the hook has no objection`)
 		}
 		if doubt.Assumption == verdict.EventUnknown {
-			return one(note("the verdict may be wrong", "it assumes that "+doubt.String(), upgrade))
+			return note("the verdict may be wrong", "it assumes that "+doubt.String(), upgrade)
 		}
 	}
 	return nil
 }
 
-func (unchecked) inConfig(c *config) (found []finding.Finding) {
+func (unchecked) inConfig(c *config) (found *report) {
 	for _, unread := range c.Unread {
-		found = append(found, about(unread, note("hooks may be added or switched off", "hookcap cannot read "+unread, "see /hooks in "+c.facts.Title)))
+		found = found.and(note("hooks may be added or switched off", "hookcap cannot read "+unread, "see /hooks in "+c.facts.Title).about(unread))
 	}
 	return found
 }
 
-func (unchecked) inHook(h *hook) (found []finding.Finding) {
+func (unchecked) inHook(h *hook) (found *report) {
 	for _, field := range h.entry.Unknown {
 		f := note("this field was not checked", fmt.Sprintf("%s, the last release that hookcap knows, has no %q", h.facts.Checked(), field),
 			"delete it or correct its spelling, unless a later release has it")
-		found = append(found, h.at(field, about(field, f)))
+		found = found.and(h.at(field, f.about(field)))
 	}
 	return found
 }

@@ -8,7 +8,6 @@ import (
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -20,16 +19,17 @@ const (
 )
 
 // unfinishedWork finds a hook that did not wait for its own work.
-func unfinishedWork(r *run) []finding.Finding {
+func unfinishedWork(r *run) *report {
 	for _, e := range r.trace.Of(trace.Pending) {
 		if e.Name == "stdout" {
-			return one(at(e, r.fault(fmt.Sprintf("process.exit() ended Node before stdout was flushed, after %s", phrase.Size(r.call.Stdout.Size)),
-				"set process.exitCode and let the script end, or exit in the callback of process.stdout.write")))
+			return r.fault(fmt.Sprintf("process.exit() ended Node before stdout was flushed, after %s", phrase.Size(r.call.Stdout.Size)),
+				"set process.exitCode and let the script end, or exit in the callback of process.stdout.write").at(e)
+
 		}
 	}
 	if way := r.trace.Way(); len(way) > 0 && r.call.Stdout.Size == 0 && strings.Contains(way[len(way)-1][0].Code, "os._exit(") &&
 		slices.ContainsFunc(way, func(line []trace.Event) bool { return printsJSON.In(line[0].Code) }) {
-		return one(at(way[len(way)-1][0], r.missed("os._exit ended Python with its answer still in the buffer of stdout", "use sys.exit, or call sys.stdout.flush() first")))
+		return r.missed("os._exit ended Python with its answer still in the buffer of stdout", "use sys.exit, or call sys.stdout.flush() first").at(way[len(way)-1][0])
 	}
 	if r.answered(r.verdict) && r.trace.Worked() {
 		return nil
@@ -40,17 +40,17 @@ func unfinishedWork(r *run) []finding.Finding {
 			tested := regexp.MustCompile(`(?:if \(|!|&& |\|\| )` + name + `\([^()]*\)\s*(?:\)|&&|\|\||\?)`)
 			for _, e := range r.trace.Of(trace.Step) {
 				if e.File == src.Path && tested.MatchString(e.Code) {
-					return one(at(e, r.missed(name+" is async and is called without await, so the test sees a promise, which is always true", "await "+name+"(...)")))
+					return r.missed(name+" is async and is called without await, so the test sees a promise, which is always true", "await "+name+"(...)").at(e)
 				}
 			}
 		}
 	}
 	for _, e := range r.trace.Of(trace.Pending, trace.Value) {
 		if e.Kind == trace.Pending && !r.answered(r.verdict) {
-			return one(at(e, r.missed("process.exit() ended Node while the work that this line started was still pending", "await it before the exit, or use its Sync form")))
+			return r.missed("process.exit() ended Node while the work that this line started was still pending", "await it before the exit, or use its Sync form").at(e)
 		}
 		if e.Text == "[object Promise]" && e.Status == 1 && r.idle && !r.acted() && !r.awaits(e.Name) {
-			return one(at(e, r.missed(e.Name+" holds a promise that nothing awaits", "put await before the call")))
+			return r.missed(e.Name+" holds a promise that nothing awaits", "put await before the call").at(e)
 		}
 	}
 	return nil

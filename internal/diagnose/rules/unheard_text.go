@@ -22,7 +22,7 @@ const (
 )
 
 // unheardText finds words that a hook meant for someone, and put where they are not read.
-func unheardText(r *run) []finding.Finding {
+func unheardText(r *run) *report {
 	v := r.verdict
 	switch {
 	case v.Failed() || r.event.Specific == nil && !r.event.Exit2Blocks:
@@ -30,12 +30,12 @@ func unheardText(r *run) []finding.Finding {
 		return blockWithoutReason(r)
 	case v.Objects():
 	case v.ToModel == "" && forModel.In(v.ToUser) && r.event.Specific != nil:
-		return one(warning("the model never read the hook's instruction", "systemMessage is shown only to the user", waysToBeHeard(r), quote("systemMessage", v.ToUser)))
+		return warning("the model never read the hook's instruction", "systemMessage is shown only to the user", waysToBeHeard(r), quote("systemMessage", v.ToUser))
 	case v.ToModel+v.ToUser == "" && (v.Effect == verdict.Proceed || !v.InputUpdated):
 		for _, text := range v.Unheard {
 			meant := !logLine.In(text.Text) && (advice.In(text.Text) || r.past.silent > 0 && sentence.In(text.Text)) && (text.Place != "reason" || v.Effect == verdict.Proceed)
 			if meant && !gjson.Valid(text.Text) {
-				return one(warning("neither the model nor the user saw what the hook said", whyUnheard(r, text.Place), waysToBeHeard(r), quote(text.Place, text.Text)))
+				return warning("neither the model nor the user saw what the hook said", whyUnheard(r, text.Place), waysToBeHeard(r), quote(text.Place, text.Text))
 			}
 		}
 	}
@@ -43,7 +43,7 @@ func unheardText(r *run) []finding.Finding {
 }
 
 // blockWithoutReason is for a block that leaves the model guessing.
-func blockWithoutReason(r *run) []finding.Finding {
+func blockWithoutReason(r *run) *report {
 	f := note("the model was not told why it was blocked, and may try again", "the hook gave no reason", "print the reason on stderr before exit 2")
 	if r.event.Refusal != "" {
 		f.Fix = "exit 0 and print " + r.event.Refusal
@@ -53,11 +53,11 @@ func blockWithoutReason(r *run) []finding.Finding {
 	if unheard := r.verdict.Unheard; len(unheard) > 0 && !gjson.Valid(unheard[0].Text) || r.verdict.ToUser != "" {
 		misplaced := append(unheard, verdict.Unheard{Place: "systemMessage", Text: r.verdict.ToUser})[0]
 		f.Severity, f.Cause = finding.Warning, "the reason went to "+misplaced.Place+", which the model does not get with this kind of block"
-		f.Evidence = append(f.Evidence, quote(misplaced.Place, misplaced.Text))
+		f.add(quote(misplaced.Place, misplaced.Text))
 	} else if r.trace != nil && r.event.Gate != verdict.GatePrompt {
-		f.Severity = finding.Warning
+		f.asWarning()
 	}
-	return one(f)
+	return f
 }
 
 func whyUnheard(r *run, place string) string {

@@ -6,15 +6,13 @@ import (
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
-	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/verdict"
 )
 
 // unknownEvent finds hooks under an event that the host does not have.
-func unknownEvent(c *config) []finding.Finding {
-	var found []finding.Finding
+func unknownEvent(c *config) (found *report) {
 	for _, file := range c.Files {
 		for _, p := range file.Problems {
 			if p.Kind != settings.UnknownEvent {
@@ -32,10 +30,10 @@ func unknownEvent(c *config) []finding.Finding {
 				f.Fix, f.Edit = fmt.Sprintf("rename it to %q", meant), renameEvent(file, p.Name, meant)
 			} else {
 				// It may be a later release's, or the file may serve two agents.
-				f.Severity, f.Consequence = finding.Note, "these hooks do not run under "+c.facts.Checked()
+				f.asNote().costs("these hooks do not run under " + c.facts.Checked())
 				f.Fix = "move them to an event that " + c.facts.Title + " has, unless a later release adds this one"
 			}
-			found = append(found, f)
+			found = found.and(f)
 		}
 	}
 	return found

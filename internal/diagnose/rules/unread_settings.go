@@ -6,7 +6,6 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/files"
-	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
@@ -17,7 +16,7 @@ import (
 const spare lazy.Pattern = `(?i)example|sample|template|backup|\.bak|\.old|\.orig|disabled|snippet|\.dist|schema|windows|linux|macos`
 
 // unreadSettings finds hooks in a file that the agent does not read.
-func unreadSettings(c *config) (found []finding.Finding) {
+func unreadSettings(c *config) (found *report) {
 	if !c.Searched() {
 		return nil
 	}
@@ -42,7 +41,7 @@ func unreadSettings(c *config) (found []finding.Finding) {
 			if f.File, f.Line = path, lost[0].Line; len(lost) == len(file.Hooks) { // any other would then run twice
 				f.Edit = c.adopt(file)
 			}
-			found = append(found, f)
+			found = found.and(f)
 		}
 	}
 	return found

@@ -10,7 +10,6 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
@@ -26,62 +25,61 @@ const (
 	userConfig    lazy.Pattern = `\$\{user_config\.(\w+)\}`
 )
 
-func (u unsetVariable) inCall(r *run) []finding.Finding {
+func (u unsetVariable) inCall(r *run) *report {
 	if !r.endedBadly() || !notFound.In(r.complaints()) {
 		return nil
 	}
-	report := func(why, fix string) finding.Finding {
-		return r.fault(why, fix, said(notFound.Line(r.complaints())))
-	}
-	if found := u.find(&r.subject, r.call.Context.Env != nil, report); found != nil || r.call.Context.EnvNames == nil || r.Form != script.POSIXForm {
-		return found
+	line := said(notFound.Line(r.complaints()))
+	if f := u.find(&r.subject, r.call.Context.Env != nil); f != nil {
+		return r.blame(f).add(line)
 	}
 	for _, st := range r.Steps {
-		if st.Script == nil {
+		if st.Script == nil || r.call.Context.EnvNames == nil || r.Form != script.POSIXForm {
 			continue
 		}
 		if name := variableStart.Group(st.Script.Raw); name != "" && !r.isSet(name) && !assigns(r.Text, name) {
 			_, rest, _ := strings.Cut(st.Script.Raw, "/")
-			return one(report(name+" is not set in the hook's environment, so the script's path starts at /",
-				"write "+r.inProject(strings.Trim(rest, `"`))+", or the script's real path"))
+			return r.fault(name+" is not set in the hook's environment, so the script's path starts at /",
+				"write "+r.inProject(strings.Trim(rest, `"`))+", or the script's real path", line)
 		}
 	}
 	return nil
 }
 
-func (u unsetVariable) inHook(h *hook) []finding.Finding {
+func (u unsetVariable) inHook(h *hook) *report {
 	if key := userConfig.Group(h.Text); key != "" && h.facts.OptionPrefix != "" {
-		return one(about(key, h.fault(false, "a shell command may not use ${user_config.*}", `use "$`+h.facts.OptionPrefix+strings.ToUpper(key)+`"`)))
+		return h.fault(false, "a shell command may not use ${user_config.*}", `use "$`+h.facts.OptionPrefix+strings.ToUpper(key)+`"`).about(key)
 	}
 	inSettings := h.entry.File.Scope != settings.Plugin && h.entry.File.Format != settings.FrontMatter
-	return u.find(&h.subject, inSettings && h.disk != nil, func(why, fix string) finding.Finding {
-		return about(why, h.explain(h.Steps[0], why, fix))
-	})
+	if f := u.find(&h.subject, inSettings && h.disk != nil); f != nil {
+		return h.explain(h.Steps[0], f).about(f.Cause)
+	}
+	return nil
 }
 
-func (u unsetVariable) find(s *subject, outsidePlugin bool, report reporter) []finding.Finding {
+func (u unsetVariable) find(s *subject, outsidePlugin bool) *report {
 	for _, st := range s.Steps {
 		w := st.Script
 		if w == nil {
 			continue
 		}
 		if name := unexpanded.Group(w.Raw); s.Form == script.ExecForm && name != "" {
-			f := report(`with "args" there is no shell, so `+name+" is not expanded", "write the path in full")
+			f := cause(`with "args" there is no shell, so `+name+" is not expanded", "write the path in full")
 			if s.isPlaceholder(name[1:]) {
 				f = s.corrected(f, replace(*w, "${"+name[1:]+"}"+w.Raw[len(name):]))
 			}
-			return one(f)
+			return f
 		}
 		if start, cure := u.quoted(s, st); start != "" {
-			return one(s.corrected(report("the quoting of "+phrase.Clip(w.Raw)+" keeps the shell from expanding "+start, ""), replace(*w, cure)))
+			return s.corrected(cause("the quoting of "+phrase.Clip(w.Raw)+" keeps the shell from expanding "+start, ""), replace(*w, cure))
 		}
 		for _, use := range expansionsIn(w) {
 			switch name := script.PlainVariable(use); {
 			case s.isSet(name) || assigns(s.Text, name):
 			case namesProject(name) && s.facts.ProjectDirVar == "":
-				return one(s.corrected(report(s.facts.Title+" does not set "+name, ""), s.replaceNode(use, script.RepositoryRoot)))
+				return s.corrected(cause(s.facts.Title+" does not set "+name, ""), s.replaceNode(use, script.RepositoryRoot))
 			case outsidePlugin && slices.Index(s.facts.PluginRootVars, name) == 0:
-				return one(report(name+" is set only for a plugin's own hooks", "install the plugin, or write the script's real path"))
+				return cause(name+" is set only for a plugin's own hooks", "install the plugin, or write the script's real path")
 			}
 		}
 	}

@@ -258,22 +258,22 @@ func wordingOf(text string) (w knownWording, found bool) {
 }
 
 // withWording adds to a finding what the wording of an error tells.
-func withWording(f finding.Finding, text string) finding.Finding {
+func (f *report) withWording(text string) *report {
 	w, found := wordingOf(text)
 	if !found || f.Entry != "" {
 		return f
 	}
 	f.Cause, f.Fix = f.Cause+"; "+w.cause, w.fix
 	if line := said(w.line); !slices.ContainsFunc(f.Evidence, func(e finding.Evidence) bool { return e.Text == line.Text }) && f.Evidence != nil {
-		f.Evidence = append(f.Evidence, line)
+		f.add(line)
 	}
 	return f
 }
 
 // withMistake is like withWording, for a finding that says as much as the general wordings do.
-func withMistake(f finding.Finding, text string) finding.Finding {
+func (f *report) withMistake(text string) *report {
 	if w, _ := wordingOf(text); w.sure {
-		return withWording(f, text)
+		return f.withWording(text)
 	}
 	return f
 }

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
@@ -30,15 +29,15 @@ const (
 	usePowerShell              = `add "shell": "powershell" to the entry, or write the command for sh`
 )
 
-func (w wrongShell) inCall(r *run) []finding.Finding {
+func (w wrongShell) inCall(r *run) *report {
 	if r.stderr == "" && r.Form != script.PowerShellForm {
 		return nil
 	}
-	if found := w.foreign(&r.subject, func(why, fix string) finding.Finding { return r.fault(why, fix) }); found != nil && (r.endedBadly() || r.Form == script.PowerShellForm) {
+	if f := w.foreign(&r.subject); f != nil && (r.endedBadly() || r.Form == script.PowerShellForm) {
 		if r.stderr != "" {
-			found[0].Evidence = []finding.Evidence{said(r.lines[0].line)}
+			f.add(said(r.lines[0].line))
 		}
-		return found
+		return r.blame(f)
 	}
 	for _, c := range r.lines {
 		switch {
@@ -53,66 +52,65 @@ func (w wrongShell) inCall(r *run) []finding.Finding {
 				f.Fix = "correct the syntax; bash -n SCRIPT checks a script without running it"
 			}
 			if r.exited(0) {
-				f.Severity = finding.Warning
+				f.asWarning()
 			}
-			return one(withMistake(f, r.stderr))
+			return f.withMistake(r.stderr)
 		case r.endedBadly() && !r.exited(2) && windowsSyntaxError.In(c.line):
-			return one(r.fault("the Windows shell that ran the hook does not understand its syntax",
-				"write it for PowerShell ($env:NAME, ; between commands, & before a quoted path), or move it into a script", said(c.line)))
+			return r.fault("the Windows shell that ran the hook does not understand its syntax",
+				"write it for PowerShell ($env:NAME, ; between commands, & before a quoted path), or move it into a script", said(c.line))
 		}
 	}
 	return nil
 }
 
-func (w wrongShell) inHook(h *hook) []finding.Finding {
-	if found := w.foreign(&h.subject, func(why, fix string) finding.Finding { return about(h.Text, h.fault(h.ParseErr != nil, why, fix)) }); found != nil {
+func (w wrongShell) inHook(h *hook) *report {
+	if f := w.foreign(&h.subject); f != nil {
 		h.explained = true
-		return found
+		return f.costs(h.ifItFails(h.ParseErr != nil)).about(h.Text)
 	}
 	if h.ParseErr != nil && script.ProgramName(h.shell) != "zsh" {
 		f := h.fault(!strings.Contains(h.ParseErr.Error(), "parameter"), "the command is not valid shell syntax", "correct the command, or move it into a script")
-		f.Evidence, f.Detail = append(f.Evidence, finding.Remark("at "+phrase.Clip(h.ParseErr.Error()))), h.Text
-		return one(f)
+		return f.remark("at " + phrase.Clip(h.ParseErr.Error())).about(h.Text)
 	}
 	return w.bashUnderSh(h)
 }
 
 // foreign finds a command that is written for another family of shell.
-func (w wrongShell) foreign(s *subject, report reporter) []finding.Finding {
+func (w wrongShell) foreign(s *subject) *report {
 	switch {
 	case s.Form == script.ExecForm:
 		return nil
 	case s.Form == script.PowerShellForm:
-		return w.underPowerShell(s, report)
+		return w.underPowerShell(s)
 	case strings.HasPrefix(s.Text, "& ") || s.ParseErr != nil && strings.Contains(s.Text, "$env:"):
-		return one(report("the command is PowerShell, but a POSIX shell runs it", usePowerShell))
+		return cause("the command is PowerShell, but a POSIX shell runs it", usePowerShell)
 	}
 	for _, st := range s.Steps {
 		if cmdlet.In(st.Program.Value) {
-			return one(report(st.Program.Value+" is PowerShell, but a POSIX shell runs the command", usePowerShell))
+			return cause(st.Program.Value+" is PowerShell, but a POSIX shell runs the command", usePowerShell)
 		}
 		if w := st.Script; w != nil && cmdVariable.In(w.Raw) {
 			name := cmdVariable.Group(w.Raw)
-			f := report("%"+name+"% is cmd.exe's syntax, which the shell that runs the hook leaves as it is", "")
+			f := cause("%"+name+"% is cmd.exe's syntax, which the shell that runs the hook leaves as it is", "")
 			path := strings.NewReplacer("%"+name+"%", "$"+name, `\`, "/", `"`, "").Replace(w.Raw)
-			return one(s.corrected(f, replace(*w, `"`+path+`"`)))
+			return s.corrected(f, replace(*w, `"`+path+`"`))
 		}
 	}
 	if at := powerShellVariableIn(s.Tree, s.Text); at >= 0 {
-		f := report("$env:NAME is PowerShell, but a POSIX shell reads the command first, and drops $env", "")
-		return one(s.corrected(f, splice(at, at+len("$env:"), "$")))
+		f := cause("$env:NAME is PowerShell, but a POSIX shell reads the command first, and drops $env", "")
+		return s.corrected(f, splice(at, at+len("$env:"), "$"))
 	}
 	return nil
 }
 
-func (wrongShell) underPowerShell(s *subject, report reporter) []finding.Finding {
+func (wrongShell) underPowerShell(s *subject) *report {
 	for _, at := range posixVariable.Regexp().FindAllStringSubmatchIndex(s.Text, -1) {
 		if _, prefixed := cutAgentPrefix(s.Text[at[2]:at[3]]); prefixed && !strings.Contains(s.Text, "'") {
-			return one(s.corrected(report("PowerShell runs the command, and there "+s.Text[at[0]:at[1]]+" is empty", ""), splice(at[0], at[2], "$env:")))
+			return s.corrected(cause("PowerShell runs the command, and there "+s.Text[at[0]:at[1]]+" is empty", ""), splice(at[0], at[2], "$env:"))
 		}
 	}
 	if quotedProgram.In(s.Text) {
-		return one(s.corrected(report("PowerShell takes a quoted path for text, and does not run it", ""), splice(0, 0, "& ")))
+		return s.corrected(cause("PowerShell takes a quoted path for text, and does not run it", ""), splice(0, 0, "& "))
 	}
 	return nil
 }
@@ -130,15 +128,15 @@ func powerShellVariableIn(tree *syntax.File, text string) int {
 }
 
 // bashUnderSh finds bash's syntax in what /bin/sh runs. That is a fault where sh is dash.
-func (w wrongShell) bashUnderSh(h *hook) []finding.Finding {
-	underSh := func(what string) finding.Finding {
+func (w wrongShell) bashUnderSh(h *hook) *report {
+	underSh := func(what string) *report {
 		if target, _ := filepath.EvalSymlinks("/bin/sh"); h.disk != nil && phrase.BaseName(target) == "dash" {
 			return failure("the hook fails or takes the wrong branch", what+" is bash's syntax, and /bin/sh, which runs it, is dash", useBash)
 		}
 		return note("the hook will fail where /bin/sh is dash, as on Debian and Ubuntu", what+" is bash's syntax", useBash)
 	}
 	if _, what := w.bashism(h.Tree); what != "" && !h.facts.LoginShell && !h.windows() {
-		return one(w.underBash(&h.subject, about(h.Text, underSh(what))))
+		return w.underBash(&h.subject, underSh(what).about(h.Text))
 	}
 	for _, st := range h.Steps {
 		src := h.sourceOf(st)
@@ -154,13 +152,13 @@ func (w wrongShell) bashUnderSh(h *hook) []finding.Finding {
 			continue
 		}
 		if at, what := w.bashism(src.ShellTree()); what != "" {
-			return one(inSource(src, at, underSh(what)))
+			return underSh(what).in(src, at)
 		}
 	}
 	return nil
 }
 
-func (wrongShell) underBash(s *subject, f finding.Finding) finding.Finding {
+func (wrongShell) underBash(s *subject, f *report) *report {
 	return s.corrected(f, splice(0, len(s.Text), "bash -c "+shell.Quote(s.Text)))
 }
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"hookcap/internal/diagnose/script"
-	"hookcap/internal/finding"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
@@ -18,7 +17,7 @@ const wslMessage lazy.Pattern = `(?i:Windows Subsystem for Linux|Linux 用 Windo
 
 const wslFix = `name Git Bash in full, in place of bash: "C:/Program Files/Git/bin/bash.exe"`
 
-func (wslBash) inCall(r *run) []finding.Finding {
+func (wslBash) inCall(r *run) *report {
 	if !r.windows() || !r.endedBadly() || r.exited(2) {
 		return nil
 	}
@@ -26,11 +25,11 @@ func (wslBash) inCall(r *run) []finding.Finding {
 }
 
 // inHook leaves out commands under Git Bash, which puts its own folders first on PATH.
-func (wslBash) inHook(h *hook) []finding.Finding {
+func (wslBash) inHook(h *hook) *report {
 	for _, st := range h.Steps {
 		if h.windows() && h.Form != script.POSIXForm && strings.TrimSuffix(st.Program.Value, ".exe") == "bash" {
 			if path := h.disk.Program(h.path, st.Program.Value); phrase.ContainsAny(strings.ToLower(path), `\system32\`, `\windowsapps\`) {
-				return one(warning("the hook runs inside WSL, where Windows paths are not found", "bash is "+path, wslFix))
+				return warning("the hook runs inside WSL, where Windows paths are not found", "bash is "+path, wslFix)
 			}
 		}
 	}
