@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/textproto"
 	"os"
 	"strconv"
 	"strings"
@@ -97,10 +98,8 @@ func (s *Server) answer(conn *net.TCPConn, site Site) error {
 }
 
 func stream(conn *net.TCPConn, site Site, from int) error {
-	for err := begin(conn, "200 OK", "text/event-stream"); ; {
-		if err != nil {
-			return err
-		}
+	err := begin(conn, "200 OK", "text/event-stream")
+	for err == nil {
 		// A browser sends no more, so this read is both the pause and the way to see it leave.
 		_ = conn.SetReadDeadline(time.Now().Add(pollPause))
 		if _, err := conn.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
@@ -112,6 +111,7 @@ func stream(conn *net.TCPConn, site Site, from int) error {
 			_, err = fmt.Fprintf(conn, "data: %s\n\n", line)
 		}
 	}
+	return err
 }
 
 func begin(w io.Writer, status, kind string) error {
@@ -133,24 +133,16 @@ type request struct{ method, path, host string }
 var errMalformed = errors.New("malformed request")
 
 // readRequest reads the head of a request, which must name its host once.
-func readRequest(in io.Reader) (r request, err error) {
-	lines := bufio.NewScanner(io.LimitReader(in, maxRequest))
-	lines.Scan()
-	words := strings.Split(lines.Text(), " ")
+func readRequest(in io.Reader) (request, error) {
+	head := textproto.NewReader(bufio.NewReader(io.LimitReader(in, maxRequest)))
+	line, _ := head.ReadLine() // a line that is cut has no header after it
+	words := strings.Split(line, " ")
 	if len(words) != 3 || !strings.HasPrefix(words[1], "/") || !strings.HasPrefix(words[2], "HTTP/1.") {
 		return request{}, errMalformed
 	}
-	r.method, r.path = words[0], words[1]
-	for hosts := 0; lines.Scan(); {
-		if lines.Text() == "" && hosts == 1 {
-			return r, nil
-		}
-		name, value, found := strings.Cut(lines.Text(), ":")
-		if !found || strings.ContainsAny(name, " \t") { // a folded line could continue the host
-			break
-		} else if strings.EqualFold(name, "Host") {
-			r.host, hosts = strings.Trim(value, " \t"), hosts+1
-		}
+	header, err := head.ReadMIMEHeader()
+	if err != nil || len(header["Host"]) != 1 {
+		return request{}, errMalformed
 	}
-	return request{}, errMalformed
+	return request{words[0], words[1], header.Get("Host")}, nil
 }

@@ -1,6 +1,9 @@
 package phrase
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Listed reports whether an item is one of the words of a list that is separated by spaces.
 func Listed(list, item string) bool {
@@ -14,12 +17,7 @@ func Listed(list, item string) bool {
 
 // ContainsAny reports whether text has one of the parts.
 func ContainsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // LastLine returns the last line of text that is not blank, without the space around it.

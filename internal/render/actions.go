@@ -19,13 +19,13 @@ func (l ListedAction) Text(p *Page) {
 	first, combined := l.Action[0], diagnose.Combine(l.Action)
 	waited, whole := l.Waited()
 	what := joined(": ", joined(" ", dash(first.Event), first.Payload.Tool()), subject(first, 60))
-	p.table.Row(VerdictStyle(combined), clock(l.Start()), what, dash(when(whole, phrase.Duration(waited))), combined.Outcome())
+	p.table.Row(verdictStyle(combined), clock(l.Start()), what, dash(when(whole, phrase.Duration(waited))), combined.Outcome())
 	for _, a := range l.Action {
 		own := a.Verdict.Outcome()
 		if a.Verdict.Failed() {
 			own = outcome(a) // which does not say that the tool ran, if another hook stopped it
 		}
-		p.table.Row(VerdictStyle(a.Verdict), "  "+history.ShortID(a.ID), "  "+dash(history.Label(a.Call)), took(a), own)
+		p.table.Row(verdictStyle(a.Verdict), "  "+history.ShortID(a.ID), "  "+dash(history.Label(a.Call)), took(a), own)
 	}
 }
 

@@ -24,13 +24,13 @@ func (c Compared) Text(p *Page) {
 	ids := [2]string{phrase.Line(history.ShortID(c[0].ID)), phrase.Line(history.ShortID(c[1].ID))}
 	for i, v := range c {
 		p.Linef("%s  %s", p.Paint([]term.Style{term.Red, term.Green}[i], "-+"[i:i+1]+" "+ids[i]), phrase.Line(joined(", ", clock(v.Time), dash(history.Label(v.Call)), took(v.Analysis))))
-		p.Linef("  %s", p.Paint(VerdictStyle(v.Verdict), phrase.Line(Sentence(v.Verdict))))
+		p.Linef("  %s", p.Paint(verdictStyle(v.Verdict), phrase.Line(Sentence(v.Verdict))))
 		if v.Group != nil {
 			p.Linef("  %s", v.company())
 		}
 	}
 	same := c.facts(p)
-	for _, name := range []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr} {
+	for _, name := range streamNames() {
 		a, b := c[0].Stream(name), c[1].Stream(name)
 		if bytes.Equal(a.Data, b.Data) {
 			same = append(same, string(name)+when(!a.Whole() || !b.Whole(), " as far as it was recorded"))
@@ -41,7 +41,7 @@ func (c Compared) Text(p *Page) {
 		if old == now { // they differ in layout or in encoding
 			p.streamDiff(name, ids[0], ids[1], c[0].Call, c[1].Call)
 		} else {
-			p.Diff(detailIndent, string(name)+", "+ids[0], string(name)+", "+ids[1], []byte(old), []byte(now))
+			p.Diff(detailIndent, string(name)+", "+ids[0], string(name)+", "+ids[1], old, now)
 		}
 	}
 	if len(same) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
+	"hookcap/internal/finding"
 	"hookcap/internal/phrase"
 )
 
@@ -14,8 +15,10 @@ func payloadUnder(page codepage.Page, c *capture.Call) codepage.Damage {
 	return codepage.RuntimeOf(append([]string{c.Command.Text}, c.Command.Args...)...).Analyze(page, c.Stdin.Data)
 }
 
-// Damage draws what a code page does to a stream, and gives the fix.
-func (p *Page) Damage(indent string, d codepage.Damage) {
+func drawsDamage(f finding.Finding) bool { return f.Damage != nil }
+
+// damage draws what a code page does to a stream, and gives the fix.
+func (p *Page) damage(indent string, d codepage.Damage) {
 	if p.Linef("%s%s", indent, damageSentence(d)); d.Kind == codepage.Intact {
 		return
 	}

@@ -40,7 +40,7 @@ func (p *Page) findings(all []finding.Finding) string {
 	counts := map[finding.Severity]int{}
 	for _, f := range all {
 		counts[f.Severity]++
-		p.Finding(f)
+		p.finding(f)
 		p.Linef("")
 	}
 	var found []string
@@ -70,9 +70,7 @@ func (p *Page) occasion(o *diagnose.Occasion) {
 // Rows implements [Report].
 func (d Doctor) Rows() (rows []any) {
 	if d.Occasion != nil {
-		for _, f := range d.Occasion.Firings {
-			rows = append(rows, f)
-		}
+		rows = each(d.Occasion.Firings, func(f diagnose.Firing) any { return f })
 	}
-	return append(rows, FindingRows(d.Found)...)
+	return append(rows, findingRows(d.Found)...)
 }

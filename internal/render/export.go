@@ -45,7 +45,7 @@ func (p *Page) export(e *export.Export) {
 		p.Linef("Verified: the masked file gives this in a copy of the project at another path, with another home.")
 	}
 	for _, v := range e.Verified {
-		p.plainf("  %s: %s", history.ShortID(v.Recorded().ID), Bug(v.Bug))
+		p.plainf("  %s: %s", history.ShortID(v.Recorded().ID), bugClause(v.Bug))
 	}
 	if slices.ContainsFunc(e.Verified, func(v export.Verified) bool { return v.Named }) {
 		p.Linef("Tell the recipient which hook to run: hookcap replay %s -- PROGRAM [ARG...]", attachment)
@@ -93,26 +93,19 @@ func (p *Page) masking(s mask.Summary) {
 }
 
 func (p *Page) loss(loss export.Loss) {
-	var changes, flags []string
-	for _, t := range loss.Lost {
-		changes = append(changes, "loses "+trait(t))
+	changes := func(verb string, traits []trial.Trait) []string {
+		return each(traits, func(t trial.Trait) string { return verb + " " + trait(t) })
 	}
-	for _, t := range loss.Added {
-		changes = append(changes, "adds "+trait(t))
-	}
-	what := "masking " + strings.Join(changes, ", ")
+	what := "masking " + strings.Join(append(changes("loses", loss.Lost), changes("adds", loss.Added)...), ", ")
 	switch {
 	case loss.Cause == export.Unrecorded:
-		what = "nobody can reproduce it: it was recorded with " + OutcomeOf(loss.Bug.Recorded()) + ", and here the hook gives " + Bug(loss.Bug)
+		what = "nobody can reproduce it: it was recorded with " + outcomeOf(loss.Bug.Recorded()) + ", and here the hook gives " + bugClause(loss.Bug)
 	case loss.Cause == export.Unportable:
-		what = "even unmasked, another checkout with another home does not give " + Bug(loss.Bug)
+		what = "even unmasked, another checkout with another home does not give " + bugClause(loss.Bug)
 	case loss.Bug != nil:
-		what = "the masked payload does not give what the real one does: " + Bug(loss.Bug)
+		what = "the masked payload does not give what the real one does: " + bugClause(loss.Bug)
 	}
 	p.Linef("%s: call %s", p.Paint(term.Yellow, "warning"), phrase.Line(history.ShortID(loss.ID)+": "+what))
-	for _, wish := range loss.Keep {
-		flags = append(flags, "--keep", wish)
-	}
 	for _, change := range loss.Needs {
 		p.plainf("  %s: %s", cmp.Or(when(loss.Cause == export.Unportable, "there"), "changed"), changeClause(loss.Project, change))
 	}
@@ -124,13 +117,9 @@ func (p *Page) loss(loss export.Loss) {
 	case loss.Keep == nil:
 		p.Linef("  fix: no --keep is enough; run hookcap shrink, read the result, and export it with --no-redact")
 	default:
-		p.plainf("  fix: if that text is safe to share, export again with %s", shell.Join(flags...))
-		const most = 5
-		for _, piece := range loss.Reveals[:min(len(loss.Reveals), most)] {
-			p.plainf("  it would reveal: %s", phrase.Cut(piece, 100))
-		}
-		if more := len(loss.Reveals) - most; more > 0 {
-			p.Linef("  and %s", phrase.Count(more, "more piece"))
+		p.plainf("  fix: if that text is safe to share, export again with %s", strings.Join(each(loss.Keep, func(wish string) string { return shell.Join("--keep", wish) }), " "))
+		for _, line := range few(5, loss.Reveals, func(piece string) string { return "it would reveal: " + phrase.Cut(piece, 100) }) {
+			p.plainf("  %s", line)
 		}
 	}
 }
@@ -151,8 +140,8 @@ func trait(t trial.Trait) string {
 	return fmt.Sprintf("the %s %q", noun, t.Value)
 }
 
-// Bug says in a clause how a hook fails. The clause is not yet escaped.
-func Bug(b *export.Bug) string {
+// bugClause says in a clause how a hook fails. The clause is not yet escaped.
+func bugClause(b *export.Bug) string {
 	ending := func(o *trial.Outcome) string {
 		if o.Error.Type != "" {
 			return history.Ending(o.Call) + " with " + o.Error.Type

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"hookcap/capture"
@@ -12,11 +13,10 @@ import (
 	"hookcap/internal/shell"
 )
 
-// Finding writes a finding: the consequence, the place, the evidence and the fix.
-func (p *Page) Finding(f finding.Finding) {
+// finding writes a finding: the consequence, the place, the evidence and the fix.
+func (p *Page) finding(f finding.Finding) {
 	style := [...]term.Style{finding.Note: term.Dim, finding.Warning: term.Yellow, finding.Error: term.Red}[f.Severity]
-	heading := fmt.Sprintf("%s[%s]", f.Severity, f.Rule)
-	p.Linef("%s: %s", p.Paint(style, heading), wrapped(phrase.Line(message(f)), len(heading+": "), p.Width))
+	p.headline(style, fmt.Sprintf("%s[%s]", f.Severity, f.Rule), f)
 	p.labelled("at", place(f))
 	hook, more, _ := strings.Cut(phrase.Clip(f.Hook), "\n")
 	p.labelled("hook", hook+when(more != "", " ..."))
@@ -31,9 +31,35 @@ func (p *Page) Finding(f finding.Finding) {
 	if f.Damage != nil {
 		p.picture("  ", *f.Damage)
 	}
-	p.labelled("fix", f.Fix)
-	p.labelled("as an entry", f.Entry)
-	p.labelled("try", commandLine(f.Try))
+	for _, step := range cure(f) {
+		p.labelled(step.Label, step.Text)
+	}
+}
+
+func (p *Page) headline(style term.Style, heading string, f finding.Finding) {
+	p.Linef("%s: %s", p.Paint(style, heading), wrapped(phrase.Line(message(f)), len(heading+": "), p.Width))
+}
+
+func cure(f finding.Finding) (all facts) {
+	all.add("fix", f.Fix)
+	all.add("as an entry", f.Entry)
+	all.add("try", commandLine(f.Try))
+	return all
+}
+
+// findingText returns a finding as the text format has it in a file.
+func findingText(f finding.Finding) string {
+	var text strings.Builder
+	page := NewPage(term.NewPrinter(&text))
+	page.finding(f)
+	_ = page.Flush() // a Builder takes all
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// details is like findingText, for a format that has its own places for the severity and the rule.
+func details(f finding.Finding) string {
+	_, rest, _ := strings.Cut(findingText(f), "]: ")
+	return rest
 }
 
 // A FindingRow is a finding in JSON.
@@ -56,15 +82,13 @@ type FindingRow struct {
 	Picture   []string        `json:"picture,omitempty"`
 }
 
-// FindingRows returns the JSON objects of findings.
-func FindingRows(findings []finding.Finding) []any {
+// findingRows returns the JSON objects of findings.
+func findingRows(findings []finding.Finding) []any {
 	return rowsOf(findings, func(f finding.Finding) FindingRow {
 		row := FindingRow{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: message(f), Fix: f.Fix, Entry: f.Entry, Try: commandLine(f.Try),
 			File: f.File, Line: f.Line, Column: f.Column, AlsoLines: f.AlsoLines, Also: f.Also, Call: f.Call, Hook: f.Hook, Count: f.Count,
-		}
-		for _, e := range f.Evidence {
-			row.Evidence = append(row.Evidence, evidenceLine(e))
+			Evidence: each(f.Evidence, evidenceLine),
 		}
 		if f.Damage != nil {
 			row.Picture = f.Damage.Picture(false)
@@ -87,16 +111,13 @@ func commandLine(try finding.Try) string {
 		return ""
 	}
 	words := []string{"hookcap", try.Command}
+	if try.Call != "" && try.File != "" {
+		words = append(words, try.File)
+	}
 	if try.Call != "" {
-		if try.File != "" {
-			words = append(words, shell.Join(try.File))
-		}
-		words = append(words, "--id", shell.Join(try.Call))
+		words = append(words, "--id", try.Call)
 	}
-	for _, flag := range try.Flags {
-		words = append(words, shell.Join(flag))
-	}
-	return strings.Join(words, " ")
+	return shell.Join(append(words, try.Flags...)...)
 }
 
 // wrapped breaks prose that starts in some column at its spaces, so that it fits a width; 0 is no limit.
@@ -151,17 +172,14 @@ func place(f finding.Finding) string {
 		parts = append(parts, phrase.Count(f.Count, "time")+" in all")
 	}
 	if len(f.AlsoLines) > 0 {
-		parts = append(parts, "also at line "+strings.Trim(strings.ReplaceAll(fmt.Sprint(f.AlsoLines), " ", ", "), "[]"))
+		parts = append(parts, "also at line "+strings.Join(each(f.AlsoLines, strconv.Itoa), ", "))
 	}
 	return strings.Join(parts, "; ")
 }
 
 // otherPlaces lists the first few places, one on a line.
 func otherPlaces(places []finding.Place) string {
-	const most = 5
-	var lines []string
-	for _, at := range places[:min(len(places), most)] {
-		lines = append(lines, phrase.Line(joined("; ", place(finding.Finding{File: at.File, Line: at.Line}), when(at.Hook != "", history.HookName(capture.Command{Text: at.Hook})))))
-	}
-	return joined("\n", append(lines, when(len(places) > most, fmt.Sprintf("and %d more", len(places)-most)))...)
+	return strings.Join(few(5, places, func(at finding.Place) string {
+		return phrase.Line(joined("; ", place(finding.Finding{File: at.File, Line: at.Line}), when(at.Hook != "", history.HookName(capture.Command{Text: at.Hook}))))
+	}), "\n")
 }

@@ -13,7 +13,7 @@ func TestOnlyProseIsWrapped(t *testing.T) {
 	var out strings.Builder
 	p := term.NewPrinter(&out)
 	p.Width = 24
-	NewPage(p).Finding(finding.Finding{Rule: "r", Consequence: long, Evidence: []finding.Evidence{finding.Remark(long), finding.Quote("stderr", long)}, Fix: long})
+	NewPage(p).finding(finding.Finding{Rule: "r", Consequence: long, Evidence: []finding.Evidence{finding.Remark(long), finding.Quote("stderr", long)}, Fix: long})
 	want := "note[r]: one two three\n    four five six seven\n  one two three four\n    five six seven\n  stderr: " + long + "\n  fix: " + long + "\n"
 	if err := p.Flush(); err != nil || out.String() != want {
 		t.Errorf("got %q, %v", out.String(), err)

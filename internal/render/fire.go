@@ -31,7 +31,7 @@ func (f Fired) Text(p *Page) {
 	if f.Compared {
 		table := p.Table("AGENT", "EVENT", "TOOL", "HOOKS", "EFFECT", "OUTCOME")
 		for _, r := range f.Results {
-			table.Row(VerdictStyle(r.Verdict), r.Agent.Facts().Title, r.Event, dash(r.Tool()), fmt.Sprint(len(r.Ran)), string(r.Verdict.Effect), outcomeOf(r))
+			table.Row(verdictStyle(r.Verdict), r.Agent.Facts().Title, r.Event, dash(r.Tool()), fmt.Sprint(len(r.Ran)), string(r.Verdict.Effect), firedOutcome(r))
 		}
 		table.Draw()
 	}
@@ -39,8 +39,8 @@ func (f Fired) Text(p *Page) {
 		if f.Compared {
 			p.Linef("")
 		}
-		p.Linef("%s", p.Paint(VerdictStyle(r.Verdict), wrapped(phrase.Line(forecast(r)), 0, p.Width)))
-		p.Linef("%s", p.Paint(term.Dim, phrase.Line(joined(", ", occasionOf(r), r.Verdict.Basis.String()))))
+		p.Linef("%s", p.Paint(verdictStyle(r.Verdict), wrapped(phrase.Line(forecast(r)), 0, p.Width)))
+		p.styled(term.Dim, joined(", ", occasionOf(r), r.Verdict.Basis.String()))
 		p.labelled("to the model", phrase.ClipTo(r.Verdict.ToModel, 2000))
 		p.labelled("to the user", phrase.ClipTo(r.Verdict.ToUser, 2000))
 		for _, line := range hookLines(f.Project, r) {
@@ -49,7 +49,7 @@ func (f Fired) Text(p *Page) {
 		for _, run := range r.Ran {
 			for _, found := range causesOf(run) {
 				p.Linef("")
-				p.Finding(found)
+				p.finding(found)
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func occasionOf(r *fire.Result) string {
 	return joined(" ", r.Event, r.Tool(), when(!r.Page.IsZero(), "under "+r.Page.String()))
 }
 
-func outcomeOf(r *fire.Result) string {
+func firedOutcome(r *fire.Result) string {
 	if len(r.Ran) == 0 {
 		return "no hook ran"
 	}
@@ -148,11 +148,11 @@ func newFiredRow(r *fire.Result) *firedRow {
 		VerdictRow: NewVerdictRow(r.Verdict), Host: r.Agent.Facts().Name, Event: r.Event, Tool: r.Tool(),
 		CodePage: when(!r.Page.IsZero(), r.Page.String()), Payload: string(r.Payload), Skipped: r.Skipped,
 	}
-	row.Summary, row.Outcome, row.Failed = forecast(r), outcomeOf(r), r.Broken()
+	row.Summary, row.Outcome, row.Failed = forecast(r), firedOutcome(r), r.Broken()
 	for _, run := range r.Ran {
 		row.Failure = cmp.Or(row.Failure, run.Verdict.Failure)
 		row.Hooks = append(row.Hooks, firedHookRow{
-			newCallRow(run.Analysis), run.File, run.Line, string(run.Stdout.Data), string(run.Stderr.Data), cautions(r, run), FindingRows(causesOf(run)),
+			newCallRow(run.Analysis), run.File, run.Line, string(run.Stdout.Data), string(run.Stderr.Data), cautions(r, run), findingRows(causesOf(run)),
 		})
 	}
 	return row

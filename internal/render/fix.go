@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,7 @@ import (
 // Proposal writes the faults that fixes are for, and one diff for each file.
 func (p *Page) Proposal(project home.Project, fixes []*mend.Fix) {
 	for _, f := range fixes {
-		p.Linef("%s: %s", p.Paint(term.Bold, f.Rule), wrapped(phrase.Line(message(f.Finding)), len(f.Rule+": "), p.Width))
+		p.headline(term.Bold, f.Rule, f.Finding)
 	}
 	for _, f := range mend.Files(fixes) {
 		p.patch(project, f)
@@ -38,13 +39,12 @@ func patchOf(project home.Project, f *mend.Fix) string {
 }
 
 func (p *Page) patch(project home.Project, f *mend.Fix) {
+	keepsCR := bytes.Count(f.Old, []byte("\r")) <= bytes.Count(f.New, []byte("\r"))
 	for line := range strings.Lines(patchOf(project, f)) {
-		style := map[byte]term.Style{'-': term.Red, '+': term.Green, '@': term.Dim}[line[0]]
-		line = strings.TrimSuffix(line, "\n")
-		if strings.Count(string(f.Old), "\r") <= strings.Count(string(f.New), "\r") {
-			line = strings.TrimSuffix(line, "\r") // it stays, so it is only in the way
+		if line = strings.TrimSuffix(line, "\n"); keepsCR {
+			line = strings.TrimSuffix(line, "\r") // it is only in the way
 		}
-		p.Linef("%s", p.Paint(style, phrase.Block(line)))
+		p.Linef("%s", p.PaintDiff(phrase.Block(line)))
 	}
 }
 
@@ -94,7 +94,7 @@ func reasonsOf(f *mend.Fix) []finding.Evidence {
 		if o == nil {
 			return "the hook did not run"
 		}
-		return history.Ending(o.Call) + ", " + o.Verdict.Outcome()
+		return endingAndOutcome(o.Call, o.Verdict)
 	}
 	subject, _, _ := strings.Cut(phrase.ClipTo(proof.Agent.Payload(proof.Payload).Subject(), 60), "\n")
 	call := joined(" ", proof.Event, proof.Tool(), when(subject != "", fmt.Sprintf("%q", subject)))
@@ -119,9 +119,7 @@ func (m Mended) Rows() []any {
 			r.Diff += patchOf(m.Project, file)
 		}
 		if f.Status != mend.Proposed {
-			for _, e := range reasonsOf(f) {
-				r.Evidence = append(r.Evidence, evidenceLine(e))
-			}
+			r.Evidence = each(reasonsOf(f), evidenceLine)
 		}
 		return r
 	})

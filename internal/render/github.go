@@ -11,15 +11,15 @@ import (
 // GitHub is the format of annotations in GitHub Actions.
 func GitHub() Format { return ciFormat("github", writeAnnotations) }
 
-func writeAnnotations(d *ciOutput) error {
+func writeAnnotations(out ciOutput, d Diagnosis) error {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	for _, f := range d.findings() {
-		path := d.path(f.File)
+	for _, f := range d.Findings() {
+		path := out.path(f.File)
 		place := joined(",", when(path != "", "file="+property.Replace(phrase.Line(path))),
 			when(path != "" && f.Line > 0, fmt.Sprint("line=", f.Line)), when(path != "" && f.Column > 0, fmt.Sprint("col=", f.Column)))
 		level := [...]string{finding.Note: "notice", finding.Warning: "warning", finding.Error: "error"}[f.Severity]
-		d.Linef("::%s %s::%s", level, joined(",", place, "title="+property.Replace(f.Rule)), data.Replace(details(f)))
+		out.Linef("::%s %s::%s", level, joined(",", place, "title="+property.Replace(f.Rule)), data.Replace(details(f)))
 	}
 	return nil
 }

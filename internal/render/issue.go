@@ -7,21 +7,20 @@ import (
 	"slices"
 	"strings"
 
-	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/export"
 	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/phrase"
-	"hookcap/internal/render/term"
 )
 
 const (
 	// attachment has an extension that GitHub accepts.
-	attachment = "report.log"
-	maxStream  = 1200
-	maxLine    = 300
+	attachment  = "report.log"
+	maxStream   = 1200
+	maxLine     = 300
+	maxFindings = 3
 )
 
 // Issue returns a summary of calls in Markdown, to paste into an issue. Their capture
@@ -79,14 +78,16 @@ func (d *document) call(c *diagnose.Analysis, page codepage.Page) {
 
 	d.paragraph("**Verdict**")
 	d.block(phrase.Line(Sentence(c.Verdict)))
-	pictured := d.findings(c)
+	found := c.Findings()
+	d.findings(found)
+	pictured := slices.ContainsFunc(found[:min(len(found), maxFindings)], drawsDamage)
 	recorded, _ := codepage.ByNumber(x.CodePage)
 	page = cmp.Or(page, recorded)
 	if damage := payloadUnder(page, c.Call); !pictured && damage.Kind > codepage.Garbled {
 		d.paragraph(fmt.Sprintf("**The payload under %s**", page))
 		d.block(damage.Where() + "\n\n" + strings.Join(damage.Picture(false), "\n"))
 	}
-	for _, name := range []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr} {
+	for _, name := range streamNames() {
 		if s := c.Stream(name); len(s.Data) > 0 {
 			shown := decode(c.Call, name)
 			d.folded(joined(", ", string(name), phrase.Size(s.Size), shown.label()), excerpt(shown.text))
@@ -96,31 +97,16 @@ func (d *document) call(c *diagnose.Analysis, page codepage.Page) {
 	d.block(reproduction(c, page))
 }
 
-// findings reports whether one of them has a picture of the bytes.
-func (d *document) findings(c *diagnose.Analysis) (pictured bool) {
-	const most = 3
-	found := c.Findings()
+func (d *document) findings(found []finding.Finding) {
 	if len(found) == 0 {
-		return false
+		return
 	}
-	var text strings.Builder
-	p := term.NewPrinter(&text)
-	for _, f := range found[:min(len(found), most)] {
+	text := strings.Join(few(maxFindings, found, func(f finding.Finding) string {
 		f.Try = finding.Try{} // it would run the capture's own command
-		NewPage(p).Finding(f)
-		pictured = pictured || f.Damage != nil
-	}
-	if len(found) > most {
-		p.Linef("and %d more", len(found)-most)
-	}
-	_ = p.Flush() // a strings.Builder cannot fail
-	var lines []string
-	for line := range strings.SplitSeq(text.String(), "\n") {
-		lines = append(lines, phrase.Cut(line, maxLine))
-	}
+		return findingText(f)
+	}), "\n")
 	d.paragraph("**Findings**")
-	d.block(strings.Join(lines, "\n"))
-	return pictured
+	d.block(strings.Join(each(strings.Split(text, "\n"), func(line string) string { return phrase.Cut(line, maxLine) }), "\n"))
 }
 
 // reproduction is a command that needs no quoting, so it means the same in every shell.

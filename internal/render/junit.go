@@ -60,29 +60,26 @@ type (
 	}
 )
 
-func writeJUnit(d *ciOutput) error {
+func writeJUnit(out ciOutput, d Diagnosis) error {
 	suite := junitSuite{Name: "hookcap"}
-	for _, r := range d.reports {
-		for _, c := range checksOf(r) {
-			path := d.path(c.File)
-			test := junitCase{Name: phrase.Line(c.name), Class: suite.Name, File: phrase.Line(path), Line: c.Line, Time: float64(c.took.Milliseconds()) / 1000}
-			switch problem := (&junitProblem{phrase.Line(message(c.Finding)), c.Rule, details(c.Finding)}); {
-			case c.unchecked && c.Serious():
-				test.Error, suite.Errors = problem, suite.Errors+1
-			case c.unchecked:
-				test.Skipped, suite.Skipped = &junitProblem{Message: problem.Message}, suite.Skipped+1
-			case c.Serious():
-				test.Failure, suite.Failures = problem, suite.Failures+1
-			case c.Rule != "":
-				test.Out = problem.Text
-			}
-			suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, test)
+	for _, c := range checksOf(d) {
+		test := junitCase{Name: phrase.Line(c.name), Class: suite.Name, File: phrase.Line(out.path(c.File)), Line: c.Line, Time: float64(c.took.Milliseconds()) / 1000}
+		switch problem := (&junitProblem{phrase.Line(message(c.Finding)), c.Rule, details(c.Finding)}); {
+		case c.unchecked && c.Serious():
+			test.Error, suite.Errors = problem, suite.Errors+1
+		case c.unchecked:
+			test.Skipped, suite.Skipped = &junitProblem{Message: problem.Message}, suite.Skipped+1
+		case c.Serious():
+			test.Failure, suite.Failures = problem, suite.Failures+1
+		case c.Rule != "":
+			test.Out = problem.Text
 		}
+		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, test)
 	}
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`
 	}{Suite: suite}, "", "  ")
-	d.Linef("%s%s", xml.Header, text)
+	out.Linef("%s%s", xml.Header, text)
 	return err
 }

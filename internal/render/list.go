@@ -28,7 +28,7 @@ func (l Listed) Text(p *Page) {
 	if l.Result.Status == capture.Exited {
 		exit = history.ExitCode(l.Result.ExitCode)
 	}
-	p.table.Row(VerdictStyle(l.Verdict), history.ShortID(l.ID), clock(l.Time), dash(l.Event), dash(l.Payload.Tool()),
+	p.table.Row(verdictStyle(l.Verdict), history.ShortID(l.ID), clock(l.Time), dash(l.Event), dash(l.Payload.Tool()),
 		dash(subject(l.Analysis, 40)), dash(history.Label(l.Call)), exit, took(l.Analysis), outcome(l.Analysis))
 }
 
@@ -65,7 +65,7 @@ func newCallRow(a *diagnose.Analysis) *callRow {
 	row := &callRow{
 		ID: a.ID, Time: a.Time, Host: when(a.Host != "", a.Agent.Facts().Name), Event: a.Event, Tool: a.Payload.Tool(),
 		Subject: a.Payload.Subject(), Session: a.Payload.Session(), Plugin: history.Plugin(a.Call),
-		Command: a.Command.String(), Cwd: a.Context.Dir, Status: a.Result.Status, ExitCode: ExitCodeOf(a.Call),
+		Command: a.Command.String(), Cwd: a.Context.Dir, Status: a.Result.Status, ExitCode: exitCodeOf(a.Call),
 		Signal: a.Result.Signal, Duration: milliseconds(a.Result.Duration), Verdict: NewVerdictRow(a.Verdict),
 	}
 	if a.Group != nil {
@@ -94,8 +94,8 @@ type callRow struct {
 	Combined *VerdictRow    `json:"combined,omitzero"`
 }
 
-// ExitCodeOf returns the JSON value of a call's exit status, which is null unless the hook exited.
-func ExitCodeOf(c *capture.Call) *int {
+// exitCodeOf returns the JSON value of a call's exit status, which is null unless the hook exited.
+func exitCodeOf(c *capture.Call) *int {
 	if c.Result.Status != capture.Exited {
 		return nil
 	}
@@ -113,8 +113,8 @@ func overruled(own, combined verdict.Verdict) string {
 	return own.Outcome() + "; another hook: " + string(combined.Effect)
 }
 
-// VerdictStyle returns the colour of a verdict.
-func VerdictStyle(v verdict.Verdict) term.Style {
+// verdictStyle returns the colour of a verdict.
+func verdictStyle(v verdict.Verdict) term.Style {
 	switch {
 	case v.Failed():
 		return term.Red
@@ -138,8 +138,8 @@ func clock(t time.Time) string {
 
 func dash(text string) string { return cmp.Or(text, "-") }
 
-// OutcomeOf says how a call ended, and what came of it.
-func OutcomeOf(a *diagnose.Analysis) string { return endingAndOutcome(a.Call, a.Verdict) }
+// outcomeOf says how a call ended, and what came of it.
+func outcomeOf(a *diagnose.Analysis) string { return endingAndOutcome(a.Call, a.Verdict) }
 
 func endingAndOutcome(c *capture.Call, v verdict.Verdict) string {
 	ending, outcome := history.Ending(c), v.Outcome()

@@ -17,11 +17,8 @@ func (d *document) paragraph(markdown string) { d.WriteString(markdown + "\n\n")
 // item writes a line of a list, unless it has no values.
 func (d *document) item(label string, values ...string) {
 	values = slices.DeleteFunc(values, func(value string) bool { return value == "" })
-	for i, value := range values {
-		values[i] = code(value)
-	}
 	if len(values) > 0 {
-		d.WriteString("- " + label + ": " + strings.Join(values, " ") + "\n")
+		d.WriteString("- " + label + ": " + strings.Join(each(values, code), " ") + "\n")
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 type Probe struct{ probe.Survey }
 
 // Rows implements [Report].
-func (s Probe) Rows() []any { return FindingRows(s.Findings()) }
+func (s Probe) Rows() []any { return findingRows(s.Findings()) }
 
 // Text writes the table of hooks by traps, its legend, and the findings.
 func (s Probe) Text(p *Page) {
@@ -23,7 +23,7 @@ func (s Probe) Text(p *Page) {
 	s.legend(p)
 	for _, f := range s.condensed() {
 		p.Linef("")
-		p.Finding(f)
+		p.finding(f)
 	}
 }
 

@@ -44,9 +44,12 @@ func Formats() []Format { return []Format{Text(), JSON(), SARIF(), JUnit(), GitH
 
 // rowsOf converts each item of a report to its JSON object.
 func rowsOf[T, R any](items []T, row func(T) R) []any {
-	rows := make([]any, len(items))
-	for i, item := range items {
-		rows[i] = row(item)
+	return each(items, func(item T) any { return row(item) })
+}
+
+func each[T, R any](items []T, convert func(T) R) (all []R) {
+	for _, item := range items {
+		all = append(all, convert(item))
 	}
-	return rows
+	return all
 }

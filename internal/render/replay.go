@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"fmt"
 
 	"hookcap/capture"
@@ -66,7 +65,7 @@ func (a Replayed) Rows() []any {
 		row.Changed, row.Unknown = changeNames(a.Job.Scene().Project, a.Changes)
 	}
 	if got := a.Got; got != nil {
-		row.ExitCode, row.Verdict = ExitCodeOf(got.Call), NewVerdictRow(got.Verdict)
+		row.ExitCode, row.Verdict = exitCodeOf(got.Call), NewVerdictRow(got.Verdict)
 		row.CodePage, row.Emulation = when(!got.Page.IsZero(), got.Page.String()), got.Emulation.Status
 	}
 	return []any{row}
@@ -78,7 +77,7 @@ func (a Replayed) doubt() string {
 		return ""
 	case trial.NotStarted:
 		if a.Got.Result.Error == "" {
-			return "the hook needs a program that this machine lacks: " + decode(a.Got.Call, capture.Stderr).lastLine()
+			return "the hook needs a program that this machine lacks: " + lastError(a.Got.Call)
 		}
 		return "the hook cannot be started: " + a.Got.Result.Error
 	case trial.FailsAnyway:
@@ -104,12 +103,12 @@ func (a Replayed) Text(p *Page) {
 	case a.Fails():
 		label, style = "FAILS", term.Red
 	case a.Want == nil:
-		label, style = "ran", VerdictStyle(a.Got.Verdict)
+		label, style = "ran", verdictStyle(a.Got.Verdict)
 	}
 	about, command := a.Job.Recorded, a.Job.Target.Command
 	heading := history.ShortID(a.Job.Call.ID) + "  " + joined(" ", about.Event, about.Payload.Tool()) + "  " + history.HookName(command)
 	if a.Differing == 0 && a.Got != nil {
-		heading += "  " + OutcomeOf(a.Got.Analysis)
+		heading += "  " + outcomeOf(a.Got.Analysis)
 	}
 	p.Linef("%s  %s", p.Paint(style, fmt.Sprintf("%-9s", label)), phrase.Line(heading))
 	a.caveats(p)
@@ -118,7 +117,7 @@ func (a Replayed) Text(p *Page) {
 	case a.Differing > 0:
 		a.difference(p)
 	case a.Fails() && len(a.Got.Stderr.Data) > 0:
-		p.detailf("%s", decode(a.Got.Call, capture.Stderr).lastLine())
+		p.detailf("%s", lastError(a.Got.Call))
 	case a.NearMiss() && p.once("decoded "+command.String()):
 		p.detailf("caution: the hook read this payload as %s and lost a backslash; text that it guards against could slip past", a.Page)
 		p.pageFix(detailIndent, a.Got.Emulation.Runtime.Fix(codepage.Input))
@@ -131,7 +130,7 @@ func (a Replayed) caveats(p *Page) {
 	if doubt := a.doubt(); doubt != "" && p.once(a.Job.Target.Command.String()+doubt) {
 		p.detailf("%s", doubt)
 		if got != nil && a.Doubt != trial.NotStarted && got.Result.ExitCode != 0 && len(got.Stderr.Data) > 0 {
-			p.detailf("%s", decode(got.Call, capture.Stderr).lastLine())
+			p.detailf("%s", lastError(got.Call))
 		}
 	}
 	loose := [...]string{
@@ -161,8 +160,8 @@ func (a Replayed) difference(p *Page) {
 	} else if a.Want.Analysis != a.Job.Recorded {
 		before, after = "first run", "later run"
 	}
-	p.detailf("%-10s %s", before+":", OutcomeOf(a.Want.Analysis))
-	p.detailf("%-10s %s", after+":", OutcomeOf(a.Got.Analysis))
+	p.detailf("%-10s %s", before+":", outcomeOf(a.Want.Analysis))
+	p.detailf("%-10s %s", after+":", outcomeOf(a.Got.Analysis))
 	if a.Got.Result.Error != "" {
 		p.detailf("%s", a.Got.Result.Error)
 	}
@@ -175,7 +174,7 @@ func (a Replayed) difference(p *Page) {
 	}
 	if underPage && a.Got.Error.Kind == trial.BadJSON && a.Difference.Result {
 		// The picture below says more than the frames of Python's JSON parser.
-		p.detailf("%s", decode(got, capture.Stderr).lastLine())
+		p.detailf("%s", lastError(got))
 	} else if a.Difference.Stderr {
 		p.streamDiff(capture.Stderr, before, after, want, got)
 	}
@@ -183,17 +182,12 @@ func (a Replayed) difference(p *Page) {
 		return
 	}
 	if damage, found := a.Blame(); found {
-		p.Damage(detailIndent, damage)
+		p.damage(detailIndent, damage)
 	} else if damage.Runtime == codepage.PowerShell {
 		p.pageFix(detailIndent, damage.Runtime.Fix(codepage.Output))
 	} else {
 		p.detailf("fix: %s", codepage.FixWithoutEditing)
 	}
-}
-
-func lastLine(output []byte) string {
-	output = bytes.TrimSpace(output)
-	return phrase.Cut(string(output[bytes.LastIndexByte(output, '\n')+1:]), 200)
 }
 
 // Joined holds the replayed runs of several hooks on one occurrence of an event.

@@ -54,19 +54,19 @@ type (
 	}
 )
 
-func writeSARIF(d *ciOutput) error {
+func writeSARIF(out ciOutput, d Diagnosis) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints"}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "hookcap", version.String()
 	// In a message, braces are placeholders and [text](target) is a link.
 	plain := strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
-	for _, f := range d.findings() {
+	for _, f := range d.Findings() {
 		if !slices.Contains(driver.Rules, sarifRule{f.Rule}) {
 			driver.Rules = append(driver.Rules, sarifRule{f.Rule})
 		}
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity.String()}
 		result.Message.Text = plain.Replace(details(f))
-		if file := d.path(f.File); file != "" {
+		if file := out.path(f.File); file != "" {
 			uri := url.URL{Path: file}
 			if world.IsAbs(file) {
 				uri = url.URL{Scheme: "file", Path: path.Join("/", file)}
@@ -77,5 +77,5 @@ func writeSARIF(d *ciOutput) error {
 		}
 		run.Results = append(run.Results, result)
 	}
-	return d.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", [1]sarifRun{run}})
+	return out.JSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", [1]sarifRun{run}})
 }

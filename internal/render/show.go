@@ -38,17 +38,17 @@ func (v Shown) Text(p *Page) {
 	if p.written > 0 {
 		p.Linef("")
 	}
-	p.Linef("%s", p.Paint(VerdictStyle(v.Verdict), phrase.Line(Sentence(v.Verdict))))
+	p.styled(verdictStyle(v.Verdict), Sentence(v.Verdict))
 	if v.Group != nil {
 		p.Linef("%s", v.company())
 	}
 	for _, f := range v.Found {
 		p.Linef("")
-		p.Finding(f)
+		p.finding(f)
 	}
 	if d, drawn := v.damage(); drawn {
 		p.Linef("")
-		p.Damage("", d)
+		p.damage("", d)
 	}
 	p.Linef("")
 	all := slices.Concat(v.setting(), v.result())
@@ -57,7 +57,7 @@ func (v Shown) Text(p *Page) {
 	}
 	for _, mate := range v.Group {
 		if mate != v.Analysis {
-			all.add("beside", history.ShortID(mate.ID)+" "+history.Label(mate.Call), OutcomeOf(mate))
+			all.add("beside", history.ShortID(mate.ID)+" "+history.Label(mate.Call), outcomeOf(mate))
 		}
 	}
 	for _, f := range all {
@@ -79,11 +79,11 @@ func (v Shown) damage() (d codepage.Damage, drawn bool) {
 	if recorded, _ := codepage.ByNumber(v.Context.CodePage); history.PayloadOnly(v.Call) {
 		v.Page = cmp.Or(v.Page, recorded)
 	}
-	found := slices.ContainsFunc(v.Found, func(f finding.Finding) bool { return f.Damage != nil })
+	found := slices.ContainsFunc(v.Found, drawsDamage)
 	if v.Page.IsZero() || found && v.Page.Number == v.Context.CodePage {
 		return d, false
 	}
-	return codepage.Analyze(v.Page, v.Stdin.Data), true
+	return payloadUnder(v.Page, v.Call), true
 }
 
 func (v Shown) setting() (all facts) {
@@ -126,9 +126,9 @@ func (v Shown) result() (all facts) {
 
 func (v Shown) streams() []capture.StreamName {
 	if history.PayloadOnly(v.Call) {
-		return []capture.StreamName{capture.Stdin}
+		return streamNames()[:1]
 	}
-	return []capture.StreamName{capture.Stdin, capture.Stdout, capture.Stderr}
+	return streamNames()
 }
 
 // about gives a stream's size, and what is unusual about it.
@@ -190,5 +190,5 @@ func (v Shown) Rows() []any {
 		Stdout   stream `json:"stdout"`
 		Stderr   stream `json:"stderr"`
 		Findings []any  `json:"findings"`
-	}{newCallRow(v.Analysis), encode(capture.Stdin), encode(capture.Stdout), encode(capture.Stderr), FindingRows(v.Found)}}
+	}{newCallRow(v.Analysis), encode(capture.Stdin), encode(capture.Stdout), encode(capture.Stderr), findingRows(v.Found)}}
 }

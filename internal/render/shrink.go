@@ -23,13 +23,13 @@ func (p *Page) Keeping(bug *export.Bug, err error, pageGiven bool) error {
 	case err != nil:
 		return err
 	case bug.Uneventful() && pageGiven:
-		return fmt.Errorf("there is no failure to keep: %s; hookcap probe looks for a payload that does fail", Bug(bug))
+		return fmt.Errorf("there is no failure to keep: %s; hookcap probe looks for a payload that does fail", bugClause(bug))
 	case bug.Uneventful():
-		return fmt.Errorf("there is no failure to keep: here the hook gives %s; if it fails on Windows, add --codepage cp932", Bug(bug))
+		return fmt.Errorf("there is no failure to keep: here the hook gives %s; if it fails on Windows, add --codepage cp932", bugClause(bug))
 	case !bug.AsRecorded():
 		p.Notef("the hook goes otherwise here than in the capture, which has %s", history.Ending(bug.Recorded().Call))
 	}
-	p.plainf("Keeping: %s", Bug(bug))
+	p.plainf("Keeping: %s", bugClause(bug))
 	return p.Flush()
 }
 

@@ -71,16 +71,9 @@ func (p *Page) swapped(s swap.Status, warnings ...string) {
 	if len(s.Guests) > 0 && len(s.Hooks) > 0 {
 		p.Linef("Only %s's calls are captured. %s can run this project's hooks too, as before.", s.Agent.Facts().Title, strings.Join(s.Guests, " and "))
 	}
-	for _, warning := range append(warningsOf(s), warnings...) {
+	for _, warning := range append(each(s.Warnings, swap.Warning.Error), warnings...) {
 		p.Linef("%s %s", p.Paint(term.Yellow, "Warning:"), phrase.Line(warning))
 	}
-}
-
-func warningsOf(s swap.Status) (texts []string) {
-	for _, w := range s.Warnings {
-		texts = append(texts, w.Error())
-	}
-	return texts
 }
 
 // shortPath shortens the path of a file in the project or the user's home.
@@ -127,7 +120,7 @@ func (s Status) Rows() []any {
 		Hooks    []any    `json:"hooks"`
 		Dropped  []any    `json:"dropped"`
 		Warnings []string `json:"warnings"`
-	}{s.On, s.Project.Root, s.Project.Log(), s.Log.Files, s.Log.Bytes, hooks, drops, append(warningsOf(s.Status), s.Log.Warnings...)}}
+	}{s.On, s.Project.Root, s.Project.Log(), s.Log.Files, s.Log.Bytes, hooks, drops, append(each(s.Warnings, swap.Warning.Error), s.Log.Warnings...)}}
 }
 
 // observing says what --observe adds, and what it leaves out.

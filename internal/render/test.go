@@ -104,8 +104,8 @@ func (t Tested) finding(o *suite.Outcome) finding.Finding {
 		for _, cause := range causesOf(run) {
 			f.Evidence = append(f.Evidence, finding.Quote("cause", cmp.Or(cause.Cause, cause.Consequence)))
 		}
-		if line := phrase.LastLine(string(run.Stderr.Data)); run.Broken && line != "" {
-			f.Evidence = append(f.Evidence, finding.Quote("stderr", phrase.Clip(line)))
+		if line := lastError(run.Call); run.Broken && line != "" {
+			f.Evidence = append(f.Evidence, finding.Quote("stderr", line))
 		}
 	}
 	return f
@@ -121,11 +121,10 @@ func (t Tested) Findings() (found []finding.Finding) {
 	return found
 }
 
-func (t Tested) checks() (checks []check) {
-	for _, o := range t.Outcomes {
-		checks = append(checks, check{o.Name, o.Took, t.finding(o), o.Status == suite.Unchecked || o.Status == suite.Unemulated})
-	}
-	return checks
+func (t Tested) checks() []check {
+	return each(t.Outcomes, func(o *suite.Outcome) check {
+		return check{o.Name, o.Took, t.finding(o), o.Status == suite.Unchecked || o.Status == suite.Unemulated}
+	})
 }
 
 // Rows implements [Report].

@@ -45,6 +45,11 @@ func (p *Page) plainf(format string, args ...any) {
 	p.Linef("%s", phrase.Line(fmt.Sprintf(format, args...)))
 }
 
+// styled writes a line in one style, which may hold a stranger's text.
+func (p *Page) styled(style term.Style, text string) {
+	p.Linef("%s", p.Paint(style, phrase.Line(text)))
+}
+
 // once reports whether this is the first time that a topic comes up.
 func (p *Page) once(topic string) bool {
 	first := !p.said[topic]
@@ -55,6 +60,14 @@ func (p *Page) once(topic string) bool {
 // joined puts a separator between the parts that are not empty.
 func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// few names the first items, and counts the rest.
+func few[T any](most int, items []T, name func(T) string) []string {
+	if len(items) <= most {
+		return each(items, name)
+	}
+	return append(each(items[:most], name), fmt.Sprintf("and %d more", len(items)-most))
 }
 
 // when returns text if the condition holds, and otherwise "".

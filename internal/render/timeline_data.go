@@ -101,10 +101,7 @@ func newPageVerdict(v verdict.Verdict) pageVerdict {
 }
 
 func newPageAction(calls []Shown, file string) pageAction {
-	action := make(diagnose.Action, len(calls))
-	for i, c := range calls {
-		action[i] = c.Analysis
-	}
+	action := diagnose.Action(each(calls, func(c Shown) *diagnose.Analysis { return c.Analysis }))
 	first, start := action[0], action.Start()
 	combined := diagnose.Combine(action)
 	waited, whole := action.Waited()
@@ -138,19 +135,12 @@ func newPageCall(v Shown, file string) pageCall {
 	}
 	c.Tone = c.Verdict.Tone
 	for _, f := range v.Found {
-		found := pageFinding{Rule: f.Rule, Severity: f.Severity.String(), Message: message(f)}
-		for _, e := range f.Evidence {
-			found.Evidence = append(found.Evidence, evidenceLine(e))
-		}
+		found := pageFinding{Rule: f.Rule, Severity: f.Severity.String(), Message: message(f), Evidence: each(f.Evidence, evidenceLine)}
 		if f.Damage != nil {
 			found.Damage = &pageDamage{Rows: f.Damage.Rows(), Consequence: f.Damage.Consequence()}
 		}
-		if f.File != "" {
-			found.Cure.add("at", place(finding.Finding{File: f.File, Line: f.Line, Column: f.Column}))
-		}
-		found.Cure.add("fix", f.Fix)
-		found.Cure.add("as an entry", f.Entry)
-		found.Cure.add("try", commandLine(f.Try))
+		found.Cure.add("at", place(finding.Finding{File: f.File, Line: f.Line, Column: f.Column}))
+		found.Cure = append(found.Cure, cure(f)...)
 		if c.Findings = append(c.Findings, found); f.Serious() {
 			c.Tone = min(c.Tone, toneWarned)
 		}

@@ -9,13 +9,12 @@ import (
 
 // Sentence returns a verdict as a sentence, the consequence first, and another for any doubts.
 func Sentence(v verdict.Verdict) string {
-	if v.State == verdict.NotRun {
+	switch v.State {
+	case verdict.NotRun:
 		return "This is a payload that no hook has run on."
-	}
-	if v.State == verdict.Observed {
+	case verdict.Observed:
 		return "This is a payload that --observe recorded. `hookcap replay` gives it to your hooks."
-	}
-	if v.State == verdict.Gapped || v.State == verdict.Altered {
+	case verdict.Gapped, verdict.Altered:
 		return "What the agent did is not known: this call's record is damaged (" + string(v.State) + ")."
 	}
 	consequence := v.Consequence()
@@ -29,19 +28,10 @@ func Sentence(v verdict.Verdict) string {
 	return sentence
 }
 
-func doubts(v verdict.Verdict) (clauses []string) {
-	for _, doubt := range v.Doubts {
-		clauses = append(clauses, doubt.String())
-	}
-	return clauses
-}
+func doubts(v verdict.Verdict) []string { return each(v.Doubts, verdict.Doubt.String) }
 
 func causes(v verdict.Verdict) string {
-	var clauses []string
-	for _, cause := range v.Causes {
-		clauses = append(clauses, cause.String())
-	}
-	deed := strings.Join(clauses, ", and ")
+	deed := strings.Join(each(v.Causes, verdict.Cause.String), ", and ")
 	if v.Caveat.Act != "" {
 		deed += ", " + v.Caveat.String()
 	}

@@ -79,18 +79,13 @@ func (p *Page) way(r *diagnose.Rerun, row wayRow) {
 			p.Linef("      %s", phrase.Line(phrase.Cut(seen, 100)))
 		}
 	}
-	p.labelled("read", fewOf(row.Read))
-	p.labelled("wrote", fewOf(row.Wrote))
+	p.labelled("read", strings.Join(few(3, row.Read, phrase.Line), ", "))
+	p.labelled("wrote", strings.Join(few(3, row.Wrote, phrase.Line), ", "))
 	for _, text := range r.Verdict.Unheard {
 		p.labelled("reached nobody", phrase.Line(phrase.Cut(text.Place+": "+text.Text, 100)))
 	}
 	p.labelled("not traced", phrase.Line(joined("; ", row.Untraced, strings.Join(row.Gaps, ", "))))
 	p.Linef("")
-}
-
-func fewOf(paths []string) string {
-	const most = 3
-	return phrase.Line(joined(", ", strings.Join(paths[:min(len(paths), most)], ", "), when(len(paths) > most, fmt.Sprintf("and %d more", len(paths)-most))))
 }
 
 // A wayRow is the way that a hook went in one call.
@@ -155,4 +150,4 @@ func seenAt(e trace.Event) string {
 }
 
 // Rows implements [Report].
-func (w Why) Rows() []any { return append(FindingRows(w.Found), rowsOf(w.Reruns, newWayRow)...) }
+func (w Why) Rows() []any { return append(findingRows(w.Found), rowsOf(w.Reruns, newWayRow)...) }

@@ -1,7 +1,6 @@
 package term
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +18,7 @@ const (
 
 // Diff writes a unified diff of two untrusted texts, each line after indent. Of
 // long texts it shows the part around the first difference.
-func (p *Printer) Diff(indent, oldLabel, newLabel string, oldText, newText []byte) {
+func (p *Printer) Diff(indent, oldLabel, newLabel string, oldText, newText string) {
 	first := 0
 	for first < min(len(oldText), len(newText)) && oldText[first] == newText[first] {
 		first++
@@ -33,27 +32,26 @@ func (p *Printer) Diff(indent, oldLabel, newLabel string, oldText, newText []byt
 	lines := strings.Split(strings.TrimSuffix(string(unified), "\n"), "\n")
 	lines = lines[min(len(lines), 4):] // its own labels, and the first hunk's line numbers
 	for _, line := range lines[:min(len(lines), diffLines)] {
-		style := Plain
-		switch {
-		case strings.HasPrefix(line, "-"):
-			style = Red
-		case strings.HasPrefix(line, "+"):
-			style = Green
-		case strings.HasPrefix(line, "@@"):
+		if strings.HasPrefix(line, "@@") {
 			line = "..."
 		}
-		p.Linef("%s%s", indent, p.Paint(style, phrase.Cut(line, diffWidth)))
+		p.Linef("%s%s", indent, p.PaintDiff(phrase.Cut(line, diffWidth)))
 	}
 	if more := len(lines) - diffLines; more > 0 {
-		p.Linef("%s%s", indent, fmt.Sprintf("(%s more)", phrase.Count(more, "line")))
+		p.Linef("%s(%s more)", indent, phrase.Count(more, "line"))
 	}
 }
 
+// PaintDiff colours a line of a unified diff.
+func (p *Printer) PaintDiff(line string) string {
+	return p.Paint(map[string]Style{"-": Red, "+": Green, "@": Dim}[line[:min(1, len(line))]], line)
+}
+
 // diffPart returns the escaped part of text that shows a difference at an offset.
-func diffPart(text []byte, at int) string {
+func diffPart(text string, at int) string {
 	start, mark := max(0, at-diffLead), ""
 	// A long line starts shortly before the difference, or that would be cut off.
-	if line := at - strings.LastIndexByte(string(text[start:at]), '\n') - 1 - start; line > diffWidth/2 {
+	if line := at - strings.LastIndexByte(text[start:at], '\n') - 1 - start; line > diffWidth/2 {
 		start = at - diffWidth/4
 	}
 	for start > 0 && start < at && !utf8.RuneStart(text[start]) {
@@ -62,5 +60,5 @@ func diffPart(text []byte, at int) string {
 	if start > 0 {
 		mark = "..."
 	}
-	return mark + phrase.Block(string(text[start:min(len(text), start+diffBytes)]))
+	return mark + phrase.Block(text[start:min(len(text), start+diffBytes)])
 }

@@ -81,7 +81,7 @@ func (t *Table) Draw() {
 
 // fitted narrows the widest columns until the table fits the terminal.
 func (t *Table) fitted() []int {
-	widths := append([]int(nil), t.widths...)
+	widths := slices.Clone(t.widths)
 	if t.out.Width == 0 {
 		return widths
 	}
@@ -91,12 +91,7 @@ func (t *Table) fitted() []int {
 		excess += widths[i]
 	}
 	for ; excess > 0; excess-- {
-		widest := 0
-		for i, w := range widths {
-			if w > widths[widest] {
-				widest = i
-			}
-		}
+		widest := slices.Index(widths, slices.Max(widths))
 		if widths[widest] <= narrowestCut {
 			break
 		}

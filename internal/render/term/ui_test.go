@@ -38,7 +38,7 @@ func FuzzNothingReachesTheTerminal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		out := drawn(40, func(p *term.Printer) {
 			p.Indented("  ", a)
-			p.Diff("", "old", "new", []byte(a), []byte(b))
+			p.Diff("", "old", "new", a, b)
 			table := p.Table("A", "B")
 			table.Row(term.Red, a, b)
 			table.Draw()
@@ -71,7 +71,7 @@ func TestTableAlignsWideCharactersAndFits(t *testing.T) {
 func TestDiffShowsADifferenceDeepInALongLine(t *testing.T) {
 	common := strings.Repeat("日本語", 50_000)
 	got := drawn(0, func(p *term.Printer) {
-		p.Diff("", "old", "new", []byte(common+"deny"+common), []byte(common+"allow"+common))
+		p.Diff("", "old", "new", common+"deny"+common, common+"allow"+common)
 	})
 	if !strings.Contains(got, "語deny日") || !strings.Contains(got, "語allow日") || len(got) > 2000 {
 		t.Errorf("%.3000s", got)
