@@ -51,7 +51,7 @@ func newCleanCommand(a *app) *cobra.Command {
 			case on:
 				a.suggest("see new calls as they end", "list", "--follow")
 			default:
-				a.suggest("capture again", "on")
+				a.suggest("start capturing", "on")
 			}
 			return err
 		}),

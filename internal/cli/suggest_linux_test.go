@@ -79,7 +79,7 @@ func TestSuggestionsWork(t *testing.T) {
 		{"", "fire 'ls\nrm -rf x'", `fire --host claude --set 'tool_input.command="ls\nrm -rf x"' --save 'block on ls\nrm -rf x'`, "would be blocked"},
 		{"", "fire 'rm -rf saved'", "test", "1 passed"},
 		{"", "fire x --tool Read", "doctor", "captured call"},
-		{"", "test hookcap.yaml", "test hookcap.yaml --codepage cp932", "1 case"},
+		{"", "test", "probe", "dozens of times"},
 		{"", "doctor --failed", "replay --id ID", "1 same"},
 		{"", "doctor broken/settings.json", "doctor broken/settings.json", "settings-shape"},
 		{"", "doctor miscased/settings.json --host claude", "doctor miscased/settings.json --host claude --fix", `"matcher": "Write"`},

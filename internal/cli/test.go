@@ -51,8 +51,7 @@ Exit status: 0 all passed, 1 a case failed, 125 the suite could not be checked.`
 	return cmd
 }
 
-func (o *testOptions) run(project home.Project, named []string) error {
-	paths := named
+func (o *testOptions) run(project home.Project, paths []string) error {
 	if len(paths) == 0 {
 		paths = []string{suite.PathIn(project)}
 	}
@@ -96,10 +95,7 @@ func (o *testOptions) run(project home.Project, named []string) error {
 		return errFindings
 	case !suite.Conclusive(outcomes):
 		return errors.New("not every case could be checked, so this is no pass")
-	case o.page.IsZero():
-		o.suggest("check the same cases as on Japanese Windows", slices.Concat([]string{"test"}, named, []string{"--codepage", "cp932"})...)
-	default:
-		o.suggest(probePurpose, "probe")
 	}
+	o.suggest(probePurpose, "probe")
 	return nil
 }

@@ -19,6 +19,8 @@ type Checkup struct {
 
 	Calls, Hooks int
 	ReadSettings bool
+	// ScriptsUnread is set when the settings may be from another machine, so that no path in them was opened.
+	ScriptsUnread bool
 	// NeedsCalls is set when the project has hooks, but nothing has been captured yet.
 	NeedsCalls bool
 }

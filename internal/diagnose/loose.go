@@ -81,5 +81,6 @@ func (e *exam) addLoose(c agent.Config) {
 		e.addSettings(c, &e.disk)
 	} else {
 		e.addSettings(c, nil)
+		e.ScriptsUnread = len(c.Hooks) > 0
 	}
 }

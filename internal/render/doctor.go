@@ -24,6 +24,9 @@ func (d Doctor) Text(p *Page) {
 	found := p.findings(d.Found)
 	examined := joined(" and ", when(d.ReadSettings, phrase.Count(d.Hooks, "configured hook")), phrase.Count(d.Calls, "captured call"))
 	p.Linef("%s in %s.", found, examined)
+	if d.ScriptsUnread {
+		p.Linef("The hooks' scripts were not examined, because this file stands in no project or plugin.")
+	}
 	if d.Calls > 0 && d.ReadSettings && !d.Serious() {
 		p.Linef("If a hook ends well and still does not do its job, hookcap why runs its calls under a trace.")
 	}
