@@ -149,11 +149,11 @@ func (r *Result) runInTurn(ctx context.Context, s agent.Sequencer) (err error) {
 	waiting := r.Ran
 	r.Ran = nil
 	for _, run := range waiting {
-		payload := run.job.Call.Stdin.Data
+		payload := append([]byte{}, run.job.Call.Stdin.Data...) // never nil, which means that the hook is skipped
 		for i := 0; i < len(r.Ran) && payload != nil; i++ {
 			payload = s.Relay(r.Ran[i].Call, payload)
 		}
-		if payload == nil && r.Ran != nil {
+		if payload == nil {
 			run.Fires, run.Why = agent.No, "an earlier hook has blocked the call"
 			r.Skipped = append(r.Skipped, run.Firing)
 		} else if run.Outcome, err = run.job.Run(ctx, trial.Payload(payload)); err != nil {
