@@ -35,7 +35,7 @@ const (
 	MatchInvalid MatcherKind = "invalid" // matches nothing
 )
 
-// ErrTooSlow reports a regular expression that backtracks for too long to be tried.
+// ErrTooSlow reports a regular expression that is too long, or backtracks for too long, to be tried.
 var ErrTooSlow = errors.New("the regular expression backtracks for too long")
 
 // MaxStalls is how many matchers that are too slow are worth waiting for.
@@ -43,6 +43,9 @@ const MaxStalls = 5
 
 // matchTimeout bounds one try of a regular expression.
 const matchTimeout = 200 * time.Millisecond
+
+// maxPattern bounds the length of one that is compiled. A longer one counts as too slow.
+const maxPattern = 64 << 10
 
 // An Engine compiles a regular expression into a Search.
 type Engine func(pattern string) (Search, error)
@@ -85,7 +88,9 @@ func (f *Facts) Pattern(event, text string, compile Engine) Matcher {
 	m := f.List(event, text)
 	if m.Kind == MatchList {
 		m.Kind = MatchRegexp
-		if m.search, m.Err = compile(text); m.Err != nil {
+		if len(text) > maxPattern {
+			m.search = func(string) (bool, error) { return false, ErrTooSlow }
+		} else if m.search, m.Err = compile(text); m.Err != nil {
 			m.Kind = MatchInvalid
 		}
 	}

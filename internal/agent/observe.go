@@ -8,8 +8,8 @@ import (
 	"hookcap/internal/settings/wrapped"
 )
 
-// Unobserved returns the events that a hook of hookcap's own would have to be added to, for all their payloads
-// to be recorded. It leaves out those on which a hook's presence alone changes what the agent does.
+// Unobserved returns the events that have no captured hook which sees all their payloads.
+// It leaves out those on which a hook's presence alone changes what the agent does.
 func Unobserved(a Agent, c *settings.Config, captured func(*settings.Hook) bool) (events []string) {
 	for _, e := range a.Facts().Events {
 		seesAll := func(h *settings.Hook) bool {

@@ -131,6 +131,9 @@ const (
 // UTF8BOM is the byte order mark that some editors put before UTF-8.
 const UTF8BOM = "\xef\xbb\xbf"
 
+// maxCommas bounds the values of a JSON or TOML file before it is parsed. Each takes far more memory than its text.
+const maxCommas = 500_000
+
 // Decode sets f.Root, and reports what keeps the file from parsing.
 func (f *File) Decode(tolerance Tolerance) {
 	effect := DropsFile
@@ -145,6 +148,8 @@ func (f *File) Decode(tolerance Tolerance) {
 		f.lineStarts = lineStarts(src)
 	}
 	switch src = blankBOM(src); {
+	case f.Format != FrontMatter && bytes.Count(src, []byte(",")) > maxCommas:
+		f.Report(Unreadable, DropsFile, 0, "", "cannot be read: it has more than %d commas", maxCommas)
 	case f.Format == TOML:
 		f.Root = f.decodeTOML(src)
 	case f.Format == FrontMatter:

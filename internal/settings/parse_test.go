@@ -201,6 +201,9 @@ func TestHostileFiles(t *testing.T) {
 		"laughs.md":    laughs + "hooks: *a60\n---\n",
 		"loop.md":      "---\nhooks: &a [*a]\n---\n",
 		"many.json":    `{"hooks":{"PreToolUse":[` + strings.Repeat("1,", n) + `1]}}`,
+		"flat.json":    `{"a":[` + strings.Repeat("1,", 3*n) + "1]}",
+		"flat.toml":    `a = [` + strings.Repeat("1,", 3*n) + "1]",
+		"long.md":      "---\nhooks: {}\n" + strings.Repeat("# a\n", n) + "---\n",
 		"huge.json":    strings.Repeat(" ", 8<<20) + "{}",
 	} {
 		path := filepath.Join(t.TempDir(), name)
@@ -243,7 +246,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%s: dropped %t with %v, or the input changed", file.Path, file.Dropped, file.Problems)
 			}
 			for _, h := range file.Hooks {
-				if h.Line < 1 || h.File != file || file.Dropped && h.Live() {
+				if _, hash := codex.Trust(h); hash == "" || h.Line < 1 || h.File != file || file.Dropped && h.Live() {
 					t.Errorf("%s: %+v", file.Path, h)
 				}
 			}

@@ -2,8 +2,10 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -40,7 +42,12 @@ func (f *File) decodeTOML(src []byte) *Node {
 		if decode := (*toml.DecodeError)(nil); errors.As(err, &decode) {
 			at = f.offset(decode.Position())
 		}
-		f.Report(Syntax, StopsHost, at, "", "%s", strings.TrimPrefix(err.Error(), "toml: "))
+		message := strings.TrimPrefix(err.Error(), "toml: ")
+		// The decoder names only the first byte of a character, such as a no-break space.
+		if r, size := utf8.DecodeRune(src[min(at, len(src)):]); size > 1 {
+			message = fmt.Sprintf("TOML allows %#U only inside quotes", r)
+		}
+		f.Report(Syntax, StopsHost, at, "", "%s", message)
 	}
 	return root
 }

@@ -10,14 +10,23 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxYAMLNodes bounds what aliases can expand to.
-const maxYAMLNodes = 100000
+const (
+	maxFrontMatter = 256 << 10
+	maxYAMLNodes   = 100000 // bounds what aliases can expand to
+)
 
 // decodeFrontMatter returns the "hooks" key of a Markdown file's front matter,
 // in an object; nil when there is none.
 func (f *File) decodeFrontMatter(src []byte) *Node {
 	front := frontMatter(src)
-	if !bytes.Contains(front, []byte("hooks")) {
+	switch {
+	case front == nil && MayHaveHooks(src):
+		f.Report(Syntax, DropsFile, 0, "", `the front matter needs a "---" line before and after it, and lines that end in LF or CRLF`)
+		return nil
+	case !bytes.Contains(front, []byte("hooks")):
+		return nil
+	case len(front) > maxFrontMatter:
+		f.Report(Unreadable, DropsFile, 0, "", "cannot be read: its front matter is larger than %d KiB", maxFrontMatter>>10)
 		return nil
 	}
 	if front[0] != '-' && hooksBlock(front) != nil {
@@ -168,5 +177,11 @@ func MayHaveHooks(markdown []byte) bool {
 	if isUTF16(markdown) {
 		markdown = fromUTF16(markdown)
 	}
-	return bytes.Contains(frontMatter(blankBOM(markdown)), []byte("hooks"))
+	markdown = blankBOM(markdown)
+	if front := frontMatter(markdown); front != nil {
+		return bytes.Contains(front, []byte("hooks"))
+	}
+	// Front matter that is opened and never closed is a mistake to report.
+	return bytes.HasPrefix(bytes.TrimSpace(markdown), []byte("---")) &&
+		(bytes.Contains(markdown, []byte("\nhooks:")) || bytes.Contains(markdown, []byte("\rhooks:")))
 }

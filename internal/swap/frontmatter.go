@@ -30,10 +30,14 @@ func unwrapFrontMatter(content []byte) []byte {
 	return []byte(strings.Join(lines, ""))
 }
 
+// maxYAMLEntries bounds the entries of a file that are rewritten, as the file is parsed again for each.
+const maxYAMLEntries = 100
+
 // wrapFrontMatter leaves an entry alone unless the edited file reads back as
 // intended. That rules out those in flow style, and those that share text by anchors.
 func wrapFrontMatter(content []byte, wrap wrapper) []byte {
-	for i, e := range yamlEntries(content) {
+	entries := yamlEntries(content)
+	for i, e := range entries[:min(len(entries), maxYAMLEntries)] {
 		to, ok := wrap(e.event, e.Entry)
 		if !ok {
 			continue

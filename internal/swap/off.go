@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
@@ -50,7 +49,7 @@ func Off(ctx context.Context, project home.Project, wait Waiter) (Undone, error)
 		if err != nil {
 			errs, failed = append(errs, err), append(failed, r)
 		} else if changed && !slices.ContainsFunc(done.Restored, func(e Edited) bool { return e.Path == r.Path }) {
-			done.WasOn, done.Restored = true, append(done.Restored, Edited{Path: r.Path, KeptBy: keeper(project, r.Path)})
+			done.WasOn, done.Restored = true, append(done.Restored, Edited{Path: r.Path, KeptBy: keptBy(project, r.Path, agents.Swappers()...)})
 		}
 	}
 
@@ -101,14 +100,6 @@ func forgetIfMoved(old home.Project) {
 	if saved, _ := readState(old.State); saved.Root != "" && !files.Exists(saved.Root) {
 		_, _ = os.Remove(old.Marker()), os.Remove(filepath.Join(old.State, stateName))
 	}
-}
-
-// keeper returns the running agent that does not load a file again, or nil.
-func keeper(project home.Project, path string) (running agent.Agent) {
-	for _, a := range agents.Swappers() {
-		running = cmp.Or(running, keptBy(a, project, path))
-	}
-	return running
 }
 
 // notePrefix records a file's shim, and reports whether the state needs saving. In a

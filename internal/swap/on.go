@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
-	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
-	"hookcap/internal/settings/wrapped"
 )
 
 // Options adjust [On].
@@ -81,7 +77,7 @@ func On(ctx context.Context, a agent.Swapper, project home.Project, options Opti
 	}
 	result.Live = len(edited) > 0 && a.Running(project)
 	for _, path := range edited {
-		e := Edited{Path: path, Tracked: tracked(ctx, path), Unignored: unignored(ctx, path), KeptBy: keptBy(a, project, path)}
+		e := Edited{Path: path, Tracked: tracked(ctx, path), Unignored: unignored(ctx, path), KeptBy: keptBy(project, path, a)}
 		e.Shared = slices.ContainsFunc(result.Hooks, func(h Hook) bool { return h.File.Path == path && h.Shared })
 		result.Edited = append(result.Edited, e)
 	}
@@ -106,10 +102,12 @@ func waitToLoad(a agent.Swapper, project home.Project, edited []string, wait Wai
 	}
 }
 
-// keptBy returns the agent if it is running and does not load the file again.
-func keptBy(a agent.Swapper, project home.Project, path string) agent.Agent {
-	if a.LoadTime(path) == 0 && a.Running(project) {
-		return a
+// keptBy returns the agent among some that is running and does not load a file again, or nil.
+func keptBy(project home.Project, path string, among ...agent.Swapper) agent.Agent {
+	for _, a := range among {
+		if a.LoadTime(path) == 0 && a.Running(project) {
+			return a
+		}
 	}
 	return nil
 }
@@ -134,7 +132,7 @@ func swapIn(ctx context.Context, a agent.Swapper, project home.Project, options 
 	if err != nil {
 		return result, nil, err
 	}
-	// An Off that was killed has left a value that would pass for the user's own.
+	// An Off that was killed may have left its interim value, which would pass for the user's own prefix.
 	for i, r := range saved.Files {
 		if r.Interim != nil {
 			if _, err := finishPrefix(r); err != nil {
@@ -178,63 +176,6 @@ func (s *survey) refusal() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// apply makes the edits, one a file, and returns the files that changed.
-func (s *survey) apply(saved *state, options Options, earlier string) (edited []string, err error) {
-	marker := s.Project.Marker()
-	if name := s.agent.Facts().Name; saved.Hosts == nil && files.Exists(marker) {
-		saved.Hosts = slices.Compact([]string{agents.Default().Facts().Name, name})
-	} else if !slices.Contains(saved.Hosts, name) {
-		saved.Hosts = append(saved.Hosts, name)
-	}
-	saved.Root = s.Project.Root
-	targets, err := s.planEntries(saved, options.InPlace)
-	if err != nil {
-		return nil, err
-	}
-	prefixFiles := s.prefixFiles()
-	for _, path := range prefixFiles {
-		saved.record(path)
-		if targets[path] == nil {
-			targets[path] = map[string]wrapped.Entry{}
-		}
-	}
-	if err := saved.save(s.Project.State); err != nil {
-		return nil, err
-	}
-	for _, path := range slices.Sorted(maps.Keys(targets)) {
-		install := func(u undo) (shimPath string, err error) {
-			r := saved.record(path)
-			if u == madeFile && (!files.Exists(filepath.Dir(path)) || undoOf(r.Shim) == madeFolder) {
-				u = madeFolder
-			}
-			script := agent.Shim{Binary: saved.Binary, Log: s.Project.Log(), Earlier: earlier, Marker: marker}
-			if r.Shim, err = s.prefix.install(script, s.Config, string(u)); err != nil {
-				return "", err
-			}
-			return r.Shim, saved.save(s.Project.State)
-		}
-		changed, err := editFile(path, func(content []byte) ([]byte, error) {
-			content, err := rewrap(path, content, func(event string, e wrapped.Entry) (wrapped.Entry, bool) {
-				to, ok := targets[path][entryKey(event, e)]
-				return to, ok
-			})
-			if err != nil || !slices.Contains(prefixFiles, path) {
-				return content, err
-			}
-			if content, err = s.prefix.set(content, install); err != nil || !options.Observe {
-				return content, err
-			}
-			return addObservers(content, agent.Unobserved(s.agent, s.Config, func(h *settings.Hook) bool { return s.route(h) == Prefix }))
-		})
-		if err != nil {
-			return edited, err
-		} else if changed {
-			edited = append(edited, path)
-		}
-	}
-	return edited, files.WriteOwn(marker, nil, 0o600)
 }
 
 // Futile reports that the agent runs hooks here, and that none of them is captured.

@@ -1,10 +1,13 @@
 package swap
 
 import (
+	"maps"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/files"
 	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
@@ -79,7 +82,7 @@ func (s *survey) prefixFiles() (paths []string) {
 		return nil
 	}
 	_, from := s.currentPrefix()
-	// Older releases do not read another folder's file, and must not get its prefix by way of ours.
+	// An older release does not read another folder's file. A shim in this folder would make it run that file's prefix.
 	if from != nil && from.Scope == settings.Local && from.Path != s.prefix.fileIn(s.Project.Dir) && s.prefix.earlier(s.Config) != "" {
 		return []string{from.Path}
 	}
@@ -97,4 +100,61 @@ func (s *survey) prefixFiles() (paths []string) {
 		}
 	}
 	return paths
+}
+
+// apply makes the edits, one a file, and returns the files that changed.
+func (s *survey) apply(saved *state, options Options, earlier string) (edited []string, err error) {
+	marker := s.Project.Marker()
+	if name := s.agent.Facts().Name; saved.Hosts == nil && files.Exists(marker) {
+		saved.Hosts = slices.Compact([]string{agents.Default().Facts().Name, name})
+	} else if !slices.Contains(saved.Hosts, name) {
+		saved.Hosts = append(saved.Hosts, name)
+	}
+	saved.Root = s.Project.Root
+	targets, err := s.planEntries(saved, options.InPlace)
+	if err != nil {
+		return nil, err
+	}
+	prefixFiles := s.prefixFiles()
+	for _, path := range prefixFiles {
+		saved.record(path)
+		if targets[path] == nil {
+			targets[path] = map[string]wrapped.Entry{}
+		}
+	}
+	if err := saved.save(s.Project.State); err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(targets)) {
+		install := func(u undo) (shimPath string, err error) {
+			r := saved.record(path)
+			if u == madeFile && (!files.Exists(filepath.Dir(path)) || undoOf(r.Shim) == madeFolder) {
+				u = madeFolder
+			}
+			script := agent.Shim{Binary: saved.Binary, Log: s.Project.Log(), Earlier: earlier, Marker: marker}
+			if r.Shim, err = s.prefix.install(script, s.Config, string(u)); err != nil {
+				return "", err
+			}
+			return r.Shim, saved.save(s.Project.State)
+		}
+		changed, err := editFile(path, func(content []byte) ([]byte, error) {
+			content, err := rewrap(path, content, func(event string, e wrapped.Entry) (wrapped.Entry, bool) {
+				to, ok := targets[path][entryKey(event, e)]
+				return to, ok
+			})
+			if err != nil || !slices.Contains(prefixFiles, path) {
+				return content, err
+			}
+			if content, err = s.prefix.set(content, install); err != nil || !options.Observe {
+				return content, err
+			}
+			return addObservers(content, agent.Unobserved(s.agent, s.Config, func(h *settings.Hook) bool { return s.route(h) == Prefix }))
+		})
+		if err != nil {
+			return edited, err
+		} else if changed {
+			edited = append(edited, path)
+		}
+	}
+	return edited, files.WriteOwn(marker, nil, 0o600)
 }

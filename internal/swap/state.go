@@ -114,7 +114,7 @@ func sharedWithOthers(project home.Project) map[string]string {
 }
 
 // lock keeps out every other On and Off, whatever its project: some files are
-// shared. Where no lock can be made, nobody else has one, and Off must still work.
+// shared. If the lock's file cannot be made, it goes on without: nobody else can hold it then, and Off must still work.
 func lock(ctx context.Context) (unlock func(), err error) {
 	own, err := home.Dir()
 	if err != nil {

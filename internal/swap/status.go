@@ -91,7 +91,7 @@ func Inspect(a agent.Swapper, project home.Project) Status {
 	return newSurvey(a, project).status(false)
 }
 
-// status takes it that every entry that could be wrapped is, if edited is set.
+// status gives each hook its reason. Edited says that every entry which could be wrapped has just been.
 func (s *survey) status(edited bool) Status {
 	prefix, _ := s.currentPrefix()
 	saved, _ := readState(s.Project.State)

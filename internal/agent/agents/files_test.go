@@ -9,9 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/agents"
+	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/agent/copilot"
 	"hookcap/internal/agent/cursor"
 	"hookcap/internal/agent/gemini"
@@ -106,4 +110,53 @@ func FuzzAgents(f *testing.F) {
 			}
 		}
 	})
+}
+
+// A file that may lead to hooks, and that cannot be made out, is never passed over in silence.
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	const skill = ".claude/skills/a/SKILL.md"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(configs.GuardSkill)
+	configs.Must(t, err)
+	for name, c := range map[string]struct {
+		agent agent.Agent
+		files configs.Tree
+		want  string
+	}{
+		"a skill in UTF-16": {claude.Agent, configs.Tree{skill: utf16}, "saved as UTF-16"},
+		"a skill with CR":   {claude.Agent, configs.Tree{skill: strings.ReplaceAll(configs.GuardSkill, "\n", "\r")}, "LF or CRLF"},
+		"open front matter": {claude.Agent, configs.Tree{skill: "---\nhooks:\n  Stop: []\nDo it.\n"}, `needs a "---" line`},
+		"a huge skill":      {claude.Agent, configs.Tree{skill: configs.GuardSkill + strings.Repeat(" ", 8<<20)}, "SKILL.md (it is larger than 8 MiB)"},
+		"a list of plugins": {claude.Agent, configs.Tree{
+			".claude/settings.json": `{"enabledPlugins": {"a@b": true}}`, "~/.claude/plugins/installed_plugins.json": "{\n,}",
+		}, "installed_plugins.json (line 2:"},
+		"a no-break space": {codex.Agent, configs.Tree{"~/.codex/config.toml": "model =\u00a0'a'"}, "U+00A0"},
+		"trusted folders":  {gemini.Agent, configs.Tree{"~/.gemini/trustedFolders.json": `{"/": "DO_NOT_TRUST",}`}, "trustedFolders.json (line 1: JSON allows no comma"},
+		"open comments":    {gemini.Agent, configs.Tree{".gemini/settings.json": "{}" + strings.Repeat(`/* "a" `, 200_000)}, "JSON allows no comments"},
+		"Copilot's state":  {copilot.Agent, configs.Tree{"~/.copilot/config.json": `{"installedPlugins": [`}, "config.json (line 1: the file ends"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			project, err := agents.Project(configs.Machine(t, c.files).Project)
+			configs.Must(t, err)
+			config := c.agent.Load(project)
+			said := config.Unread
+			for _, f := range config.Files {
+				if p, dropped := f.Fatal(); dropped {
+					said = append(said, p.Message)
+				}
+			}
+			if len(said) != 1 || !strings.Contains(said[0], c.want) {
+				t.Errorf("got %q, want %q", said, c.want)
+			}
+		})
+	}
+}
+
+func TestLongPatternsAndCommandsAreLeftUndecided(t *testing.T) {
+	if got, why := claude.Agent.Matcher("PreToolUse", strings.Repeat("(", 1<<20)).Answer("Bash"); got != agent.Maybe {
+		t.Errorf("a long matcher: %s, because %.80s", got, why)
+	}
+	payload := `{"tool_input":{"command":"` + strings.Repeat("$(", 4<<20) + `"}}`
+	if got, why := claude.Agent.If("Bash(rm *)", "PreToolUse", "Bash", []byte(payload), "/p"); got != agent.Maybe {
+		t.Errorf("a deep command: %s, because %s", got, why)
+	}
 }

@@ -46,9 +46,15 @@ func (a client) If(condition, event, tool string, payload []byte, project string
 	return agent.Maybe, fmt.Sprintf("it runs only for calls that fit %q", condition)
 }
 
+// maxCommand bounds the text that is parsed, as the parser recurses without a limit.
+const maxCommand = 64 << 10
+
 // commandFits tests each simple command of a command line. Where a word is known
 // only at run time, Claude Code may run the hook to be safe.
 func commandFits(pattern, command string) agent.Answer {
+	if len(pattern)+len(command) > maxCommand {
+		return agent.Maybe
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
 		return agent.Maybe

@@ -45,7 +45,7 @@ func FlagsPath() string {
 func userDir() string {
 	dir := settings.UserDir(facts.HomeVar, facts.Folder)
 	if os.Getenv(facts.HomeVar) != "" {
-		return resolve(dir)
+		return files.FollowLinks(dir)
 	}
 	return dir
 }

@@ -3,6 +3,7 @@ package codex
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -31,6 +32,20 @@ func TestInlineKeepsAnyTextAndHidesItFromShells(t *testing.T) {
 		line := inline(want)
 		if diff := cmp.Diff(any(want), parseValue(line)); diff != "" || strings.ContainsAny(line, "%!^&|<>\r\n\x00") {
 			t.Fatalf("%s\n%s", line, diff)
+		}
+	})
+}
+
+// FuzzOverrides checks that the table which some flags give comes back from the one flag that replaces them.
+func FuzzOverrides(f *testing.F) {
+	f.Add("-c\na.b=[1,{c='x'}]\n--config=a.d=1979-05-27\n--disable\nhooks\n-ca.b.e=%x")
+	f.Fuzz(func(t *testing.T, args string) {
+		if !utf8.ValidString(args) {
+			return // Codex refuses such an argument
+		}
+		line := inline(overrides(strings.Split(args, "\n")))
+		if again := inline(parseValue(line)); again != line {
+			t.Errorf("%s comes back as %s", line, again)
 		}
 	})
 }

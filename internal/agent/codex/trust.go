@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/files"
 	"hookcap/internal/settings"
 )
 
@@ -68,7 +69,7 @@ func (s *store) refuseProject(trustNew bool, dirs ...string) *settings.Distrust 
 	paths := slices.Sorted(maps.Keys(s.projects))
 	for _, dir := range dirs {
 		// Unlike a hook's key, a project's is tried with links resolved too.
-		if i := slices.IndexFunc(paths, func(path string) bool { return samePath(path, dir) || samePath(path, resolve(dir)) }); i < 0 {
+		if i := slices.IndexFunc(paths, func(path string) bool { return samePath(path, dir) || samePath(path, files.FollowLinks(dir)) }); i < 0 {
 			continue
 		} else if s.projects[paths[i]] {
 			return nil
@@ -81,7 +82,7 @@ func (s *store) refuseProject(trustNew bool, dirs ...string) *settings.Distrust 
 	why := "is not trusted"
 	for _, path := range paths {
 		for _, dir := range dirs {
-			if s.projects[path] && (strings.EqualFold(path, dir) || resolve(path) == resolve(dir)) {
+			if s.projects[path] && (strings.EqualFold(path, dir) || files.FollowLinks(path) == files.FollowLinks(dir)) {
 				why = "is trusted only as " + path + ", and paths are compared exactly"
 			}
 		}
@@ -120,7 +121,7 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 			return refused("it has moved since it was trusted as "+other, trustIt, "trust goes by position: a hook added above takes it from those below")
 		case strings.EqualFold(source, h.Source):
 			refusal = misspelt("in another letter case")
-		case filepath.IsAbs(source) && resolve(source) == resolve(h.Source):
+		case filepath.IsAbs(source) && files.FollowLinks(source) == files.FollowLinks(h.Source):
 			refusal = misspelt("another path to the same file")
 		}
 	}
@@ -129,11 +130,4 @@ func (s *store) refuseHook(h identity, bypass bool) *settings.Distrust {
 
 func samePath(a, b string) bool {
 	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
-}
-
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -77,6 +77,10 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 		kept = l.Group(f, group, effect)
 	}
 	var hooks []*settings.Hook
+	var unknownInGroup []string
+	if list != nil {
+		unknownInGroup = unknownFields(group, append([]string{"matcher", "hooks"}, l.KnownInGroup...)...)
+	}
 	for i, n := range handlers {
 		if !n.Is(settings.Object) {
 			if list.Is(settings.Array) {
@@ -91,10 +95,8 @@ func (l Layout) readGroup(f *settings.File, group *settings.Node, effect setting
 		if l.Facts.Flat && n.Get("type") == nil {
 			h.Type = "command"
 		}
-		if h.IsCommand() && flat {
-			h.Unknown = unknownFields(n, l.Known...)
-		} else if h.IsCommand() && list != nil {
-			h.Unknown = slices.Concat(unknownFields(n, l.Known...), unknownFields(group, append([]string{"matcher", "hooks"}, l.KnownInGroup...)...))
+		if h.IsCommand() && (flat || list != nil) {
+			h.Unknown = append(unknownFields(n, l.Known...), unknownInGroup...)
 		}
 		if list == nil && !flat || !l.Handler(f, n, effect) || !kept {
 			h.Off = settings.EntryDropped
@@ -121,11 +123,14 @@ func newHook(f *settings.File, n *settings.Node) *settings.Hook {
 	return h
 }
 
+// maxUnknown bounds the unknown fields that are listed for an object, as each of a group's hooks repeats them.
+const maxUnknown = 16
+
 // unknownFields leaves out the names under which people put remarks into JSON.
 func unknownFields(object *settings.Node, known ...string) (unknown []string) {
 	for _, m := range object.Members() {
 		remark := phrase.Listed("id name description comment note", m.Key) || strings.IndexAny(m.Key, "_$/#") == 0
-		if !remark && !slices.Contains(known, m.Key) {
+		if !remark && len(unknown) < maxUnknown && !slices.Contains(known, m.Key) {
 			unknown = append(unknown, phrase.ClipTo(m.Key, 40))
 		}
 	}

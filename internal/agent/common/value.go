@@ -2,6 +2,7 @@ package common
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"hookcap/internal/agent"
@@ -88,12 +89,7 @@ func (v Value) is(t agent.Type) bool {
 }
 
 func (v Value) isArrayOf(t agent.Type) bool {
-	all := v.IsArray()
-	v.ForEach(func(_, item gjson.Result) bool {
-		all = all && Value{item}.is(t)
-		return all
-	})
-	return all
+	return v.IsArray() && !slices.ContainsFunc(v.Array(), func(item gjson.Result) bool { return !Value{item}.is(t) })
 }
 
 // Objects reports whether an answer tries to refuse something, in any event's words.

@@ -77,23 +77,38 @@ var events = []agent.Event{
 }
 
 var (
-	decision = agent.Member{Name: "decision", Type: agent.String, Values: []string{"allow", "block"}}
-	reason   = agent.Member{Name: "reason", Type: agent.String}
-	context  = agent.Member{Name: "additionalContext", Type: agent.String}
-	permit   = agent.Member{Name: "permissionDecision", Type: agent.String, Values: []string{"allow", "deny", "ask"}}
-	why      = agent.Member{Name: "permissionDecisionReason", Type: agent.String}
-	newArgs  = agent.Member{Name: "modifiedArgs", Type: agent.Any}
+	allowOrBlock = []string{"allow", "block"}
+	permissions  = []string{"allow", "deny", "ask"}
 
-	contextOnly       = []agent.Member{context}
-	beforeTool        = []agent.Member{permit, why, newArgs, context}
-	beforeCapitalTool = []agent.Member{permit, why, newArgs, context, {Name: common.Specific, Type: agent.Object}}
-	afterTool         = []agent.Member{decision, reason, context, {Name: "modifiedResult", Type: agent.Object}}
-	onPermission      = []agent.Member{{Name: "behavior", Type: agent.String, Values: []string{"allow", "deny"}}, {Name: "message", Type: agent.String}, {Name: "interrupt", Type: agent.Bool}}
-	onPrompt          = []agent.Member{decision, reason, context, {Name: "modifiedPrompt", Type: agent.String}}
-	onStop            = []agent.Member{decision, reason}
-	onSubagentStop    = []agent.Member{decision, reason, {Name: "modifiedResponse", Type: agent.String}}
+	contextOnly = []agent.Member{{Name: "additionalContext", Type: agent.String}}
+	beforeTool  = []agent.Member{
+		{Name: "permissionDecision", Type: agent.String, Values: permissions}, {Name: "permissionDecisionReason", Type: agent.String},
+		{Name: "modifiedArgs", Type: agent.Any}, {Name: "additionalContext", Type: agent.String},
+	}
+	beforeCapitalTool = []agent.Member{
+		{Name: "permissionDecision", Type: agent.String, Values: permissions}, {Name: "permissionDecisionReason", Type: agent.String},
+		{Name: "modifiedArgs", Type: agent.Any}, {Name: "additionalContext", Type: agent.String},
+		{Name: common.Specific, Type: agent.Object},
+	}
+	afterTool = []agent.Member{
+		{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String},
+		{Name: "additionalContext", Type: agent.String}, {Name: "modifiedResult", Type: agent.Object},
+	}
+	onPermission = []agent.Member{{Name: "behavior", Type: agent.String, Values: []string{"allow", "deny"}}, {Name: "message", Type: agent.String}, {Name: "interrupt", Type: agent.Bool}}
+	onPrompt     = []agent.Member{
+		{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String},
+		{Name: "additionalContext", Type: agent.String}, {Name: "modifiedPrompt", Type: agent.String},
+	}
+	onStop         = []agent.Member{{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String}}
+	onSubagentStop = []agent.Member{
+		{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String},
+		{Name: "modifiedResponse", Type: agent.String},
+	}
 	// nested is the only hookSpecificOutput that it reads, that of PreToolUse.
-	nested = []agent.Member{permit, why, {Name: "updatedInput", Type: agent.Object}, context}
+	nested = []agent.Member{
+		{Name: "permissionDecision", Type: agent.String, Values: permissions}, {Name: "permissionDecisionReason", Type: agent.String},
+		{Name: "updatedInput", Type: agent.Object}, {Name: "additionalContext", Type: agent.String},
+	}
 
 	snake             = agent.Variant{Fields: &snakeFields, Tools: capitalTools, Samples: &snakeSamples}
 	permission        = agent.Variant{Fields: &permissionFields, Samples: &permissionSamples}

@@ -19,7 +19,10 @@ var bare = agent.Variant{Fields: &bareFields}
 var events = []agent.Event{
 	{
 		Name: "preToolUse", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true,
-		Refusal: denyIt, Output: []agent.Member{mayAsk, toUser, toAgent, {Name: "updated_input", Type: agent.Object}, {Name: common.Specific, Type: agent.Object}},
+		Refusal: denyIt, Output: []agent.Member{
+			{Name: permission, Type: agent.String, Values: mayAsk}, {Name: toUser, Type: agent.String}, {Name: toAgent, Type: agent.String},
+			{Name: "updated_input", Type: agent.Object}, {Name: common.Specific, Type: agent.Object},
+		},
 		Specific: []agent.Member{
 			{Name: "permissionDecision", Type: agent.String}, {Name: "permissionDecisionReason", Type: agent.String},
 			{Name: "updatedInput", Type: agent.Object},
@@ -27,34 +30,37 @@ var events = []agent.Event{
 	},
 	{
 		Name: "beforeShellExecution", With: "preToolUse", Tool: "Shell", Variant: &bare, Subject: "command", Timeout: defaultTimeout,
-		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{mayAsk, toUser, toAgent},
+		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: asking,
 	},
 	{
 		Name: "beforeMCPExecution", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout,
-		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{mayAsk, toUser, toAgent},
+		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: asking,
 	},
 	{
 		Name: "beforeReadFile", With: "preToolUse", Tool: "Read", Variant: &bare, Timeout: defaultTimeout,
-		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{yesOrNo, toUser},
+		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: deciding,
 	},
 	{
 		Name: "beforeTabFileRead", Tool: "TabRead", Variant: &bare, Timeout: defaultTimeout,
-		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{yesOrNo},
+		Gate: verdict.GateTool, Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{{Name: permission, Type: agent.String, Values: yesOrNo}},
 	},
 	{
 		Name: "subagentStart", Subject: "subagent_type", Timeout: defaultTimeout,
-		Gate: verdict.GateStep, Step: "the subagent", Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: []agent.Member{yesOrNo, toUser},
+		Gate: verdict.GateStep, Step: "the subagent", Exit2Blocks: true, OnFailure: true, Refusal: denyIt, Output: deciding,
 	},
 	{
 		Name: "beforeSubmitPrompt", Timeout: defaultTimeout, Gate: verdict.GatePrompt, Exit2Blocks: true, OnFailure: true, Halt: agent.HaltBlocks,
-		Refusal: `{"continue":false,"user_message":"why"}`, Output: []agent.Member{{Name: "continue", Type: agent.Bool}, toUser},
+		Refusal: `{"continue":false,"user_message":"why"}`, Output: []agent.Member{{Name: "continue", Type: agent.Bool}, {Name: toUser, Type: agent.String}},
 	},
 	{Name: "stop", Timeout: defaultTimeout, Gate: verdict.GateStop, Refusal: followUp, Output: followingUp},
 	{Name: "subagentStop", Subject: "subagent_type", Timeout: defaultTimeout, Gate: verdict.GateStop, Refusal: followUp, Output: followingUp},
-	{Name: "sessionStart", AtStart: true, Timeout: defaultTimeout, Output: []agent.Member{context, {Name: "env", Type: agent.Object}, specific}, Specific: contextOnly},
+	{
+		Name: "sessionStart", AtStart: true, Timeout: defaultTimeout,
+		Output: []agent.Member{{Name: context, Type: agent.String}, {Name: "env", Type: agent.Object}, {Name: common.Specific, Type: agent.Object}}, Specific: contextOnly,
+	},
 	{
 		Name: "postToolUse", IfToolFails: "postToolUseFailure", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Gate: verdict.GateFeedback,
-		Output: []agent.Member{context, {Name: "updated_mcp_tool_output", Type: agent.Any}, specific}, Specific: contextOnly,
+		Output: []agent.Member{{Name: context, Type: agent.String}, {Name: "updated_mcp_tool_output", Type: agent.Any}, {Name: common.Specific, Type: agent.Object}}, Specific: contextOnly,
 	},
 	{Name: "postToolUseFailure", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout},
 	{Name: "afterShellExecution", With: "postToolUse", Tool: "Shell", Variant: &bare, Subject: "command", Timeout: defaultTimeout},
@@ -63,20 +69,21 @@ var events = []agent.Event{
 	{Name: "afterTabFileEdit", Tool: "TabWrite", Variant: &bare, Timeout: defaultTimeout},
 	{Name: "afterAgentResponse", Timeout: defaultTimeout},
 	{Name: "afterAgentThought", Timeout: defaultTimeout},
-	{Name: "preCompact", Timeout: defaultTimeout, Output: []agent.Member{toUser}},
+	{Name: "preCompact", Timeout: defaultTimeout, Output: []agent.Member{{Name: toUser, Type: agent.String}}},
 	{Name: "sessionEnd", Timeout: defaultTimeout},
 	{Name: "workspaceOpen", Timeout: defaultTimeout},
 }
 
 const followUp = `{"followup_message":"what to do next"}`
 
+// The fields of an answer.
+const permission, toUser, toAgent, context = "permission", "user_message", "agent_message", "additional_context"
+
 var (
-	mayAsk      = agent.Member{Name: "permission", Type: agent.String, Values: []string{"allow", "deny", "ask"}}
-	yesOrNo     = agent.Member{Name: "permission", Type: agent.String, Values: []string{"allow", "deny"}}
-	toUser      = agent.Member{Name: "user_message", Type: agent.String}
-	toAgent     = agent.Member{Name: "agent_message", Type: agent.String}
-	context     = agent.Member{Name: "additional_context", Type: agent.String}
-	specific    = agent.Member{Name: common.Specific, Type: agent.Object}
+	mayAsk      = []string{"allow", "deny", "ask"}
+	yesOrNo     = []string{"allow", "deny"}
+	asking      = []agent.Member{{Name: permission, Type: agent.String, Values: mayAsk}, {Name: toUser, Type: agent.String}, {Name: toAgent, Type: agent.String}}
+	deciding    = []agent.Member{{Name: permission, Type: agent.String, Values: yesOrNo}, {Name: toUser, Type: agent.String}}
 	followingUp = []agent.Member{
 		{Name: "followup_message", Type: agent.String}, {Name: "decision", Type: agent.String},
 		{Name: "reason", Type: agent.String},

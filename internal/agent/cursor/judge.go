@@ -51,24 +51,24 @@ func (j judge) decide() {
 		}
 	}
 	if j.TellModel(j.Context); j.Objects() && !j.Failed() {
-		if j.TellUser(cmp.Or(out.Answer.Get(toUser.Name).Str, j.Reason)); j.Event.Gate != verdict.GatePrompt {
+		if j.TellUser(cmp.Or(out.Answer.Get(toUser).Str, j.Reason)); j.Event.Gate != verdict.GatePrompt {
 			j.TellModel(j.Reason)
 		}
 	}
 }
 
 func reasonIn(answer common.Value) string {
-	return answer.Text(toAgent.Name, toUser.Name, common.Specific+".permissionDecisionReason")
+	return answer.Text(toAgent, toUser, common.Specific+".permissionDecisionReason")
 }
 
 func (j judge) apply(answer common.Value) {
 	reads := func(name string) bool {
 		return slices.ContainsFunc(j.Event.Output, func(m agent.Member) bool { return m.Name == name })
 	}
-	if reads(context.Name) {
-		j.Context = answer.Text(context.Name, common.Specific+".additionalContext")
+	if reads(context) {
+		j.Context = answer.Text(context, common.Specific+".additionalContext")
 	}
-	switch word := cmp.Or(answer.Get(mayAsk.Name).Str, j.Specific(answer, "permissionDecision").Str); {
+	switch word := cmp.Or(answer.Get(permission).Str, j.Specific(answer, "permissionDecision").Str); {
 	case j.Event.Gate == verdict.GatePrompt && answer.Get("continue").IsFalse():
 		j.Settle(verdict.Block, reasonIn(answer), verdict.Answered.With(`"continue":false`))
 	case j.Event.Gate == verdict.GateStop:
@@ -76,7 +76,7 @@ func (j judge) apply(answer common.Value) {
 		if next := answer.Text("followup_message"); next != "" || answer.Get("decision").Str == "block" && answer.Text("reason") != "" {
 			j.Settle(verdict.Block, cmp.Or(next, answer.Text("reason")), gaveFollowUp.Cause())
 		}
-	case !reads(mayAsk.Name):
+	case !reads(permission):
 	case word == "deny":
 		j.Settle(verdict.Block, reasonIn(answer), verdict.Answered.With(`"deny"`))
 	case word == "allow", word == "ask" && !reads("updated_input"): // preToolUse takes "ask", and does not act on it
