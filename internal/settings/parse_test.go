@@ -253,3 +253,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestALimitOfHookcapsIsNotBlamedOnTheAgent(t *testing.T) {
+	p, _ := settings.Parse(claude.Agent.Interpret, "s.json", settings.User, []byte(`{"a":"`+strings.Repeat(",", 500_001)+`"}`)).Fatal()
+	if got := p.Consequence("Claude Code"); got != "hookcap cannot tell which hooks Claude Code takes from this file" {
+		t.Error(got)
+	}
+}

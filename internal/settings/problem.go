@@ -20,6 +20,18 @@ type Problem struct {
 // Error returns the problem's place and its cause.
 func (p *Problem) Error() string { return fmt.Sprintf("%d:%d: %s", p.Line, p.Column, p.Message) }
 
+// Consequence says what the problem costs under an agent, as a clause.
+func (p *Problem) Consequence(agent string) string {
+	if p.Kind == Unreadable { // the limit may be hookcap's alone
+		return "hookcap cannot tell which hooks " + agent + " takes from this file"
+	}
+	return agent + [...]string{
+		DropsEntry: " ignores this part of the file",
+		DropsFile:  " ignores this whole file, so none of its hooks run",
+		StopsHost:  " refuses to start",
+	}[p.Effect]
+}
+
 // Kind is a class of mistake.
 type Kind string
 

@@ -28,7 +28,7 @@ func (s *survey) warnings(on bool, prefix string) (warnings []Warning) {
 	title := s.agent.Facts().Title
 	for _, f := range s.Files {
 		if p, dropped := f.Fatal(); dropped {
-			warn("", title+" ignores the whole file", "%s:%d:%d: %s", f.Path, p.Line, p.Column, p.Message)
+			warn("", p.Consequence(title), "%s:%d:%d: %s", f.Path, p.Line, p.Column, p.Message)
 		}
 	}
 	for _, unread := range s.Unread {

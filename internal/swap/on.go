@@ -172,7 +172,7 @@ func (s *survey) refusal() error {
 		p, dropped := f.Fatal()
 		unparsed := slices.Contains([]settings.Kind{settings.Unreadable, settings.Syntax, settings.Comment, settings.TrailingComma, settings.UTF16}, p.Kind)
 		if dropped && !f.Borrowed && (f.Scope == settings.Local || unparsed && (f.Scope == settings.User || f.Scope == settings.Project)) {
-			errs = append(errs, fmt.Errorf("%s:%d:%d: %s; %s ignores the whole file, so mend it and try again (nothing was changed)", f.Path, p.Line, p.Column, p.Message, s.agent.Facts().Title))
+			errs = append(errs, fmt.Errorf("%s:%d:%d: %s; %s; mend it and try again (nothing was changed)", f.Path, p.Line, p.Column, p.Message, p.Consequence(s.agent.Facts().Title)))
 		}
 	}
 	return errors.Join(errs...)

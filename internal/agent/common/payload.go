@@ -1,7 +1,7 @@
 // Package common has the conventions that several agents follow: the payload's field
 // names, settings laid out as events, groups and handlers, and the JSON answer with
 // its hookSpecificOutput. An agent's package uses those that apply to it, and says
-// where it departs from them. Nothing else imports this package.
+// where it departs from them. Nothing outside package agent's folder imports this package.
 package common
 
 import "hookcap/internal/agent"

@@ -44,15 +44,10 @@ func newConfig(c agent.Config, d *script.Disk, seen *Sightings) *config {
 
 // fromProblems turns the mistakes of some kinds in the settings files into findings.
 func (c *config) fromProblems(fix func(*settings.File, settings.Problem) string, kinds ...settings.Kind) (found *report) {
-	consequences := [...]string{
-		settings.DropsEntry: " ignores this part of the file",
-		settings.DropsFile:  " ignores this whole file, so none of its hooks run",
-		settings.StopsHost:  " refuses to start",
-	}
 	for _, file := range c.Files {
 		for _, p := range file.Problems {
 			if slices.Contains(kinds, p.Kind) {
-				f := failure(c.facts.Title+consequences[p.Effect], p.Message, cmp.Or(p.Fix, fix(file, p)))
+				f := failure(p.Consequence(c.facts.Title), p.Message, cmp.Or(p.Fix, fix(file, p)))
 				f.File, f.Line, f.Column, f.Detail = file.Path, p.Line, p.Column, p.Message
 				found = found.and(f)
 			}
