@@ -23,6 +23,8 @@ func refuse(head []byte) error {
 			"ask for the file that hookcap export -o wrote, or save this one as UTF-8")
 	case starts("PK\x03\x04", "\x1f\x8b"):
 		return errors.New("is compressed; unpack it first")
+	case bytes.Contains(head, []byte("}\r{\"v\":")):
+		return errors.New(`is a capture whose line ends have become CR alone; restore them with: tr '\r' '\n' <FILE`)
 	}
 	head = bytes.TrimLeft(head, "\ufeff \t\r\n")
 	if first, rest, _ := bytes.Cut(head, []byte{'\n'}); string(bytes.TrimSpace(first)) == "{" && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"v":`)) {
