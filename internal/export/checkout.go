@@ -40,7 +40,6 @@ func checkOut(ctx context.Context, from, to string) error {
 	if _, err := git(from, "clone", "--quiet", "--shared", "--no-checkout", ".", to); err != nil {
 		return fmt.Errorf("git cannot clone the project: %w", err)
 	}
-	_, _ = git(to, "reset", "--quiet") // it fails where there is no commit yet
 	names := slices.Clone(installed)
 	for name := range strings.SplitSeq(string(listed), "\x00") {
 		if !slices.Contains(installed, name) && name != "" && files.Exists(from, name, ".git") { // a submodule
@@ -49,7 +48,10 @@ func checkOut(ctx context.Context, from, to string) error {
 			names = append(names, name)
 		}
 	}
-	return copyFiles(from, to, names)
+	err = copyFiles(from, to, names)
+	// The index is made last, or git diff-index would call every file changed. This fails where there is no commit yet.
+	_, _ = git(to, "reset")
+	return err
 }
 
 // walk returns the names in dir of all that is below start, apart from a repository's own
