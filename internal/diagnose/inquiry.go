@@ -63,8 +63,8 @@ func (s Selection) Inquire(every bool) (*Inquiry, error) {
 		if kinds[a] = kindOf(a); every {
 			return nil
 		}
-		calls := append(byHook[key], a)
-		byHook[key] = calls
+		byHook[key] = append(byHook[key], a)
+		calls := byHook[key]
 		if i := leastTelling(calls, kinds); i >= 0 {
 			delete(kinds, calls[i])
 			byHook[key] = slices.Delete(calls, i, i+1)

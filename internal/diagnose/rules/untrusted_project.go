@@ -1,7 +1,5 @@
 package rules
 
-import ()
-
 // untrustedProject finds hooks behind the first of the two trust gates.
 func untrustedProject(h *hook) *report {
 	d := h.entry.Distrust
