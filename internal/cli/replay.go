@@ -112,9 +112,10 @@ func (o *replayOptions) run() error {
 		o.carryOn("check a fix on the last call that went wrong", "replay", "--id", telling.id)
 	case telling.wrong:
 		o.carryOn("trace the last call that failed or differed", "why", "--id", telling.id)
+	case err != nil:
 	case tally.Inconclusive():
 		o.suggest("check the settings and scripts", "doctor")
-	case err == nil:
+	default:
 		o.carryOn(probePurpose, "probe")
 	}
 	if err == nil && tally.Inconclusive() {

@@ -91,6 +91,8 @@ func (s *selection) open() error {
 func (s *selection) errNone() error {
 	all := s.Selection
 	switch all.Filter.Last = 0; {
+	case all.Filtered() && !s.Source.ProjectLog:
+		return fmt.Errorf("no call in %s passes the filters; leave them out to get all the calls", s.Source.Path)
 	case all.Filtered():
 		return fmt.Errorf("no call in %s passes the filters; hookcap list shows them all", s.Source.Path)
 	case s.Source.ProjectLog:

@@ -102,8 +102,8 @@ func (o *viewOptions) save() error {
 	if !named {
 		o.show(o.output, "open the file yourself")
 	}
-	if calls > 0 && o.output != "-" {
-		o.carryOn("write a page that has private text masked, for a bug report", "export", "-o", "masked-"+filepath.Base(strings.TrimSuffix(o.output, ".html"))+".html")
+	if name := filepath.Base(o.output); calls > 0 && name != "-" {
+		o.carryOn("write a page that has private text masked, for a bug report", "export", "-o", "masked-"+strings.TrimSuffix(name, filepath.Ext(name))+".html")
 	}
 	return say.Flush()
 }

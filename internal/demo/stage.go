@@ -141,10 +141,8 @@ func (s *stage) toolCall(tool, field, value string, want int) {
 	}
 	entry, env := file.Hooks[0].OnDisk, environ.Set(s.env, facts.ProjectDirVar, s.project)
 	argv := append([]string{entry.Command}, entry.Args...)
-	if prefix := file.Env[variable]; entry.Args == nil && prefix != "" {
-		argv = s.agent.Argv("", s.agent.Prefixed(prefix, entry.Command))
-	} else if entry.Args == nil {
-		argv = s.agent.Argv("", entry.Command)
+	if entry.Args == nil { // capture is on, so the prefix is set
+		argv = s.agent.Argv("", s.agent.Prefixed(file.Env[variable], entry.Command))
 	}
 	s.toolCalls++
 	quoted, _ := json.Marshal(value)
