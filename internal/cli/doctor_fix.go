@@ -82,8 +82,7 @@ func (o *doctorOptions) agree(ctx context.Context, m *mend.Mender, fixes []*mend
 	// Ctrl-C must end the question, and still let the edits so far be taken back.
 	answer := make(chan bool, 1)
 	go func() {
-		agreed, _ := term.Confirm("Make these edits, and run their hooks to prove them, side effects included?")
-		answer <- agreed
+		answer <- term.Confirm("Make these edits, and run their hooks to prove them, side effects included?")
 	}()
 	select {
 	case agreed := <-answer:

@@ -89,9 +89,9 @@ func (o *listOptions) row(report render.Report, calls ...*diagnose.Analysis) err
 }
 
 func (o *listOptions) listLive() error {
-	o.out.Notef("following %s; Ctrl-C stops", o.Source.Path)
 	ctx, stop := interruptible()
 	defer stop()
+	o.out.Notef("following %s; Ctrl-C stops", o.Source.Path)
 	if o.actions {
 		return o.FollowActions(ctx, time.Second, o.listAction, o.flush)
 	}

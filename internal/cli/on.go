@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,13 +41,7 @@ hook or moving hookcap. "hookcap off" undoes it.`,
 			if err != nil {
 				return err
 			}
-			options.Consent = func(asked []swap.Edited) (bool, error) {
-				yes, err := term.Confirm(render.Consent(project, asked))
-				if errors.Is(err, term.ErrNoTerminal) {
-					return false, nil
-				}
-				return yes, err
-			}
+			options.Consent = func(asked []swap.Edited) (bool, error) { return term.Confirm(render.Consent(project, asked)), nil }
 			result, err := swap.On(context.Background(), swapper, project.Here(), options)
 			if err != nil {
 				return err

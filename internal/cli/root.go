@@ -122,7 +122,7 @@ the job. wrap and run pass on the status of the program that they start.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.SetUsageFunc(fitUsage(root.UsageFunc()))
-	// Its check for a start from Explorer lists all processes, and exits by itself.
+	// On Windows cobra would list all processes to see whether Explorer started it, and then exit.
 	cobra.MousetrapHelpText = ""
 	return root
 }

@@ -106,8 +106,7 @@ func (r *running) ask(warning string, jobs []trial.Job) error {
 	if err := r.out.Notes.Flush(); err != nil {
 		return err
 	}
-	agreed, err := term.Confirm("Run them?")
-	if err != nil || !agreed {
+	if !term.Confirm("Run them?") {
 		return errors.New("nothing was run; agree with --yes, or run a hook of your own with -- PROGRAM [ARG...]")
 	}
 	return nil

@@ -27,14 +27,18 @@ func atTerminal(t *testing.T, box *sandbox.Box, line string) (output string, sta
 		t.Fatal(err)
 	}
 	defer terminal.Close()
-	_, _ = io.WriteString(terminal, "n\n")                   // an error shows in the output
-	for lines := bufio.NewScanner(terminal); lines.Scan(); { // a terminal ends with EIO
-		if output += lines.Text() + "\r\n"; strings.Contains(lines.Text(), "Ctrl-C stops") {
-			_, _ = io.WriteString(terminal, "\x03")
+	var shown strings.Builder
+	screen := bufio.NewReader(terminal)
+	for b, err := screen.ReadByte(); err == nil; b, err = screen.ReadByte() { // a terminal ends with EIO
+		shown.WriteByte(b)
+		for cue, keys := range map[string]string{"[y/N] ": "n\n", "Ctrl-C stops\r\n": "\x03"} {
+			if strings.HasSuffix(shown.String(), cue) {
+				_, _ = io.WriteString(terminal, keys) // an error shows in the output
+			}
 		}
 	}
 	_ = cmd.Wait() // the status says it
-	return output, cmd.ProcessState.ExitCode()
+	return shown.String(), cmd.ProcessState.ExitCode()
 }
 
 // suggestionBox has a guard that crashes on "crash", and the calls "crash" and "ls".

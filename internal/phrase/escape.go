@@ -30,7 +30,7 @@ func escape(text string, layout bool) string {
 			out.WriteString(`\r`)
 		case r == '\t':
 			out.WriteString(`\t`)
-		case size == 1 && (r < ' ' || r > '~'):
+		case size == 1 && (r < ' ' || r > '~'): // strconv would write \b, which passes for the start of \bin
 			fmt.Fprintf(&out, `\x%02x`, text[0])
 		case Hidden(r) && r > 0xffff:
 			fmt.Fprintf(&out, `\U%08x`, r)

@@ -42,7 +42,7 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%.0fs", d.Seconds())
 }
 
-// Width returns the number of terminal columns that text takes.
+// Width returns the number of terminal columns that text takes. In ASCII text a control character counts as one.
 func Width(text string) int {
 	for i := range len(text) {
 		if text[i] >= 0x80 {

@@ -73,7 +73,7 @@ func (v Shown) company() string {
 	return fmt.Sprintf("With the %s on this event: %s", phrase.Count(len(v.Group)-1, "other hook"), phrase.Line(Sentence(diagnose.Combine(v.Group))))
 }
 
-// damage returns what the code page does to the payload, unless there is none to ask about or a finding has drawn that.
+// damage returns what the code page does to the payload. It is not drawn if no page is named, or a finding shows the same.
 func (v Shown) damage() (d codepage.Damage, drawn bool) {
 	// A bare payload has no run to diagnose, but may carry the page that it is meant for.
 	if recorded, _ := codepage.ByNumber(v.Context.CodePage); history.PayloadOnly(v.Call) {

@@ -49,7 +49,7 @@ func (t Tested) Text(p *Page) {
 			p.detailf("it now expects %s", o.Got.Verdict.Effect)
 		} else if o.Status != suite.Passed {
 			p.detailf("%s", o.Doubt)
-			p.once(o.Doubt)
+			p.once(o.Doubt) // or a caution below would repeat it
 		}
 		for _, run := range o.Got.Ran {
 			for _, caution := range cautions(o.Got, run) {

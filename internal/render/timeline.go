@@ -130,8 +130,8 @@ func (t *Timeline) Calls() (held, dropped int) {
 	return t.calls, t.dropped
 }
 
-// encodeForPage makes visible what a browser would hide or obey in each string, whatever its field, and cuts it.
-// A NUL, which no text can then hold, comes before the size of what was cut.
+// encodeForPage returns v as JSON, with each string escaped and cut at a limit in bytes.
+// A cut string ends with a NUL and the size of the rest. Escaping leaves no other NUL.
 func encodeForPage(v any, limit int) (jsontext.Value, error) {
 	return json.Marshal(v, jsontext.EscapeForHTML(true), json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
 		if len(text) <= limit {

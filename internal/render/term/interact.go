@@ -2,7 +2,6 @@ package term
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -10,18 +9,15 @@ import (
 	"hookcap/internal/phrase"
 )
 
-// ErrNoTerminal means that there is nobody to ask.
-var ErrNoTerminal = errors.New("there is no terminal to ask on")
-
-// Confirm asks a yes-or-no question on stderr. Anything but a yes is a no.
-func Confirm(question string) (bool, error) {
+// Confirm asks a yes-or-no question on stderr. Anything but a yes is a no, and so is having nobody to ask.
+func Confirm(question string) bool {
 	if !IsTerminal(os.Stdin) {
-		return false, ErrNoTerminal
+		return false
 	}
 	fmt.Fprintf(os.Stderr, "%s [y/N] ", question)
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes", nil
+	return answer == "y" || answer == "yes"
 }
 
 // Progress is a one-line bar on stderr. It draws nothing unless that is a terminal.

@@ -21,6 +21,7 @@ func drawn(width int, draw func(*term.Printer)) string {
 func TestLine(t *testing.T) {
 	for text, want := range map[string]string{
 		`plain C:\dir 日本語`:         `plain C:\dir 日本語`,
+		"C:\bin":                   `C:\x08in`,
 		"a\r\n\tb":                 `a\r\n\tb`,
 		"\x1b[2J\x7f\x00":          `\x1b[2J\x7f\x00`,
 		"\u009b\u202e\ufeff\u2028": `\u009b\u202e\ufeff\u2028`,
