@@ -11,6 +11,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/agent/claude"
+	"hookcap/internal/agent/codex"
 	"hookcap/internal/render"
 	"hookcap/internal/verdict"
 )
@@ -173,11 +174,13 @@ func FuzzOf(f *testing.F) {
 			f.Add(r.Stdout, uint8(0), uint8(0))
 		}
 	}
+	f.Add(`{"decision":"block","reason":"why"}`, uint8(0), uint8(41))
 	f.Fuzz(func(t *testing.T, stdout string, event, ending uint8) {
 		for _, h := range agents.All() {
 			e := h.Facts().Events[int(event)%len(h.Facts().Events)]
 			call := exited(h.Facts().Name, e.Name, "Bash", int(ending%3), stdout, "why")
-			call.Stdout.Held, call.Hook.Async = ending&16 != 0, ending&32 != 0
+			hasAsync := h == claude.Agent || h == codex.Agent // the other agents' entries are never read as async
+			call.Stdout.Held, call.Hook.Async = ending&16 != 0, ending&32 != 0 && hasAsync
 			v := judge(call)
 			if _, err := json.Marshal(render.NewVerdictRow(v)); err != nil || v.Outcome() == "" || len(render.Sentence(v)) > 2000 || len(v.Problems) > 32 {
 				t.Errorf("%s %s: %v: %+v", h.Facts().Name, e.Name, err, v)
