@@ -14,9 +14,9 @@ import (
 func newLoader(project home.Project, args common.Args) *loader {
 	l := &loader{Config: &settings.Config{Project: project}}
 	if given, ok := args.Last("--settings"); ok && strings.HasPrefix(strings.TrimSpace(given.Value), "{") {
-		l.flags = settings.Parse(interpret, inlineSettings, settings.Flag, []byte(given.Value))
+		l.flags = settings.Parse(Agent.Interpret, inlineSettings, settings.Flag, []byte(given.Value))
 	} else if ok {
-		l.flags = cmp.Or(settings.Read(interpret, common.Under(project.Dir, given.Value), settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
+		l.flags = cmp.Or(settings.Read(Agent.Interpret, common.Under(project.Dir, given.Value), settings.Flag), &settings.File{Path: given.Value, Scope: settings.Flag, Dropped: true})
 	}
 	sources, chosen := args.Last("--setting-sources")
 	for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Local} {

@@ -9,10 +9,8 @@ import (
 	"hookcap/internal/settings"
 )
 
-func (client) Interpret(f *settings.File) { interpret(f) }
-
-// interpret reads a settings file, a plugin's hooks or manifest, or front matter.
-func interpret(f *settings.File) {
+// Interpret reads a settings file, a plugin's hooks or manifest, or front matter.
+func (client) Interpret(f *settings.File) {
 	switch {
 	case f.Scope == settings.Plugin && filepath.Base(f.Path) == "plugin.json":
 		f.Decode(settings.Lenient)

@@ -146,10 +146,10 @@ func (p plugin) load(l *loader) {
 func (p plugin) loadHooks(l *loader) *settings.Node {
 	defer l.Claim(len(l.Files), p.id, p.root)
 	first := len(l.Hooks)
-	manifest := cmp.Or(settings.Read(interpret, filepath.Join(p.root, facts.PluginFolder, "plugin.json"), settings.Plugin), &settings.File{})
+	manifest := cmp.Or(settings.Read(Agent.Interpret, filepath.Join(p.root, facts.PluginFolder, "plugin.json"), settings.Plugin), &settings.File{})
 	l.AddIfAboutHooks(manifest)
 	for _, path := range p.paths(manifest.Root.Get("hooks"), "hooks/hooks.json") {
-		l.Read(interpret, settings.Plugin, path)
+		l.Read(Agent.Interpret, settings.Plugin, path)
 	}
 	if p.marketplace != "" {
 		l.Add(settings.Read(func(f *settings.File) {

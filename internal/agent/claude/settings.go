@@ -55,24 +55,24 @@ func userDir() string { return settings.UserDir(facts.HomeVar, facts.Folder) }
 func (l *loader) loadMain() {
 	user := userDir()
 	if user != "" && !slices.Contains(l.without, settings.User) {
-		l.Read(interpret, settings.User, user, "settings.json")
+		l.Read(Agent.Interpret, settings.User, user, "settings.json")
 	}
 	if !slices.Contains(l.without, settings.Project) {
-		l.Read(interpret, settings.Project, l.Project.Dir, facts.Folder, "settings.json")
+		l.Read(Agent.Interpret, settings.Project, l.Project.Dir, facts.Folder, "settings.json")
 	}
 	if !slices.Contains(l.without, settings.Local) {
 		for _, dir := range l.Project.Checkouts() {
 			if dir == l.Project.Dir || !l.oneFolder {
-				l.Read(interpret, settings.Local, dir, facts.Folder, localFile)
+				l.Read(Agent.Interpret, settings.Local, dir, facts.Folder, localFile)
 			}
 		}
 	}
 	l.Add(l.flags)
 	managed := settings.ManagedDir("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
-	l.Read(interpret, settings.Managed, managed, "managed-settings.json")
+	l.Read(Agent.Interpret, settings.Managed, managed, "managed-settings.json")
 	for _, path := range files.In(filepath.Join(managed, "managed-settings.d")) {
 		if filepath.Ext(path) == ".json" && !strings.HasPrefix(filepath.Base(path), ".") {
-			l.Read(interpret, settings.Managed, path)
+			l.Read(Agent.Interpret, settings.Managed, path)
 		}
 	}
 }
@@ -139,7 +139,7 @@ func (l *loader) readMarkdown(scope settings.Scope, path string, depth int) {
 		l.Unread = append(l.Unread, fmt.Sprintf("%s (%v)", path, err))
 	}
 	if settings.MayHaveHooks(raw) && l.First(files.FollowLinks(path)) {
-		l.AddIfAboutHooks(settings.Parse(interpret, path, scope, raw))
+		l.AddIfAboutHooks(settings.Parse(Agent.Interpret, path, scope, raw))
 	}
 }
 
@@ -183,7 +183,7 @@ func (l *loader) listElsewhere() {
 			if !l.First(path) {
 				continue
 			}
-			for _, h := range cmp.Or(settings.Read(interpret, path, scope), &settings.File{}).Hooks {
+			for _, h := range cmp.Or(settings.Read(Agent.Interpret, path, scope), &settings.File{}).Hooks {
 				h.Off, l.Hooks = settings.Elsewhere, append(l.Hooks, h)
 			}
 		}

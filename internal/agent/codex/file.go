@@ -12,10 +12,8 @@ import (
 	"hookcap/internal/settings"
 )
 
-func (client) Interpret(f *settings.File) { interpret(f) }
-
-// interpret reads a hooks.json, a config.toml or a plugin's manifest.
-func interpret(f *settings.File) {
+// Interpret reads a hooks.json, a config.toml or a plugin's manifest.
+func (client) Interpret(f *settings.File) {
 	manifest := f.Scope == settings.Plugin && filepath.Base(f.Path) == "plugin.json"
 	if manifest {
 		f.Decode(settings.Strict)

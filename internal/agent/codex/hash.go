@@ -96,7 +96,7 @@ func (h identity) early() identity {
 
 const (
 	defaultContextLimit uint64 = 2500
-	maxShutdownTimeout         = 3
+	maxShutdownTimeout  uint64 = 3
 )
 
 // hash returns the digest that Codex compares with the trusted one. Codex applies its defaults

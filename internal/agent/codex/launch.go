@@ -87,7 +87,7 @@ func newLoader(project home.Project, args common.Args) *loader {
 		bypassTrust: args.Has("--dangerously-bypass-hook-trust"), trustProject: args.Has("--trust"),
 	}
 	if flags := overrides(args); len(flags) > 0 {
-		l.flags = settings.Parse(interpret, FlagsPath(), settings.Flag, []byte(strings.Join(pairs(flags), "\n")))
+		l.flags = settings.Parse(Agent.Interpret, FlagsPath(), settings.Flag, []byte(strings.Join(pairs(flags), "\n")))
 	}
 	return l
 }

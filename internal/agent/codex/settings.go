@@ -54,16 +54,16 @@ func userDir() string {
 func (l *loader) loadFiles() {
 	managed := settings.ManagedDir("/etc/codex", "/etc/codex", filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "OpenAI", "Codex"))
 	for _, name := range []string{"requirements.toml", "hooks.json", "config.toml"} {
-		l.Read(interpret, settings.Managed, managed, name)
+		l.Read(Agent.Interpret, settings.Managed, managed, name)
 	}
 	user := userDir()
 	if user != "" {
-		l.Read(interpret, settings.User, user, "hooks.json")
+		l.Read(Agent.Interpret, settings.User, user, "hooks.json")
 		if !l.ignoreUser {
-			l.Read(interpret, settings.User, user, "config.toml")
+			l.Read(Agent.Interpret, settings.User, user, "config.toml")
 		}
 		if l.profile != "" {
-			l.Read(interpret, settings.User, user, l.profile+".config.toml")
+			l.Read(Agent.Interpret, settings.User, user, l.profile+".config.toml")
 		}
 	}
 	root, checkout := nearestWith(l.Project.Dir, l.rootMarkers()), nearestWith(l.Project.Dir, []string{".git"})
@@ -78,7 +78,7 @@ func (l *loader) loadFiles() {
 			from = filepath.Join(main, below)
 		}
 		for _, name := range []string{"hooks.json", "config.toml"} {
-			if f := l.Read(interpret, settings.Project, from, facts.Folder, name); f != nil {
+			if f := l.Read(Agent.Interpret, settings.Project, from, facts.Folder, name); f != nil {
 				l.needsTrust[f] = []string{dir, root, main}
 			}
 		}
@@ -145,9 +145,9 @@ func compareVersions(a, b string) int {
 
 func (l *loader) readPlugin(id, root string) {
 	defer l.Claim(len(l.Files), id, root)
-	manifest := settings.Read(interpret, filepath.Join(root, facts.PluginFolder, "plugin.json"), settings.Plugin)
+	manifest := settings.Read(Agent.Interpret, filepath.Join(root, facts.PluginFolder, "plugin.json"), settings.Plugin)
 	if manifest == nil {
-		manifest = settings.Read(interpret, filepath.Join(root, ".claude-plugin", "plugin.json"), settings.Plugin)
+		manifest = settings.Read(Agent.Interpret, filepath.Join(root, ".claude-plugin", "plugin.json"), settings.Plugin)
 	}
 	if manifest == nil {
 		return
@@ -155,11 +155,11 @@ func (l *loader) readPlugin(id, root string) {
 	l.AddIfAboutHooks(manifest)
 	declared := manifest.Root.Get("hooks").OneOrMany()
 	if len(declared) == 0 {
-		l.Read(interpret, settings.Plugin, root, "hooks", "hooks.json")
+		l.Read(Agent.Interpret, settings.Plugin, root, "hooks", "hooks.json")
 	}
 	for _, n := range declared {
 		if filepath.IsLocal(n.Str()) {
-			l.Read(interpret, settings.Plugin, root, n.Text)
+			l.Read(Agent.Interpret, settings.Plugin, root, n.Text)
 		}
 	}
 }

@@ -12,10 +12,8 @@ import (
 	"hookcap/internal/shell"
 )
 
-func (client) Interpret(f *settings.File) { interpret(f) }
-
-// interpret reads a file of hooks, where a bad entry costs itself, or a settings file, where it costs the file.
-func interpret(f *settings.File) {
+// Interpret reads a file of hooks, where a bad entry costs itself, or a settings file, where it costs the file.
+func (client) Interpret(f *settings.File) {
 	tolerance, effect := settings.NoBOM, settings.DropsEntry
 	if name := filepath.Base(f.Path); strings.HasPrefix(name, "settings.") && filepath.Base(filepath.Dir(f.Path)) != "hooks" {
 		if effect = settings.DropsFile; f.Scope == settings.User {

@@ -22,12 +22,12 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 	}
 	c := &settings.Config{Project: project}
 	readFolder(c, settings.User, filepath.Join(user, "hooks"))
-	c.Read(interpret, settings.User, user, "settings.json")
+	c.Read(Agent.Interpret, settings.User, user, "settings.json")
 	readFolder(c, settings.Project, filepath.Join(root, facts.Folder))
-	c.Read(common.Borrow(interpret), settings.Project, root, common.SharedFolder, "settings.json")
-	c.Read(common.Borrow(interpret), settings.Local, root, common.SharedFolder, "settings.local.json")
-	c.Read(interpret, settings.Project, root, ".github", "copilot", "settings.json")
-	c.Read(interpret, settings.Local, root, ".github", "copilot", "settings.local.json")
+	c.Read(common.Borrow(Agent.Interpret), settings.Project, root, common.SharedFolder, "settings.json")
+	c.Read(common.Borrow(Agent.Interpret), settings.Local, root, common.SharedFolder, "settings.local.json")
+	c.Read(Agent.Interpret, settings.Project, root, ".github", "copilot", "settings.json")
+	c.Read(Agent.Interpret, settings.Local, root, ".github", "copilot", "settings.local.json")
 	state := c.Tree(user, "config.json")
 	for _, plugin := range state.Get("installedPlugins").Items() {
 		if plugin.Get("enabled").IsTrue() {
@@ -67,7 +67,7 @@ func readFolder(c *settings.Config, scope settings.Scope, dir string) {
 		return nil // a folder that cannot be read has no hooks for Copilot either
 	})
 	for _, path := range slices.Backward(paths) {
-		c.Read(interpret, scope, path)
+		c.Read(Agent.Interpret, scope, path)
 	}
 }
 
@@ -78,7 +78,7 @@ func readPlugin(c *settings.Config, root string) {
 		c.Unread = append(c.Unread, "the hooks in the manifest of the plugin "+name)
 	}
 	for _, path := range []string{cmp.Or(manifest.Get("hooks").Str(), "hooks.json"), "hooks/hooks.json"} {
-		if f := c.Read(interpret, settings.Plugin, root, path); f != nil {
+		if f := c.Read(Agent.Interpret, settings.Plugin, root, path); f != nil {
 			f.PluginID, f.PluginRoot = name, root
 			return
 		}

@@ -14,11 +14,11 @@ import (
 func (client) Load(project home.Project, _ ...string) *settings.Config {
 	c := &settings.Config{Project: project}
 	user, _ := os.UserHomeDir()
-	c.Read(interpret, settings.Managed, settings.ManagedDir("/etc/cursor", "/Library/Application Support/Cursor", `C:\ProgramData\Cursor`), "hooks.json")
-	c.Read(interpret, settings.User, user, facts.Folder, facts.SettingsFile)
-	c.Read(interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
+	c.Read(Agent.Interpret, settings.Managed, settings.ManagedDir("/etc/cursor", "/Library/Application Support/Cursor", `C:\ProgramData\Cursor`), "hooks.json")
+	c.Read(Agent.Interpret, settings.User, user, facts.Folder, facts.SettingsFile)
+	c.Read(Agent.Interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
 	if project.Root != "" {
-		c.Read(interpret, settings.Project, project.Root, facts.Folder, facts.SettingsFile)
+		c.Read(Agent.Interpret, settings.Project, project.Root, facts.Folder, facts.SettingsFile)
 	}
 	if len(c.Files) > 0 {
 		c.Unread = []string{"the hooks of Cursor's plugins and of your team"}
@@ -34,9 +34,7 @@ func (client) Load(project home.Project, _ ...string) *settings.Config {
 	return c
 }
 
-func (client) Interpret(f *settings.File) { interpret(f) }
-
-func interpret(f *settings.File) {
+func (client) Interpret(f *settings.File) {
 	f.Decode(settings.Comments)
 	if f.Root.Get("hooks") != nil && !f.Check(f.Root, settings.DropsEntry, settings.Typed(settings.Number, "version").Required()) {
 		f.Advise(`add "version": 1 at the top`)

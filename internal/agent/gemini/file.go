@@ -8,10 +8,8 @@ import (
 	"hookcap/internal/settings"
 )
 
-func (client) Interpret(f *settings.File) { interpret(f) }
-
-// interpret reads a settings file, or an extension's hooks.
-func interpret(f *settings.File) {
+// Interpret reads a settings file, or an extension's hooks.
+func (client) Interpret(f *settings.File) {
 	if f.Scope == settings.Plugin {
 		f.Decode(settings.NoBOM)
 	} else {

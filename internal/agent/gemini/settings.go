@@ -29,10 +29,10 @@ func systemFiles() (defaults, last string) {
 func (client) Load(project home.Project, args ...string) *settings.Config {
 	c := &settings.Config{Project: project}
 	defaults, last := systemFiles()
-	c.Read(interpret, settings.Managed, defaults)
-	c.Read(interpret, settings.User, userDir(), facts.SettingsFile)
-	c.Read(interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
-	c.Read(interpret, settings.Managed, last)
+	c.Read(Agent.Interpret, settings.Managed, defaults)
+	c.Read(Agent.Interpret, settings.User, userDir(), facts.SettingsFile)
+	c.Read(Agent.Interpret, settings.Project, project.Dir, facts.Folder, facts.SettingsFile)
+	c.Read(Agent.Interpret, settings.Managed, last)
 	var disabled []string
 	stopped := slices.ContainsFunc(c.Files, func(f *settings.File) bool { return f.Dropped })
 	for _, f := range c.Files {
@@ -45,7 +45,7 @@ func (client) Load(project home.Project, args ...string) *settings.Config {
 	distrust := distrustOf(c, args)
 	readExtensions(c, args)
 	if project.Root != project.Dir && project.Root != "" {
-		if top := c.Read(interpret, settings.Project, project.Root, facts.Folder, facts.SettingsFile); top != nil {
+		if top := c.Read(Agent.Interpret, settings.Project, project.Root, facts.Folder, facts.SettingsFile); top != nil {
 			for _, h := range top.Hooks {
 				h.TurnOff(settings.Elsewhere, nil)
 			}
@@ -119,7 +119,7 @@ func readExtensions(c *settings.Config, args common.Args) {
 		if name == "" || !active {
 			continue
 		}
-		if f := c.Read(interpret, settings.Plugin, root, "hooks", "hooks.json"); f != nil {
+		if f := c.Read(Agent.Interpret, settings.Plugin, root, "hooks", "hooks.json"); f != nil {
 			f.PluginID, f.PluginRoot = name, root
 		}
 	}
