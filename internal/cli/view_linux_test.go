@@ -252,11 +252,13 @@ func TestView(t *testing.T) {
 		// The browser was given a file that leads to the page, and not the secret address.
 		tab.Open("file://" + strings.TrimSpace(b.Read("opened")))
 		tab.Wait(`location.href.startsWith(%s) && document.querySelector("#action h2")?.textContent == "step 2"`, url)
+		call(3, "true", 0) // once it shows, this page is connected too
+		tab.Wait(`document.querySelectorAll(".row").length == 3`)
 		if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {
 			t.Error(err)
 		}
 		tab.Wait(`document.getElementById("notes").textContent.includes("hookcap has stopped")`)
-		wantRows(t, tab, "step 1", "step 2")
+		wantRows(t, tab, "step 1", "step 2", "step 3")
 	})
 }
 
