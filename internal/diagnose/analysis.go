@@ -31,8 +31,10 @@ type Analysis struct {
 }
 
 // Analyze judges a call, which may be a bare payload. It reads no file.
-func Analyze(c *capture.Call) *Analysis {
-	a := &Analysis{Call: c, Agent: agents.Of(c)}
+func Analyze(c *capture.Call) *Analysis { return analyzeAs(c, agents.Of(c)) }
+
+func analyzeAs(c *capture.Call, caller agent.Agent) *Analysis {
+	a := &Analysis{Call: c, Agent: caller}
 	a.Payload, a.Event = a.Agent.Payload(c.Stdin.Data), agent.EventOf(a.Agent, c)
 	if history.Observed(c) {
 		a.Verdict = a.Agent.Judge(&capture.Call{Hook: &capture.Definition{}, Context: c.Context, Stdin: c.Stdin, Result: capture.Result{Status: capture.Exited}})

@@ -44,7 +44,7 @@ func (s Selection) Follow(ctx context.Context, visit func(*Analysis) error, idle
 func (s Selection) Filtered() bool { return s.Failed || s.Blocked || !s.Filter.IsZero() }
 
 func (s Selection) query() history.Query[Analysis] {
-	q := history.Query[Analysis]{Source: s.Source, Filter: s.Filter, Examine: Analyze}
+	q := history.Query[Analysis]{Source: s.Source, Filter: s.Filter, Examine: analyzeAs}
 	if !s.Failed && !s.Blocked {
 		return q
 	}

@@ -38,6 +38,7 @@ func Together(a, b *capture.Call) bool {
 // A question is a call, with what tells one occurrence of an event from another.
 type question struct {
 	*capture.Call
+	agent                agent.Agent
 	payload              agent.Payload
 	event, tool, session string
 	stamp                [2]int // where the payload says when it was made
@@ -46,7 +47,7 @@ type question struct {
 func newQuestion(c *capture.Call) *question {
 	a := agents.Of(c)
 	p := a.Payload(c.Stdin.Data)
-	q := &question{Call: c, payload: p, event: agent.EventOf(a, c), tool: p.Tool(), session: p.Session()}
+	q := &question{Call: c, agent: a, payload: p, event: agent.EventOf(a, c), tool: p.Tool(), session: p.Session()}
 	if p.Fields.Time != "" {
 		stamp := gjson.GetBytes(p.Raw, p.Fields.Time)
 		q.stamp = [2]int{stamp.Index, stamp.Index + len(stamp.Raw)}
@@ -78,7 +79,7 @@ func (q *question) sameMatter(later *question, inTurn bool) bool {
 		return true
 	}
 	// Hooks that take turns get the input as the one before has changed it.
-	return inTurn && q.Stdout.Size > 0 && q.callID() == later.callID() && agents.Of(q.Call).Judge(q.Call).InputUpdated
+	return inTurn && q.Stdout.Size > 0 && q.callID() == later.callID() && q.agent.Judge(q.Call).InputUpdated
 }
 
 // callID is read only where it decides, since it can come after a long input.
@@ -86,7 +87,7 @@ func (q *question) callID() string { return q.payload.Get(q.payload.Fields.CallI
 
 // sameEvent compares events that go by different names.
 func (q *question) sameEvent(other *question) bool {
-	facts := agents.Of(q.Call).Facts()
+	facts := q.agent.Facts()
 	this, _ := facts.Event(q.event)
 	that, _ := facts.Event(other.event)
 	return strings.EqualFold(q.event, other.event) || this.Gate != verdict.GateNone && this.Gate == that.Gate

@@ -64,7 +64,7 @@ func TestActionsComeWhole(t *testing.T) {
 			_ = capture.NewWriter(&log).WriteCall(c)
 		}
 		var got []string
-		q := Query[string]{Source: &Source{stream: &log}, Examine: func(c *capture.Call) *string { return &c.ID }, ByGroup: true}
+		q := Query[string]{Source: &Source{stream: &log}, Examine: func(c *capture.Call, _ agent.Agent) *string { return &c.ID }, ByGroup: true}
 		err := q.Each(func(id *string, group []*string) error {
 			ids := ""
 			for _, mate := range group {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
 )
 
@@ -133,7 +134,7 @@ func TestEachCallIsExaminedOnce(t *testing.T) {
 	examined, visited := "", ""
 	q := Query[string]{
 		Source:  &Source{stream: &log},
-		Examine: func(c *capture.Call) *string { examined += c.ID; return &c.ID },
+		Examine: func(c *capture.Call, _ agent.Agent) *string { examined += c.ID; return &c.ID },
 		Keep:    func(id *string) bool { return *id != "b" },
 	}
 	err := q.Each(func(id *string, group []*string) error {

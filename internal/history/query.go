@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hookcap/capture"
+	"hookcap/internal/agent"
 )
 
 const (
@@ -21,7 +22,8 @@ type Query[T any] struct {
 	Source *Source
 	Filter Filter
 	// Examine is called at most once for a call, and only if Keep or the visitor needs the result.
-	Examine func(*capture.Call) *T
+	// It is given the agent that made the call, since telling that means searching the payload.
+	Examine func(*capture.Call, agent.Agent) *T
 	// Keep, if it is set, narrows the calls that pass the filter, before Last counts them.
 	Keep func(*T) bool
 	// ByGroup makes one visit to each group that has a chosen call, and another whenever it grows. Last counts groups.
@@ -77,7 +79,7 @@ func (q Query[T]) Follow(ctx context.Context, visit Visitor[T], idle func() erro
 
 func (q Query[T]) examined(e *entry[T]) *T {
 	if e.examined == nil {
-		e.examined = q.Examine(e.Call)
+		e.examined = q.Examine(e.Call, e.agent)
 	}
 	return e.examined
 }
