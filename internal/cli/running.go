@@ -65,8 +65,8 @@ func (r *running) stream(verb string, visit func(*diagnose.Analysis) error) erro
 
 func (r *running) planner() *trial.Planner {
 	return &trial.Planner{
-		Project: r.project, Own: r.Source.Own, ProjectLog: r.Source.ProjectLog, Key: world.KeyOf(r.Source.Path), Program: r.program, Timeout: r.timeout,
-		Note: r.out.Note,
+		Project: r.project, Own: r.Source.Own, ProjectLog: r.Source.ProjectLog, Key: world.KeyOf(r.Source.Path), Program: r.program,
+		Hook: r.Filter.Hook, Timeout: r.timeout, Note: r.out.Note,
 	}
 }
 

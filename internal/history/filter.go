@@ -14,7 +14,7 @@ type Filter struct {
 	IDs     []string // prefixes that each fit one call
 	Event   string
 	Tool    string
-	Hook    string // part of the command, or of its plugin's name
+	Hook    string // part of the command, or of its plugin's name; a bare payload has neither, and passes
 	Session string // the start of its id
 	Grep    string // text in the command or in a stream
 	Since   time.Time
@@ -30,7 +30,7 @@ func (f Filter) match(c *question) bool {
 	if f.IDs != nil && !named || c.Time.Before(f.Since) {
 		return false
 	}
-	if f.Hook != "" && !strings.Contains(c.Command.String(), f.Hook) && !strings.Contains(Plugin(c.Call), f.Hook) {
+	if f.Hook != "" && !PayloadOnly(c.Call) && !strings.Contains(c.Command.String(), f.Hook) && !strings.Contains(Plugin(c.Call), f.Hook) {
 		return false
 	}
 	if f.Event != "" && !strings.EqualFold(f.Event, c.event) || f.Tool != "" && !strings.EqualFold(f.Tool, c.tool) {

@@ -26,7 +26,7 @@ func (p *Planner) configured(c *capture.Call) []Job {
 			continue
 		}
 		for _, hook := range p.Heeded(h).Live() {
-			if hook.IsCommand() && p.Selector(h, hook.Event, hook.Matcher, hook.If).Accepts(c.Stdin.Data) {
+			if hook.IsCommand() && strings.Contains(hook.String(), p.Hook) && p.Selector(h, hook.Event, hook.Matcher, hook.If).Accepts(c.Stdin.Data) {
 				jobs = append(jobs, p.ForHook(c, h, hook))
 			}
 		}

@@ -37,6 +37,7 @@ type Planner struct {
 	ProjectLog bool
 	Key        world.Key     // of their log, if it has one
 	Program    []string      // runs in place of each call's command
+	Hook       string        // a bare payload goes only to the hooks whose command contains this
 	Timeout    time.Duration // replaces each hook's own
 	Exact      bool          // no job is given a second attempt with rebased paths
 	// Env, if it is set, makes the planner stand for another user. That one has this

@@ -126,6 +126,8 @@ func (e *examination) flip(c Cell, traps string) finding.Finding {
 	}
 	if c.Serious() {
 		f.Severity = finding.Warning
+	} else {
+		f.Fix = cmp.Or(c.Trap.ifHarmless, f.Fix)
 	}
 	if c.Serious() && !e.typed && !c.before.input.fromFile {
 		f.Try = finding.Try{Command: "probe", Flags: []string{"--trap", c.Trap.Name}}

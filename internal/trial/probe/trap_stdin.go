@@ -76,7 +76,8 @@ func largeTrap() Trap {
 			Remedy: "capture a large call and probe that",
 		},
 		// A limit on size can be a policy.
-		harmless: func(c Cell) bool { return c.Mark == Blocks && !c.after.Broken },
+		harmless:   func(c Cell) bool { return c.Mark == Blocks && !c.after.Broken },
+		ifHarmless: "none, if the hook means to refuse a payload of this size; else raise its limit",
 		set: func(s *stage) ([]attempt, error) {
 			field := jsonstr.First(s.payload, s.fields().Texts...)
 			if field == "" {

@@ -29,6 +29,8 @@ type Trap struct {
 	set func(*stage) ([]attempt, error)
 	// harmless says when a flip is only worth a note. Without it, each flip is a warning.
 	harmless func(Cell) bool
+	// ifHarmless, if it is set, is said there in place of fix.
+	ifHarmless string
 	// void says why an attempt shows nothing when its control fails too.
 	void phrase.Obstacle
 	// unreadable is set when the payload cannot be read, so that to block is right.
