@@ -100,10 +100,10 @@ func (e *exam) addSettings(c agent.Config, disk *script.Disk) {
 		}
 		// Where a call has shown the same fault, keep its finding, which has the evidence, and add the entry's place and edit.
 		shown := e.ofCalls.byKey[findingKey{f.Rule, f.Hook, ""}]
-		if shown == nil || shown.Severity < f.Severity {
+		if shown == nil || shown.Severity < f.Severity && (!shown.Serious() || shown.Fix != f.Fix) {
 			e.add(&e.ofSettings, f.File, f)
 		} else if shown.File, shown.Line = f.File, f.Line; shown.Fix == f.Fix {
-			shown.Edit = shown.Edit.With(f.Edit)
+			shown.Edit, shown.Severity = shown.Edit.With(f.Edit), max(shown.Severity, f.Severity)
 		}
 	}
 }
@@ -142,14 +142,20 @@ func byCause(all []finding.Finding) (kept []finding.Finding) {
 	first := map[words]int{}
 	for _, f := range all {
 		key := words{f.Rule, f.Consequence, f.Cause, f.Fix, f.Severity, f.Call != ""}
+		if f.Entry != "" {
+			key.fix = "" // it is one correction, made to each hook's own command
+		}
 		i, repeated := first[key]
-		// A call's edit, a picture or a vague cause belongs to its own place.
-		if !repeated || f.Edit != nil && f.Call != "" || f.Damage != nil || f.Vague {
+		// A picture or a vague cause belongs to its own place.
+		if !repeated || f.Damage != nil || f.Vague && f.Entry == "" {
 			first[key], kept = len(kept), append(kept, f)
 			continue
 		}
 		kept[i].Count, kept[i].Edit = kept[i].Count+f.Count, cmp.Or(kept[i].Edit, f.Edit)
 		kept[i].Also = append(kept[i].Also, finding.Place{File: f.File, Line: f.Line, Hook: f.Hook})
+		for _, line := range f.AlsoLines {
+			kept[i].Also = append(kept[i].Also, finding.Place{File: f.File, Line: line})
+		}
 	}
 	return kept
 }

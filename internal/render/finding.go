@@ -164,6 +164,8 @@ func place(f finding.Finding) string {
 		parts = append(parts, at)
 	}
 	switch {
+	case f.Call != "" && f.Also != nil:
+		parts = append(parts, fmt.Sprintf("%d calls in all, such as %s", f.Count, phrase.Line(f.Call)))
 	case f.Call != "" && f.Count > 1:
 		parts = append(parts, fmt.Sprintf("%d calls, the latest %s", f.Count, phrase.Line(f.Call)))
 	case f.Call != "":

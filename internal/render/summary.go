@@ -22,7 +22,7 @@ func (s Summary) Text(p *Page) {
 	for _, h := range s {
 		p50, p95 := h.Percentile(50), h.Percentile(95)
 		p.table.Row(term.Plain, dash(h.Event), dash(h.Label), strconv.Itoa(h.Calls), strconv.Itoa(h.Blocked), strconv.Itoa(h.Failed),
-			phrase.Duration(p50), phrase.Duration(p95), p.Bar(milliseconds(p95), milliseconds(slowest), 16))
+			dash(when(p95 > 0, phrase.Duration(p50))), dash(when(p95 > 0, phrase.Duration(p95))), p.Bar(milliseconds(p95), milliseconds(slowest), 16))
 	}
 }
 

@@ -66,7 +66,11 @@ const wayLength = 6
 func (p *Page) way(r *diagnose.Rerun, row wayRow) {
 	p.Linef("%s on %s, call %s: %s", p.Paint(term.Bold, phrase.Line(history.HookName(r.Command))), phrase.Line(joined(" ", row.Event, r.Payload.Tool())), phrase.Line(history.ShortID(row.Call)), row.Outcome)
 	if r.Differs {
-		p.labelled("recorded", r.Recorded.Verdict.Outcome()+", "+history.Ending(r.Recorded.Call)+"; the hook no longer ends that way")
+		then, change := r.Recorded.Verdict.Outcome()+", "+history.Ending(r.Recorded.Call), "the hook no longer ends that way"
+		if then == row.Outcome+", "+history.Ending(r.Call) {
+			change = "it ends that way still, but with other output"
+		}
+		p.labelled("recorded", then+"; "+change)
 	}
 	steps := row.Steps
 	if skipped := len(steps) - wayLength; skipped > 0 {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"hookcap/internal/diagnose/script"
@@ -104,8 +105,11 @@ func (t *Trace) LinesAfter(at int) int {
 // comes at its latest place. The command itself is left out where it only started scripts.
 func (t *Trace) Way() (lines [][]Event) {
 	inScripts := slices.ContainsFunc(t.Events, func(e Event) bool { return e.File != "" })
+	leaving := false
 	for _, e := range t.Events {
-		if e.Code == "" || e.Kind == End || e.File == "" && inScripts {
+		// An exit in Python steps on each except clause on its way out, which would hide the line that decided.
+		passed := leaving && strings.HasPrefix(e.Code, "except ") && !phrase.ContainsAny(e.Code, "SystemExit", "BaseException")
+		if leaving = e.Kind == Exit || leaving && (e.Kind != Step || passed); passed || e.Code == "" || e.Kind == End || e.File == "" && inScripts {
 			continue
 		}
 		i := slices.IndexFunc(lines, func(line []Event) bool { return line[0].SameLine(e) })
