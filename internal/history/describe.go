@@ -24,7 +24,7 @@ func ShortID(id string) string {
 // firstWord finds a command's program, with its quotes, after any call operator of PowerShell's.
 const firstWord lazy.Pattern = `^(?:& +)?((?:"[^"]*"|'[^']*'|[^ ])+)`
 
-// HookName returns a few words for a command: the script that it runs, or else its start.
+// HookName returns a few words for a command: the script that it runs, or else the start of its first line.
 func HookName(command capture.Command) string {
 	const width = 32
 	if wrapped.IsObserver(command.Text) {
@@ -41,6 +41,9 @@ func HookName(command capture.Command) string {
 	if program := firstWord.Group(text); strings.ContainsAny(program, `/\`) && !strings.Contains(program, "=") {
 		_, rest, _ := strings.Cut(text, program)
 		text = strings.NewReplacer(`"`, "", "'", "").Replace(phrase.BaseName(program)) + rest
+	}
+	if first, _, more := strings.Cut(strings.TrimSpace(text), "\n"); more {
+		text = strings.TrimSpace(first) + " ..."
 	}
 	return phrase.Cut(text, width)
 }

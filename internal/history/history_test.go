@@ -86,6 +86,7 @@ func TestHookName(t *testing.T) {
 		`& 'C:\my tools\x.exe' -v`:                                      "x.exe -v",
 		`"$D"/bin/'g'`:                                                  "g",
 		`prettier --write *.js`:                                         "prettier --write *.js",
+		"# Checks types\r\nnpx tsc":                                     "# Checks types ...",
 	} {
 		if got := HookName(capture.Command{Text: text}); got != want {
 			t.Errorf("%s gave %q, want %q", text, got, want)

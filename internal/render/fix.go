@@ -19,8 +19,12 @@ import (
 
 // Proposal writes the faults that fixes are for, and one diff for each file.
 func (p *Page) Proposal(project home.Project, fixes []*mend.Fix) {
+	said := map[string]bool{}
 	for _, f := range fixes {
-		p.headline(term.Bold, f.Rule, f.Finding)
+		if words := f.Rule + message(f.Finding); !said[words] {
+			said[words] = true
+			p.headline(term.Bold, f.Rule, f.Finding)
+		}
 	}
 	for _, f := range mend.Files(fixes) {
 		p.patch(project, f)
