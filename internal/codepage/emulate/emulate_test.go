@@ -306,6 +306,16 @@ func TestNewPythonIsNoPass(t *testing.T) {
 	}
 }
 
+func TestUnreadableNotesAreNoPass(t *testing.T) {
+	t.Parallel()
+	const spoil = `mkdir "$PYTHONPATH/0.notes"; `
+	for command, conclusive := range map[string]bool{"python3 guard.py": true, spoil + "python3 guard.py": false} {
+		if _, report := runUnder(t, codepage.CP932, newBox(t), command, reproducer(t, "cp932-guard-miss")); report.Conclusive() != conclusive {
+			t.Errorf("%s: %+v", command, report)
+		}
+	}
+}
+
 func TestLeavesNothingBehind(t *testing.T) {
 	box := newBox(t)
 	tmp := filepath.Join(t.TempDir(), "一時 [x]")
