@@ -212,6 +212,8 @@ cases:
     - {fixture: 1, take: 'payload.s (\w+)', edit: [[h.js, process.env.NO_SUCH, 'JSON.parse(require("fs").readFileSync(0)).<1>']], want: ok}
     - {fixture: 2, take: 'payload.s (\w+)', edit: [[h.sh, $$, $(jq -r .<1>)]], want: ok}
     - {fixture: 3, take: 'write (.*)', edit: [[h.sh, calls.log, <1>]], want: ok}
+    - {fixture: 4, take: a file that both hooks use, run: echo frozen >stage,
+       edit: [[.claude/settings.local.json, 'export RELEASE_STAGE=frozen >>\"$CLAUDE_ENV_FILE\"', 'frozen >stage'], [h.sh, $RELEASE_STAGE, $(cat stage)]]}
   lost-status:
     - {fixture: 1, take: 'itself: (.*)COMMAND(.*)', edit: [[h.sh, "out=$(lint 2>&1 | tail -20)\nif [ $? -ne 0 ]; then", <1>lint<2>], [h.sh, '"$out"', '"$output"']], want: feedback}
     - {fixture: 3, take: .*, edit: [[h.sh, "if !", "<0>\nif !"], [h.sh, exit 2, "echo 'lint failed' >&2; exit 2"]], want: feedback}

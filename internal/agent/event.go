@@ -17,6 +17,8 @@ type Event struct {
 	Values string
 	// AtStart is set when the event comes before the agent can have left its first folder.
 	AtStart bool
+	// GetsEnvFile is set when its hooks are given the agent's EnvFileVar.
+	GetsEnvFile bool
 	// InSubagent is the name under which a subagent's own settings list the event, if that differs.
 	InSubagent string
 	// IfToolFails names the event that comes in this one's place when the tool has failed.

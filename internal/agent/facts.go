@@ -79,6 +79,8 @@ type Facts struct {
 	VersionVar     string   // tells hooks the agent's release
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
 	ProjectAliases []string // name that folder too
+	SessionVar     string   // gives hooks the id of the conversation
+	EnvFileVar     string   // names a file in which the hooks of some events may leave variables for its shell tool
 	StayVar        string   // keeps its shell tool, and so its hooks, in the project's folder
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
 	PluginCache    string   // holds the installed plugins, as MARKETPLACE/NAME/RELEASE

@@ -10,6 +10,23 @@ import (
 	"hookcap/internal/testkit/sandbox"
 )
 
+// The hooks need the variables that the agent makes for each conversation. The second also shows that the first one's export does not reach it.
+func TestReplayGivesTheVariablesOfASession(t *testing.T) {
+	client, box := agenttest.Claude(t), sandbox.New(t)
+	box.Write(".claude/settings.json", `{"hooks":{
+		"SessionStart":[{"hooks":[{"type":"command","command":"echo export STAGE=frozen >>\"$CLAUDE_ENV_FILE\""}]}],
+		"PreToolUse":[{"hooks":[{"type":"command","command":"echo \"${STAGE-unset} ${CLAUDE_ENV_FILE-unset} ${CLAUDE_CODE_SESSION_ID:?}\""}]}]}}`)
+	box.Hookcap("on").Want(t, 0)
+	if result := client.Run(t, box, agenttest.Session{Steps: []agenttest.Step{agenttest.Shell("echo $STAGE")}}); !strings.Contains(result.Tools[0].Text, "frozen") {
+		t.Fatalf("the shell tool lacks the variable: %+v", result.Tools)
+	}
+	box.Hookcap("off").Want(t, 0)
+	box.Hookcap("show", "--event", "PreToolUse").Want(t, 0, "unset unset ")
+	box.Hookcap("replay").Want(t, 0, "2 same")
+	box.Hookcap("why").Want(t, 0, "Nothing found in 2 traced calls", "env.sh")
+	box.Hookcap("fire", "--event", "SessionStart").Want(t, 0, "exit 0, ok")
+}
+
 // The guard needs a variable from the settings, and relents once the transcript holds a word.
 func TestReplayOfARealSession(t *testing.T) {
 	client, sender, recipient := agenttest.Claude(t), sandbox.New(t), sandbox.New(t)

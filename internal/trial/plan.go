@@ -191,7 +191,7 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 		switch {
 		case len(c.Context.Env) == 0: // nothing is known of its environment
 		case len(p.Program) > 0 && (name == "PATH" || name == "VIRTUAL_ENV"): // the user typed it in this shell
-		case recorded && (p.Own || isLocaleName(value)):
+		case recorded && (p.Own || isPlainName(value)):
 			target.Env = environ.Set(target.Env, name, value)
 		case !facts.NamesProject(name):
 			target.Env = environ.Unset(target.Env, name)
@@ -221,8 +221,8 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 	return job
 }
 
-// isLocaleName keeps a stranger from pointing a locale variable at a file.
-func isLocaleName(value string) bool {
+// isPlainName keeps a stranger from pointing a variable at a file.
+func isPlainName(value string) bool {
 	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.:@-"
 	return len(value) <= 64 && strings.Trim(value, allowed) == "" && !strings.Contains(value, "..")
 }

@@ -51,6 +51,7 @@ type Job struct {
 	named         bool     // the user has named the command
 	lost          bool     // the recorded folder cannot be found
 	anyTranscript bool
+	inSession     bool
 	encoding      *codepage.Page // nil is as recorded, and the zero Page is UTF-8
 }
 
@@ -108,11 +109,15 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 	if err := j.flaw(); err != nil {
 		return nil, err
 	}
-	target, page := j.Target, j.page()
+	live, done, err := j.InSession()
+	defer done()
+	if err != nil {
+		return nil, err
+	}
+	target, page := live.Target, j.page()
 	hook, console := emulate.Run{Args: target.Command.Args, Dir: target.Dir}, j.console(page)
 	var session *emulate.Session
 	if !page.IsZero() || console != 0 {
-		var err error
 		if session, err = emulate.Start(page, target.Env); err != nil {
 			return nil, err
 		}
@@ -128,7 +133,7 @@ func (j Job) Run(ctx context.Context, conditions ...Condition) (*Outcome, error)
 	}
 	x := &call.Context
 	x.Project = j.Call.Context.Project
-	x.Env, x.EnvNames = environ.Split(j.Target.Env, agents.Variables())
+	x.Env, x.EnvNames = environ.Split(live.Target.Env, agents.Variables())
 	if session != nil || j.encoding != nil {
 		x.CodePage, x.ConsoleCodePage = page.Number, console
 	}

@@ -64,7 +64,8 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 		}
 	}
 	was, now := c.World, Observe(p.Scene, p.Transcript)
-	named := p.namedIn(now.Scripts)
+	named, facts := p.namedIn(now.Scripts), agents.Of(c).Facts()
+	named[facts.SessionVar], named[facts.EnvFileVar] = false, false // each run is given its own
 	if was == nil {
 		note(true, Script, "", Unknown)
 		return append(changes, variables(c, p, named)...)

@@ -1,5 +1,5 @@
-about: A hook keeps its state or its log in a file that the next call will not find. From `why`.
-threads: [philoserf/claude-code-config#341, GeneGulanesJr/LaPis#224]
+about: A hook keeps its state or its log where the next call will not find it. `why` finds such files, and `doctor` such variables.
+threads: [philoserf/claude-code-config#341, GeneGulanesJr/LaPis#224, yonatangross/orchestkit#3806]
 bad:
   - why: true
     runs: 1
@@ -25,7 +25,30 @@ bad:
     script: |
       #!/bin/bash
       echo x >>calls.log
+  - files:
+      .claude/settings.local.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo export RELEASE_STAGE=frozen >>\"$CLAUDE_ENV_FILE\""}]}]}}'
+    says: no hook
+    script: |
+      #!/bin/sh
+      [ "$RELEASE_STAGE" != frozen ] || { echo frozen >&2; exit 2; }
 good:
+  - files:
+      .claude/settings.local.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo export RELEASE_STAGE=$RELEASE_STAGE >>\"$CLAUDE_ENV_FILE\""}]}]}}'
+    script: |
+      #!/bin/sh
+      [ "$RELEASE_STAGE" != frozen ] || { echo frozen >&2; exit 2; }
+  - files:
+      .claude/settings.local.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo export RELEASE_STAGE=frozen >>\"$CLAUDE_ENV_FILE\""}]}]}}'
+    script: |
+      #!/bin/sh
+      RELEASE_STAGE=$(cat stage)
+      [ "$RELEASE_STAGE" != frozen ] || { echo frozen >&2; exit 2; }
+  - files:
+      .claude/settings.local.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo export RELEASE_STAGE=frozen >>\"$CLAUDE_ENV_FILE\""}]}]}}'
+    script: |
+      #!/bin/sh
+      . "$HOME/stage.sh"
+      [ "$RELEASE_STAGE" != frozen ] || { echo frozen >&2; exit 2; }
   - why: true
     runs: 1
     event: PostToolUse

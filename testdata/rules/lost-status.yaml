@@ -38,7 +38,26 @@ bad:
       ran = subprocess.run(["lint"], capture_output=True)
       if ran.stderr:
           sys.exit(2)
+  - why: true
+    runs: 1
+    event: PostToolUse
+    files: {"tools/lint": "#!/bin/sh\necho \"2 problems\"\nexit 1\n"}
+    says: './tools/lint failed with status 1'
+    script: |
+      #!/bin/bash
+      cd "$CLAUDE_PROJECT_DIR" || exit 0
+      out=$(./tools/lint 2>&1 | tail -20)
+      if [ $? -ne 0 ]; then echo "$out" >&2; exit 2; fi
 good:
+  - why: true
+    runs: 1
+    event: PostToolUse
+    files: {"tools/lint": "#!/bin/sh\necho \"2 problems\"\nexit 1\n"}
+    script: |
+      #!/bin/bash
+      set -e
+      trap 'echo "lint failed" >&2; exit 2' ERR
+      "$CLAUDE_PROJECT_DIR"/tools/lint
   - why: true
     runs: 1
     event: PostToolUse

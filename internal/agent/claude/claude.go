@@ -46,6 +46,7 @@ var facts = agent.Facts{
 	LastToLoseExit2: "2.1.308", LastToReadOneFolder: lastEarly,
 
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
+	SessionVar: "CLAUDE_CODE_SESSION_ID", EnvFileVar: "CLAUDE_ENV_FILE",
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
 	PluginCache:    "plugins/cache",
 	Placeholders:   []string{projectDirVar, pluginRootVar, pluginDataVar},

@@ -128,7 +128,7 @@ var events = []agent.Event{
 		Gate: verdict.GateStep, Step: "the worktree's removal", Exit2Blocks: true, FailureBlocks: true, TimeoutBlocks: true,
 	},
 	{
-		Name: "SessionStart", AtStart: true, Values: "startup resume clear compact", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Plain: agent.PlainContext,
+		Name: "SessionStart", AtStart: true, GetsEnvFile: true, Values: "startup resume clear compact", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout, Measured: true, Plain: agent.PlainContext,
 		Specific: []agent.Member{
 			{Name: "additionalContext", Type: agent.String},
 			{Name: "initialUserMessage", Type: agent.String},
@@ -138,13 +138,13 @@ var events = []agent.Event{
 		},
 	},
 	{Name: "SessionEnd", Subject: "reason", Tests: agent.FixedValue, Timeout: 1500 * time.Millisecond},
-	{Name: "Setup", AtStart: true, Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: contextOnly},
+	{Name: "Setup", AtStart: true, GetsEnvFile: true, Subject: "trigger", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: contextOnly},
 	{Name: "Notification", Values: "permission_prompt idle_prompt auth_success elicitation_dialog", Subject: "notification_type", Tests: agent.FixedValue, Timeout: defaultTimeout, Specific: contextOnly},
 	{Name: "StopFailure", Subject: "error", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "InstructionsLoaded", Subject: "load_reason", Tests: agent.FixedValue, Timeout: defaultTimeout},
 	{Name: "DirectoryAdded", Subject: "source", Tests: agent.FixedValue, Timeout: defaultTimeout},
-	{Name: "FileChanged", PresenceCounts: true, Subject: "file_path", Tests: agent.FileName, Timeout: defaultTimeout, Specific: watchPaths},
-	{Name: "CwdChanged", PresenceCounts: true, Timeout: defaultTimeout, Specific: watchPaths},
+	{Name: "FileChanged", PresenceCounts: true, GetsEnvFile: true, Subject: "file_path", Tests: agent.FileName, Timeout: defaultTimeout, Specific: watchPaths},
+	{Name: "CwdChanged", PresenceCounts: true, GetsEnvFile: true, Timeout: defaultTimeout, Specific: watchPaths},
 	{Name: "Interrupt", Timeout: defaultTimeout},
 	{
 		Name: "PreSkillShellCommand", Subject: "tool_name", Tests: agent.ToolName, Timeout: defaultTimeout, Measured: true,

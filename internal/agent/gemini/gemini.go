@@ -20,7 +20,6 @@ type client struct{}
 const (
 	projectDirVar = "GEMINI_PROJECT_DIR"
 	plansDirVar   = "GEMINI_PLANS_DIR"
-	sessionVar    = "GEMINI_SESSION_ID"
 )
 
 var facts = agent.Facts{
@@ -37,7 +36,7 @@ var facts = agent.Facts{
 	},
 
 	Sockets: true,
-	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar,
+	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar, SessionVar: "GEMINI_SESSION_ID",
 	PluginRootVars: []string{"extensionPath"}, Placeholders: []string{"extensionPath", "workspacePath"},
 	ProjectAliases: []string{"GEMINI_CWD", "CLAUDE_PROJECT_DIR"}, QuotesProject: true,
 	Variables: []string{projectDirVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR", plansDirVar},

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
 	"hookcap/internal/lazy"
@@ -14,6 +16,9 @@ import (
 
 // tidiesUp is source that removes or renames a file, as is done with a temporary one.
 const tidiesUp lazy.Pattern = `\b(?:rm|mv|unlink|remove|rename|replace|rmSync|unlinkSync|renameSync)\b`
+
+// loadsVariables is source that may take variables from a file.
+const loadsVariables lazy.Pattern = `(?m)(?:^|[;&|]\s*|\s)(?:source|\.|eval) +["$~./]|dotenv`
 
 // lostState finds a hook that keeps its state or its log in a file which the next call will not find.
 func lostState(r *run) *report {
@@ -33,6 +38,33 @@ func lostState(r *run) *report {
 			continue
 		}
 		return warning("what the hook keeps in "+phrase.Clip(filepath.Base(e.Name))+" is lost or mixed up between calls", why, fix, quote("wrote", e.Name)).at(e)
+	}
+	return nil
+}
+
+// lostVariable finds a hook that reads a variable which another has left in the agent's file of variables.
+func lostVariable(h *hook) *report {
+	file := h.facts.EnvFileVar
+	if file == "" || h.sourceWith(file) != nil || h.mentions(loadsVariables) {
+		return nil
+	}
+	for _, other := range h.config.hooks {
+		if !other.event.GetsEnvFile || other.sourceWith(file) == nil {
+			continue
+		}
+		for _, src := range h.sources() {
+			for _, read := range src.VariableReads() {
+				name := read.Path
+				// A hook that passes a variable on may have it from the user, as all hooks then do.
+				passedOn := slices.ContainsFunc(other.sources(), func(s *script.Source) bool {
+					return slices.ContainsFunc(s.VariableReads(), func(r script.Read) bool { return r.Path == name })
+				})
+				if other.sourceWith("export "+name+"=") != nil && !passedOn && !h.isSet(name) && h.sourceWith(name+"=") == nil {
+					why := fmt.Sprintf("a %s hook exports %s through %s, which reaches the agent's shell tool, and no hook", other.event.Name, name, file)
+					return warning("the hook sees an empty value", why, `keep the value in a file that both hooks use, or set it in the settings' "env"`).in(src, read.Offset).about(name)
+				}
+			}
+		}
 	}
 	return nil
 }

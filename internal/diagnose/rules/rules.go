@@ -86,7 +86,7 @@ func all() []rule {
 		{id: "stdout-noise", call: stdoutNoise},
 		{id: "output-shape", call: outputShape},
 		{id: "other-worktree", cause: true, trace: otherWorktree},
-		{id: "lost-state", cause: true, trace: lostState},
+		{id: "lost-state", cause: true, trace: lostState, hook: lostVariable},
 		{id: "hidden-error", cause: true, vague: true, trace: hiddenError},
 		{id: "hook-crash", cause: true, vague: true, call: hookCrash},
 		{id: "known-error", cause: true, call: knownError},

@@ -69,7 +69,8 @@ func (r *run) missed(why, fix string, evidence ...finding.Evidence) *report {
 	if r.verdict.Failed() {
 		return f
 	}
-	if f.Consequence = "the hook did nothing"; r.guards() && r.verdict.Effect == verdict.Proceed {
+	checks := r.event.Gate == verdict.GateTool || r.guards() && r.mentions(refuses) // most hooks of a prompt only add to it
+	if f.Consequence = "the hook did nothing"; checks && r.verdict.Effect == verdict.Proceed {
 		f.Consequence = r.verdict.Consequence() + " unchecked"
 	}
 	return f

@@ -17,6 +17,8 @@ type Program struct {
 	Sources []*Source
 	// Unread names what the hook runs that could not be found or read.
 	Unread []string
+	// ByPath holds the paths by which its shell scripts start programs, as the shell will expand them.
+	ByPath []string
 }
 
 // A Setting is where a command runs. Its Disk is nil if that is another machine.
@@ -146,6 +148,9 @@ func (p *Program) first(s Setting, lang Language, paths ...string) {
 
 func (p *Program) shell(s Setting, src *Source) {
 	for _, st := range stepsIn(src.ShellTree(), src.Text, s.Vars) {
+		if st.Direct() && st.Program.Known && !slices.Contains(p.ByPath, st.Program.Value) {
+			p.ByPath = append(p.ByPath, st.Program.Value)
+		}
 		if phrase.Listed(". source", st.Program.Value) && len(st.Args) > 0 {
 			st.Script, st.Language = &st.Args[0], Shell
 		} else if !st.Program.Known && len(st.Args) > 0 && languageOfFile(st.Args[0].Value) != "" { // as in "$PYTHON" guard.py

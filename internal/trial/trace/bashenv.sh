@@ -16,6 +16,7 @@ elif [ -d "$HOOKCAP_TRACE" ]; then
 	}
 	# What the whole script says is thrown away, so nobody is misled if it is kept.
 	[ /dev/fd/2 -ef /dev/null ] && exec 2>>"$HOOKCAP_TRACE/stderr"
+	. "$HOOKCAP_TRACE/functions.sh"
 	exec 77>>"$HOOKCAP_TRACE/records"
 	BASH_XTRACEFD=77
 	PS4=$'\036sh\037$BASHPID\037${BASH_SOURCE[0]-}\037$LINENO\037${EPOCHREALTIME-}\037$$ $- ${PIPESTATUS[*]-}\037$?\037'

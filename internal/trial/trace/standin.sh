@@ -1,7 +1,10 @@
 #!/bin/sh
 # This stands in front of a program under its name, and notes its status and its stderr, hidden or not.
 name=${0##*/} errors=$HOOKCAP_TRACE/stderr.$$
-PATH=${PATH%%"${0%/*}":*}${PATH#*"${0%/*}":}
+case $name in
+standin.sh) name=$1 && shift ;; # the program has a path, which comes first
+*) PATH=${PATH%%"${0%/*}":*}${PATH#*"${0%/*}":} ;;
+esac
 [ -d "$HOOKCAP_TRACE" ] || exec "$name" "$@"
 (exec "$name" "$@" 2>"$errors")
 status=$? text=

@@ -50,6 +50,11 @@ func Run(ctx context.Context, job trial.Job) (*trial.Outcome, *steps.Trace, erro
 	if dir, err = filepath.Abs(dir); err != nil { // the hook may run in another folder
 		return nil, nil, err
 	}
+	job, done, err := job.InSession()
+	defer done()
+	if err != nil {
+		return nil, nil, err
+	}
 	s := newSession(dir, job)
 	if err := s.install(); err != nil {
 		return nil, nil, err
@@ -101,12 +106,13 @@ func (s *session) bash() string {
 func (s *session) install() error {
 	names := map[string]string{"bashenv.sh": "bashenv.sh", "sitecustomize.py": "sitecustomize.py", "preload.cjs": "preload.cjs"}
 	if s.bash() != "" {
-		names["sh/sh"] = "sh.sh"
+		names["sh/sh"], names["standin.sh"] = "sh.sh", "standin.sh"
 		for _, name := range s.programs() {
 			names["bin/"+name] = "standin.sh"
 		}
 	}
-	err := errors.Join(os.Mkdir(s.file("sh"), 0o700), os.Mkdir(s.file("bin"), 0o700), os.WriteFile(s.file("records"), nil, 0o600))
+	err := errors.Join(os.Mkdir(s.file("sh"), 0o700), os.Mkdir(s.file("bin"), 0o700), os.WriteFile(s.file("records"), nil, 0o600),
+		os.WriteFile(s.file("functions.sh"), s.functions(), 0o600))
 	for name, tracer := range names {
 		text, _ := tracers.ReadFile(tracer) // it is embedded
 		err = errors.Join(err, os.WriteFile(s.file(name), text, 0o700))
@@ -115,20 +121,6 @@ func (s *session) install() error {
 }
 
 func (s *session) file(name string) string { return filepath.Join(s.dir, name) }
-
-// programs returns the programs on PATH that the hook's shell source names. It leaves out
-// those that start others, whose children would then have no stand-in.
-func (s *session) programs() (names []string) {
-	for _, src := range s.program.Sources {
-		for _, st := range src.ShellSteps() {
-			name := st.Program.Value
-			if name != "" && name == phrase.BaseName(name) && !phrase.Listed("sh bash env xargs sudo nohup setsid time", name) && s.run.Setting.Disk.Program(s.path, name) != "" {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
 
 // condition is the [trial.Condition] of being traced.
 func (s *session) condition(j *trial.Job) {
