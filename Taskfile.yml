@@ -48,7 +48,7 @@ tasks:
       - |
         for package in $(go list ./...); do
           for fuzzer in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
-            go test -run '^$' -fuzz "^$fuzzer\$" -fuzztime {{.TIME | default "30s"}} "$package" || exit 1
+            go test -run '^$' -fuzz "^$fuzzer\$" -fuzztime {{.TIME | default "30s"}} -fuzzminimizetime 20x "$package" || exit 1
           done
         done
 

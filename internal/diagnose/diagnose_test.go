@@ -9,9 +9,14 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/agent/claude"
+	"hookcap/internal/diagnose/rules"
+	"hookcap/internal/diagnose/script"
+	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/export/mask"
 	"hookcap/internal/finding"
+	"hookcap/internal/history"
 	"hookcap/internal/settings"
+	"hookcap/internal/verdict"
 )
 
 func failedCall(command, stderr string, status int) *capture.Call {
@@ -139,6 +144,34 @@ func FuzzRules(f *testing.F) {
 			}
 			if found.Edit != nil && !json.Valid(settings.Apply(file.Raw, found.Edit.Splices...)) {
 				t.Errorf("the edit breaks the file: %+v", found.Edit)
+			}
+		}
+	})
+}
+
+// Each line of the source is a step of a trace, and also a program, a value and an error.
+func FuzzTraceRules(f *testing.F) {
+	f.Add("x=$(jq -r .tool_input.cmd)\ngrep -q 'a|b' x\n[[ a =~ \"^b\" ]]\ncase $x in\ncd /p\ngit -C /p diff\nexit 2", "No such file", uint8(1))
+	f.Add("command -v jq\n[ a = b* ]\npython3 h.py | tail\n[ $? -ne 0 ]\nlocal y=1\necho x >>log", "JSONDecodeError", uint8(14))
+	f.Fuzz(func(t *testing.T, source, text string, variant uint8) {
+		a, records := Analyze(failedCall(source, "", int(variant%3))), ""
+		for n, line := range strings.Split(source[:min(len(source), 1000)], "\n") {
+			name, _, _ := strings.Cut(line, " ")
+			for _, kind := range []string{"sh", "standin", "value", "error", "missing"}[:1+variant/6%5] {
+				about, said := name, text
+				if kind == "sh" {
+					about, said = "1 ehx", line
+				}
+				records += fmt.Sprintf("\x1e%s\x1f1\x1f\x1f%d\x1f\x1f%s\x1f%d\x1f%s\n", kind, n+1, about, variant/3%2, said)
+			}
+		}
+		run := trace.Run{Payload: a.Stdin.Data, Command: script.Command{Text: source}, Own: func(string) bool { return false }}
+		run.Setting = script.Setting{Disk: &script.Disk{}, Dir: "/p/src", Vars: func(string) (string, bool) { return "", false }}
+		rerun := &Rerun{Recorded: a, Analysis: a, Trace: run.Read([]byte(records)), Again: func(rules.Change) verdict.Verdict { return a.Verdict }}
+		inquiry := Inquiry{selection: Selection{Source: &history.Source{}}, exam: newExam("")}
+		for _, found := range inquiry.Findings([]*Rerun{rerun}) {
+			if found.Consequence+found.Cause == "" || found.Fix == "" {
+				t.Errorf("incomplete: %+v", found)
 			}
 		}
 	})

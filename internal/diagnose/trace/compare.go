@@ -42,7 +42,7 @@ func (t *Trace) Comparisons(disk *script.Disk, known map[string]string) (all []C
 			literals := literalsAt(disk, e)
 			code := e.Code
 			if e.Args != nil {
-				code = e.Args[1]
+				code = strings.Join(e.Args[1:min(2, len(e.Args))], "")
 			}
 			for _, name := range word.Regexp().FindAllString(code, 20) {
 				name = strings.TrimLeft(name, "${")
