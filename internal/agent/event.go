@@ -141,6 +141,8 @@ type Tool struct {
 	Name    string
 	Aliases []string // other names that matchers accept for it
 	Input   []Member // the fields of its input; nil when they are not known
+	// Result lists the fields that a hook's new result must have, as far as they are known.
+	Result []Member
 	// Unquotes is set when the tool takes a number or a boolean that is written as a string.
 	Unquotes bool
 }

@@ -79,14 +79,18 @@ type Facts struct {
 	VersionVar     string   // tells hooks the agent's release
 	ProjectDirVar  string   // names the project's folder to hooks; "" if there is none
 	ProjectAliases []string // name that folder too
-	SessionVar     string   // gives hooks the id of the conversation
 	EnvFileVar     string   // names a file in which the hooks of some events may leave variables for its shell tool
 	StayVar        string   // keeps its shell tool, and so its hooks, in the project's folder
 	PluginRootVars []string // name a plugin's folder to its hooks; the first is the one to advise
+	PluginDataVars []string // name the folder in which a plugin keeps its data
 	PluginCache    string   // holds the installed plugins, as MARKETPLACE/NAME/RELEASE
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret
+	// PayloadVars are the variables that repeat a value of the payload, with the path of each.
+	PayloadVars map[string]string
+	// Constants are the variables that each of its hooks has, as NAME=VALUE.
+	Constants []string
 }
 
 // An IgnoredField is a field of an entry that an agent accepts and does nothing with.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"hookcap/capture"
+	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
@@ -46,7 +47,11 @@ func (r *recipient) setUp(ctx context.Context, dir string) error {
 	root := filepath.Join(files.FollowLinks(dir), "checkout")
 	r.moves = r.moves.Add(sender.Project.Root, root).Add(os.Getenv(world.HomeVar()), r.home)
 	r.project = home.Project{Root: root, Dir: r.moves.Path(sender.Project.Dir)}
-	return errors.Join(os.Mkdir(r.home, 0o700), checkOut(ctx, sender.Project.Root, root))
+	var err error
+	for _, name := range agents.Names() { // whoever uses an agent has its folder, and hooks keep their logs there
+		err = errors.Join(err, os.MkdirAll(filepath.Join(r.home, "."+name), 0o700))
+	}
+	return errors.Join(err, checkOut(ctx, sender.Project.Root, root))
 }
 
 // furnish gives the recipient its own copy of a hook that lives in a plugin or in the sender's home.

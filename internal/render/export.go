@@ -129,6 +129,8 @@ func trait(t trial.Trait) string {
 	switch t.Aspect {
 	case trial.InputUpdated:
 		return "the updated input"
+	case trial.ResultUpdated:
+		return "the updated result"
 	case trial.TurnEnds:
 		return "the end of the turn"
 	case trial.Finding:

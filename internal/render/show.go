@@ -120,7 +120,7 @@ func (v Shown) result() (all facts) {
 	}
 	own, r := v.Verdict, v.Result
 	all.add("result", history.Ending(v.Call)+when(v.Ended(), " after "+phrase.Duration(r.Duration)), r.Error, when(r.Interrupted != "", "was sent "+r.Interrupted))
-	all.add("verdict", string(own.Effect), when(own.InputUpdated, "input updated"), when(own.TurnEnds, "the turn ends"), own.Basis.String())
+	all.add("verdict", string(own.Effect), when(own.InputUpdated, "input updated"), when(own.ResultUpdated, "result updated"), when(own.TurnEnds, "the turn ends"), own.Basis.String())
 	return all
 }
 

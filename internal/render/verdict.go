@@ -41,6 +41,8 @@ func causes(v verdict.Verdict) string {
 		return fmt.Sprintf("none of the %d hooks objected", v.Hooks)
 	case v.InputUpdated:
 		deed = "gave a new input"
+	case v.ResultUpdated:
+		deed = "gave a new result"
 	case v.Context != "":
 		deed = "added context for the model"
 	case v.Occasion.Gate == verdict.GateNone:
@@ -56,25 +58,26 @@ func causes(v verdict.Verdict) string {
 
 // A VerdictRow is a verdict in JSON output.
 type VerdictRow struct {
-	Effect       verdict.Effect    `json:"effect"`
-	InputUpdated bool              `json:"input_updated"`
-	TurnEnds     bool              `json:"turn_ends"`
-	Summary      string            `json:"summary"`
-	Outcome      string            `json:"outcome"`
-	Failed       bool              `json:"failed"`
-	Failure      verdict.Failure   `json:"failure,omitempty"`
-	Reason       string            `json:"reason,omitempty"`
-	Context      string            `json:"additional_context,omitempty"`
-	ToModel      string            `json:"to_model"`
-	ToUser       string            `json:"to_user"`
-	Problems     []verdict.Problem `json:"problems,omitempty"`
-	Assumes      []string          `json:"assumes,omitempty"`
-	Basis        verdict.Basis     `json:"basis"`
+	Effect        verdict.Effect    `json:"effect"`
+	InputUpdated  bool              `json:"input_updated"`
+	ResultUpdated bool              `json:"result_updated,omitzero"`
+	TurnEnds      bool              `json:"turn_ends"`
+	Summary       string            `json:"summary"`
+	Outcome       string            `json:"outcome"`
+	Failed        bool              `json:"failed"`
+	Failure       verdict.Failure   `json:"failure,omitempty"`
+	Reason        string            `json:"reason,omitempty"`
+	Context       string            `json:"additional_context,omitempty"`
+	ToModel       string            `json:"to_model"`
+	ToUser        string            `json:"to_user"`
+	Problems      []verdict.Problem `json:"problems,omitempty"`
+	Assumes       []string          `json:"assumes,omitempty"`
+	Basis         verdict.Basis     `json:"basis"`
 }
 
 // NewVerdictRow returns the row of a verdict.
 func NewVerdictRow(v verdict.Verdict) *VerdictRow {
 	return &VerdictRow{
-		v.Effect, v.InputUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.ToModel, v.ToUser, v.Problems, doubts(v), v.Basis,
+		v.Effect, v.InputUpdated, v.ResultUpdated, v.TurnEnds, Sentence(v), v.Outcome(), v.Failed(), v.Failure, v.Reason, v.Context, v.ToModel, v.ToUser, v.Problems, doubts(v), v.Basis,
 	}
 }

@@ -35,6 +35,8 @@ type Hook struct {
 	Name           string   // where the agent tells hooks apart by one
 	Dir            string   // where it starts, if that is not up to the agent
 	Env            []string // the entry's own variables, as NAME=VALUE
+	Fills          []string // pairs of a placeholder that is particular to the hook, and what the agent puts in its place
+	Secrets        []string // the variables that the agent fills from its own store, which hookcap never reads
 	Filled         string   // the command as the shell gets it, where the agent fills it in first
 	Target         string   // what a hook that is no command calls: a URL, "server/tool" or a prompt
 

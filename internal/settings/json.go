@@ -129,6 +129,9 @@ func (r jsonReader) contents(n *Node, end jsontext.Kind) error {
 func ParseJSON(content []byte, checks ...Interpreter) (*Node, error) {
 	f := Parse(func(f *File) {
 		f.Decode(Lenient)
+		if _, broken := f.Fatal(); !broken && f.Root == nil && len(bytes.Trim(blankBOM(content), " \t\r\n")) > 0 {
+			f.Report(Syntax, DropsFile, 0, "", "it holds only spaces of a kind that JSON does not allow, such as a full-width one; delete them")
+		}
 		for _, check := range checks {
 			check(f)
 		}

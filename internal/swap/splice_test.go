@@ -160,6 +160,7 @@ func TestSwapThenUndoGivesTheSameBytes(t *testing.T) {
 
 func FuzzSwapThenUndo(f *testing.F) {
 	f.Add([]byte(`{"env":{},"env":{"a":"b"},"hooks":{"Stop":[{"hooks":[{"type":"command","command":"\ud800\u00e9` + "\xff" + `","args":[ ]},{"type":"command","command":"\/\ud83d\ude00\udc00'"}]}]}}`))
+	f.Add([]byte("\u3000\n"))
 	f.Fuzz(func(t *testing.T, before []byte) {
 		swapped, err := swapAll(before, wrapped.Proxy{Binary: "/h", Host: "claude", GitBash: len(before)%2 == 0})
 		if err != nil || mayHoldSwap(before) {

@@ -87,18 +87,27 @@ func (p *Planner) placeholders(h agent.Agent, hook *settings.Hook) *strings.Repl
 	for _, name := range h.Facts().PluginRootVars {
 		pairs = append(pairs, "${"+name+"}", hook.File.PluginRoot)
 	}
-	return strings.NewReplacer(pairs...)
+	return strings.NewReplacer(append(pairs, hook.Fills...)...)
 }
 
 // entryEnv returns the variables that a call's own entry gives it today.
 func (p *Planner) entryEnv(c *diagnose.Analysis, site site, project string) []string {
-	if site.entry != nil {
-		return site.entry.Env
-	}
+	entry := site.entry
 	for _, h := range p.configIn(c.Agent, project).Hooks {
-		if h.Env != nil && c.Hook != nil && h.Event == c.Hook.Event && cmp.Or(h.Filled, h.String()) == c.Command.String() {
-			return h.Env
+		// The entry of an exec form with an option in it cannot be told while the call is recorded.
+		known := c.Hook != nil || site.plugin != ""
+		if entry == nil && len(h.Env)+len(h.Secrets) > 0 && known && h.Event == cmp.Or(c.Hook, &capture.Definition{Event: c.Event}).Event &&
+			(h.File.PluginRoot == "" || site.plugin == "" || files.Same(h.File.PluginRoot, site.plugin)) && p.couldHaveRun(c, h, nil) {
+			entry = h
 		}
 	}
-	return nil
+	if entry == nil {
+		return nil
+	}
+	for _, name := range entry.Secrets {
+		if environ.Get(p.environ(), name) == "" {
+			p.notef("%s holds a secret of a plugin, which hookcap does not read; if the hook needs it, set that variable first", name)
+		}
+	}
+	return entry.Env
 }

@@ -47,6 +47,7 @@ type Aspect int
 const (
 	Effect Aspect = iota
 	InputUpdated
+	ResultUpdated
 	TurnEnds
 	Broken
 	Ending
@@ -119,6 +120,7 @@ func (e Expectation) traitsOf(o *Outcome) (traits []Trait) {
 	}
 	note(true, Effect, string(v.Effect), "")
 	note(v.InputUpdated, InputUpdated, "", "")
+	note(v.ResultUpdated, ResultUpdated, "", "")
 	note(v.TurnEnds, TurnEnds, "", "")
 	if e.level >= SameFault {
 		note(v.Failed(), Failure, string(v.Failure), "")

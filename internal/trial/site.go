@@ -136,6 +136,11 @@ func (p *Planner) couldHaveRun(c *diagnose.Analysis, hook *settings.Hook, moves 
 	if c.Command.Text != "" {
 		recorded = []string{c.Command.Text}
 	}
+	for _, name := range c.Agent.Facts().PluginDataVars { // it was the sender's folder, or else it is not filled in
+		if data := c.Context.Env[name]; data != "" {
+			recorded = mapped(recorded, strings.NewReplacer(data, "${"+name+"}").Replace)
+		}
+	}
 	filled := p.placeholders(c.Agent, hook)
 	even := func(text string) string { return strings.ReplaceAll(filled.Replace(text), `\`, "/") }
 	return slices.EqualFunc(recorded, written, func(recorded, written string) bool {

@@ -18,7 +18,7 @@ func Combine(verdicts ...Verdict) Verdict {
 	}
 	var contexts []string
 	for _, v := range verdicts {
-		all.TurnEnds = all.TurnEnds || v.TurnEnds
+		all.TurnEnds, all.ResultUpdated = all.TurnEnds || v.TurnEnds, all.ResultUpdated || v.ResultUpdated
 		all.InputUpdated = (all.InputUpdated || v.InputUpdated) && all.Effect != Block && all.Effect != Defer
 		all.Problems = append(all.Problems, v.Problems...)
 		for _, doubt := range v.Doubts {

@@ -36,6 +36,10 @@ func (v Verdict) fate() string {
 		return "the agent stopped"
 	case gate == GateNone:
 		return "the agent went on"
+	case v.ResultUpdated && blocked:
+		return subject + " had already run, and the model was given another result and feedback"
+	case v.ResultUpdated:
+		return subject + " had already run, and the model was given another result"
 	case gate == GateFeedback && blocked:
 		return subject + " had already run, and the model was given feedback"
 	case gate == GateFeedback:
@@ -112,6 +116,9 @@ func (v Verdict) decision() string {
 	}
 	if v.InputUpdated {
 		labels = append(labels, "input changed")
+	}
+	if v.ResultUpdated {
+		labels = append(labels, "result changed")
 	}
 	if v.TurnEnds {
 		labels = append(labels, "turn ended")

@@ -21,6 +21,7 @@ const (
 	EventUnknown   Assumption = "%s, an event that hookcap does not know, takes the usual objections"
 	Unmeasured     Assumption = "%s does as its documentation says"
 	NoAnswer       Assumption = "%s takes an empty stdout for no objection, though some releases are reported to block on it"
+	ResultFits     Assumption = "%s can do without the fields that the new result leaves out"
 	ReleaseUnknown Assumption = "the agent's release, which hookcap was not checked against, reads %s"
 )
 

@@ -9,10 +9,11 @@ import "strings"
 
 // A Verdict is what the agent made of one call.
 type Verdict struct {
-	Effect       Effect
-	InputUpdated bool    // the tool got the hook's new input
-	TurnEnds     bool    // the hook cut the agent's turn short
-	Failure      Failure // how the hook malfunctioned, if it did; a deliberate block is no failure
+	Effect        Effect
+	InputUpdated  bool    // the tool got the hook's new input
+	ResultUpdated bool    // the model got the hook's new result, in place of the tool's
+	TurnEnds      bool    // the hook cut the agent's turn short
+	Failure       Failure // how the hook malfunctioned, if it did; a deliberate block is no failure
 
 	Reason  string // what the hook gave for its decision
 	Context string // what it added to the model's context

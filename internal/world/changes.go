@@ -65,7 +65,8 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	}
 	was, now := c.World, Observe(p.Scene, p.Transcript)
 	named, facts := p.namedIn(now.Scripts), agents.Of(c).Facts()
-	named[facts.SessionVar], named[facts.EnvFileVar] = false, false // each run is given its own
+	// Each run is given these anew.
+	maps.DeleteFunc(named, func(name string, _ bool) bool { return name == facts.EnvFileVar || facts.PayloadVars[name] != "" })
 	if was == nil {
 		note(true, Script, "", Unknown)
 		return append(changes, variables(c, p, named)...)
@@ -94,8 +95,8 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	}
 	note(was.Commit != "" && was.Commit != now.Commit, Commit, was.Commit, Differs)
 	note(was.Commit == "" && now.Commit != "", Commit, "", Unknown)
-	// An export never has its transcript, so that is reported only if the hook's text names the field.
-	reads := !c.Redacted || named[agents.Of(c).Payload(c.Stdin.Data).Fields.Transcript]
+	// A recipient never has the transcript, so there it is reported only if the hook's text names the field.
+	reads := !c.Redacted && p.Transcript != "" || named[agents.Of(c).Payload(c.Stdin.Data).Fields.Transcript]
 	note(reads && was.TranscriptSize > 0 && now.TranscriptSize < was.TranscriptSize, Transcript, "", Gone)
 	return append(changes, variables(c, p, named)...)
 }

@@ -172,3 +172,11 @@ good:
         console.error("CI only.");
         process.exit(2);
       }
+  - why: true
+    runs: 1
+    event: Stop
+    files: {"bin/check": "#!/bin/sh\n"}
+    script: |
+      #!/bin/bash
+      check >&2 || exit 2
+      if command -v no-such-linter >/dev/null; then no-such-linter >&2 || exit 2; fi

@@ -4,6 +4,12 @@ bad:
       #!/bin/sh
       exec python3 "$(cat which-guard)"
 good:
+  - files: {tools/check: "#!/bin/sh\ntrue\n"}
+    script: |
+      #!/bin/bash
+      [ -n "$SKIP" ] && exit 0
+      cd "$CLAUDE_PROJECT_DIR" || exit 0
+      ./tools/check
   - script: |
       #!/bin/bash
       here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)

@@ -46,7 +46,9 @@ var facts = agent.Facts{
 	LastToLoseExit2: "2.1.308", LastToReadOneFolder: lastEarly,
 
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
-	SessionVar: "CLAUDE_CODE_SESSION_ID", EnvFileVar: "CLAUDE_ENV_FILE",
+	EnvFileVar: "CLAUDE_ENV_FILE", Constants: []string{"CLAUDECODE=1"},
+	PayloadVars:    map[string]string{"CLAUDE_CODE_SESSION_ID": "session_id", "CLAUDE_EFFORT": "effort.level"},
+	PluginDataVars: []string{pluginDataVar},
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
 	PluginCache:    "plugins/cache",
 	Placeholders:   []string{projectDirVar, pluginRootVar, pluginDataVar},

@@ -116,6 +116,7 @@ func (j *judge) decide() {
 	}
 	if out.Form == common.Accepted {
 		j.ApplyInput(out.Answer)
+		j.applyResult(out.Answer)
 		j.ApplyHalt(out.Answer)
 	}
 	j.refuseHeld(out)
@@ -124,6 +125,16 @@ func (j *judge) decide() {
 	}
 	j.FailByOutput(out)
 	j.deliver(out)
+}
+
+// applyResult acts on a new result of the tool. One of its two fields is only for the tools of MCP servers.
+func (j *judge) applyResult(answer common.Value) {
+	for _, field := range []string{"updatedToolOutput", "updatedMCPToolOutput"} {
+		if result := j.Specific(answer, field); result.Given() && (field == "updatedToolOutput" || strings.HasPrefix(j.Payload.Tool(), "mcp__")) {
+			j.ReplaceResult(field, result)
+			return
+		}
+	}
 }
 
 // decidePath judges a hook whose job is to print a path.
@@ -185,7 +196,7 @@ func (j *judge) refuseHeld(out common.Stdout) {
 	if !j.Call.Stdout.Held || j.early || j.Effect == verdict.Block && j.Context == "" {
 		return
 	}
-	grants := out.Form == common.Accepted && (j.Effect == verdict.Allow || j.InputUpdated || j.Context != "" && j.Event.Plain != agent.PlainContext)
+	grants := out.Form == common.Accepted && (j.Effect == verdict.Allow || j.InputUpdated || j.ResultUpdated || j.Context != "" && j.Event.Plain != agent.PlainContext)
 	if unsound := strings.HasPrefix(out.Text, "{") && out.Form != common.Accepted; !grants && !unsound {
 		return
 	}
@@ -193,7 +204,7 @@ func (j *judge) refuseHeld(out common.Stdout) {
 	j.Report(verdict.Problem{Kind: verdict.HeldOpen, Harmful: true, Message: message, Fix: common.DetachChild})
 	j.Fail(verdict.OutputRejected, leftChild.Cause())
 	objected := j.Exited(2) && j.Event.Exit2Blocks || j.Effect == verdict.Block && out.Answer.Objects()
-	j.Effect, j.InputUpdated, j.Context = verdict.Proceed, false, ""
+	j.Effect, j.InputUpdated, j.ResultUpdated, j.Context = verdict.Proceed, false, false, ""
 	if objected || slices.Contains(heldBlocks, j.Event.Name) {
 		j.Effect = verdict.Block
 	}

@@ -33,13 +33,17 @@ func (l *loader) enabledPlugins() map[string]bool {
 	return enabled
 }
 
+func pluginsDir() string {
+	return cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(userDir(), "plugins"))
+}
+
 // plugins finds the plugins that the settings enable, and those that the arguments name.
 func (l *loader) plugins() []plugin {
 	enabled := l.enabledPlugins()
 	maps.DeleteFunc(enabled, func(_ string, on bool) bool { return !on })
 	var plugins []plugin
 	if len(enabled) > 0 {
-		dir := cmp.Or(os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(userDir(), "plugins"))
+		dir := pluginsDir()
 		index := pluginIndex{
 			installed:    l.Tree(dir, "installed_plugins.json").Get("plugins"),
 			marketplaces: l.Tree(dir, "known_marketplaces.json"),
@@ -133,6 +137,7 @@ func (x pluginIndex) find(l *loader, id string) plugin {
 
 func (p plugin) load(l *loader) {
 	defer l.Claim(len(l.Files), p.id, p.root)
+	first := len(l.Hooks)
 	manifest := p.loadHooks(l)
 	for _, dir := range p.paths(manifest.Get("skills"), "skills") {
 		l.readSkills(dir)
@@ -140,6 +145,7 @@ func (p plugin) load(l *loader) {
 	for _, path := range p.paths(manifest.Get("commands"), "commands") {
 		l.readMarkdown(settings.Skill, path, markdownDepth)
 	}
+	p.supply(l, manifest, l.Hooks[first:])
 }
 
 // loadHooks adds the plugin's own hooks, and returns its manifest.

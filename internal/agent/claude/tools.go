@@ -3,7 +3,11 @@ package claude
 import "hookcap/internal/agent"
 
 var tools = []agent.Tool{
-	{Name: "Bash", Unquotes: true, Input: shellInput},
+	{Name: "Bash", Unquotes: true, Input: shellInput, Result: []agent.Member{
+		{Name: "stdout", Type: agent.String, Required: true},
+		{Name: "stderr", Type: agent.String, Required: true},
+		{Name: "interrupted", Type: agent.Bool, Required: true},
+	}},
 	{Name: "PowerShell", Unquotes: true, Input: shellInput},
 	{Name: "Read", Unquotes: true, Input: []agent.Member{
 		{Name: "file_path", Type: agent.String, Required: true},

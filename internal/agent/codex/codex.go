@@ -35,6 +35,7 @@ var facts = agent.Facts{
 	LoginShell: true, LastToLoseExit2: lastEarly,
 	HomeVar: "CODEX_HOME", VersionVar: "AI_AGENT",
 	PluginRootVars: []string{"CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"},
+	PluginDataVars: []string{"CLAUDE_PLUGIN_DATA", "PLUGIN_DATA"},
 	PluginCache:    "plugins/cache",
 	Placeholders:   pluginVariables, Variables: pluginVariables,
 }

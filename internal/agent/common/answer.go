@@ -118,6 +118,32 @@ func (j *Judge) ApplyInput(answer Value) {
 	}
 }
 
+// ReplaceResult gives the model a new result, which stands in a field of hookSpecificOutput. For a built-in
+// tool it must have the shape of the real one. If it does not, the agent silently keeps the real one.
+func (j *Judge) ReplaceResult(field string, result Value) {
+	tool, builtIn := j.Facts.Tool(j.Payload.Tool())
+	was, path := gjson.GetBytes(j.Payload.JSON(), j.Payload.Fields.Response), Specific+"."+field
+	p, found := mismatch(Specific+".", agent.Member{Name: field, Type: agent.Object}, result)
+	found = found && builtIn && (was.IsObject() || tool.Result != nil)
+	for _, m := range tool.Result {
+		if !found {
+			p, found = mismatch(path+".", m, result.Get(m.Name))
+		}
+	}
+	if found {
+		p.Message += ", so the model got the tool's own result"
+		p.Fix = fmt.Sprintf("%s replaces the whole result: copy %s, and change the copy", field, j.Payload.Fields.Response)
+		j.Report(p)
+		return
+	}
+	j.ResultUpdated = true
+	for name := range was.ForEach {
+		if builtIn && tool.Result == nil && was.IsObject() && !result.Get(name.Str).Exists() {
+			j.Doubt(verdict.ResultFits.With(tool.Name))
+		}
+	}
+}
+
 // ReplaceInput gives the tool a new input, which stands at a path of the answer. One that the tool refuses blocks the call.
 func (j *Judge) ReplaceInput(path string, input Value) {
 	tool, _ := j.Facts.Tool(j.Payload.Tool())

@@ -38,6 +38,7 @@ var facts = agent.Facts{
 
 	HomeVar: "COPILOT_HOME", VersionVar: "COPILOT_CLI_BINARY_VERSION", ProjectDirVar: projectDirVar, ProjectAliases: []string{"CLAUDE_PROJECT_DIR"},
 	PluginRootVars: []string{"PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"},
+	Constants:      []string{"COPILOT_CLI=1"},
 	Variables: []string{
 		projectDirVar, "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION", "COPILOT_HOOK_DIR",
 		"PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT",

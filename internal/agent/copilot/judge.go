@@ -81,6 +81,7 @@ func (j judge) apply(answer common.Value) {
 		j.Settle(verdict.Block, text("reason"), verdict.Answered.With(`"block"`))
 		j.Context = ""
 	}
+	j.ResultUpdated = j.Effect != verdict.Block && j.Field(answer, "modifiedResult").Get("textResultForLlm").Given()
 	if path, input := j.newInput(answer); input.Exists() {
 		j.ReplaceInput(path, input)
 	}

@@ -3,6 +3,7 @@ package cursor
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"hookcap/capture"
 	"hookcap/internal/agent"
@@ -82,5 +83,6 @@ func (j judge) apply(answer common.Value) {
 	case word == "allow", word == "ask" && !reads("updated_input"): // preToolUse takes "ask", and does not act on it
 		j.Settle(verdict.Effect(word), reasonIn(answer), verdict.Answered.With(common.Quote(word)))
 	}
+	j.ResultUpdated = reads("updated_mcp_tool_output") && answer.Get("updated_mcp_tool_output").Given() && strings.HasPrefix(j.Payload.Tool(), "MCP")
 	j.InputUpdated = j.Effect != verdict.Block && reads("updated_input") && (answer.Get("updated_input").IsObject() || j.Specific(answer, "updatedInput").IsObject())
 }

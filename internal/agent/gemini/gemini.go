@@ -36,7 +36,7 @@ var facts = agent.Facts{
 	},
 
 	Sockets: true,
-	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar, SessionVar: "GEMINI_SESSION_ID",
+	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar, PayloadVars: map[string]string{"GEMINI_SESSION_ID": "session_id"},
 	PluginRootVars: []string{"extensionPath"}, Placeholders: []string{"extensionPath", "workspacePath"},
 	ProjectAliases: []string{"GEMINI_CWD", "CLAUDE_PROJECT_DIR"}, QuotesProject: true,
 	Variables: []string{projectDirVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR", plansDirVar},

@@ -37,7 +37,7 @@ func fill(command, extension, project string) string {
 		name := parts[1] + parts[2]
 		value, set := os.LookupEnv(name)
 		// This process may be a hook's, and have variables that Gemini CLI itself lacks.
-		set = set && !slices.Contains(facts.Variables, name) && name != facts.SessionVar
+		set = set && !slices.Contains(facts.Variables, name) && facts.PayloadVars[name] == ""
 		switch {
 		case set && (value != "" || parts[3] == ""):
 			return value

@@ -83,6 +83,9 @@ func costOfError(r *run, i int, e trace.Event) (f *report) {
 	default:
 		f.asWarning()
 	}
+	if r.onlyApproves() && !r.idle && !r.verdict.Failed() { // the user is asked, as without the hook
+		f.asNote()
+	}
 	return f
 }
 
@@ -133,6 +136,9 @@ func failedProbe(r *run, i int, e trace.Event) *report {
 	}
 	f := r.missed("it ends at once when "+name+" is not on its PATH", installFix(name), quote("PATH", r.path))
 	if needed := r.guards() && r.mentions(refuses) || phrase.Listed("jq python node", script.ProgramName(name)); !needed || !r.idle {
+		if r.trace.Worked() { // the program was for an extra
+			return nil
+		}
 		f.asNote()
 	}
 	return f

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"hookcap/internal/finding"
+	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/verdict"
@@ -32,7 +33,13 @@ func hookCrash(r *run) *report {
 	if line := cmp.Or(errorLine.Line(r.stderr), powerShellError(r.stderr), phrase.LastLine(r.complaints())); line != "" {
 		f.add(said(line))
 	}
-	switch f = f.withWording(r.complaints()); {
+	if path := absentFile.Group(r.stderr); path != "" && path == r.payload.Get(jsonstr.First(r.payload.Raw, r.payload.Fields.Files...)) {
+		f.Cause += "; the file that the call is about is not there"
+		f.Fix = "pass over a file that does not exist; hookcap fire and hookcap test write none, so give them one that does"
+	} else {
+		f = f.withWording(r.complaints())
+	}
+	switch {
 	case r.event.Gate == verdict.GateFeedback && r.verdict.Effect != verdict.Block && r.stderr != "" && !crashTrace.In(r.stderr):
 		f.Severity, f.Fix = finding.Warning, f.Fix+"; the model does not read this stderr, unless the hook exits 2"
 	case r.verdict.Effect == verdict.Block || !r.guards():

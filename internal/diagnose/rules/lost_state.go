@@ -31,7 +31,7 @@ func lostState(r *run) *report {
 		case fromNothing.In(filepath.Base(e.Name)):
 			why = "its name was made from a value that is " + fromNothing.Group(filepath.Base(e.Name)) + ", so all sessions share it"
 			fix = "name it by the payload's " + r.payload.Fields.Session
-		case inDir && !samePlace(r.dir, r.project) && files.Within(r.project, r.dir) && files.IsFile(filepath.Join(r.project, below)) && !bytes.Contains(r.payload.Raw, []byte(filepath.Base(e.Name))):
+		case inDir && !r.facts.StaysPut && !samePlace(r.dir, r.project) && files.Within(r.project, r.dir) && files.IsFile(filepath.Join(r.project, below)) && !bytes.Contains(r.payload.Raw, []byte(filepath.Base(e.Name))):
 			why = "its path is relative, so it follows the agent's cd, and the project's folder has another " + below
 			fix = "write " + r.inProject(below)
 		default:

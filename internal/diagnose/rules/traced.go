@@ -26,9 +26,15 @@ func (r *run) meansToAnswer() bool {
 	return r.mentions(refuses) || r.mentions(speaks) || r.guards() && len(r.sources()) < 2
 }
 
+// onlyApproves reports whether the hook is there to approve some tool calls, and refuses none.
+func (r *run) onlyApproves() bool {
+	const approves lazy.Pattern = `["'](?:allow|approve)\\?["']`
+	return (r.guards() || r.event.Gate == verdict.GatePermission) && r.mentions(approves) && !r.mentions(refuses)
+}
+
 // answered reports whether the hook objected, changed the input or said something. "Allow" counts only from a hook that never refuses.
 func (r *run) answered(v verdict.Verdict) bool {
-	return !v.Failed() && (v.Objects() || v.InputUpdated || v.ToModel+v.ToUser != "" || v.Effect == verdict.Allow && !r.mentions(refuses))
+	return !v.Failed() && (v.Objects() || v.InputUpdated || v.ResultUpdated || v.ToModel+v.ToUser != "" || v.Effect == verdict.Allow && !r.mentions(refuses))
 }
 
 // acted reports whether the hook did its job in a traced call.
@@ -69,7 +75,7 @@ func (r *run) missed(why, fix string, evidence ...finding.Evidence) *report {
 	if r.verdict.Failed() {
 		return f
 	}
-	checks := r.event.Gate == verdict.GateTool || r.guards() && r.mentions(refuses) // most hooks of a prompt only add to it
+	checks := r.event.Gate == verdict.GateTool && !r.onlyApproves() || r.guards() && r.mentions(refuses) // most hooks of a prompt only add to it
 	if f.Consequence = "the hook did nothing"; checks && r.verdict.Effect == verdict.Proceed {
 		f.Consequence = r.verdict.Consequence() + " unchecked"
 	}

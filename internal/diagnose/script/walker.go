@@ -19,12 +19,19 @@ type walker struct {
 	dir            string
 	wary           bool // an earlier statement may have ended the shell
 	steps          []Step
+	outermost      map[syntax.Command]bool // the commands that run unless the shell has ended
 }
 
 // stepsIn lists the steps of shell source. The tree may be nil.
 func stepsIn(tree *syntax.File, text string, vars Lookup) []Step {
-	w := walker{text: text, vars: vars, assigned: map[string]Word{}}
+	w := walker{text: text, vars: vars, assigned: map[string]Word{}, outermost: map[syntax.Command]bool{}}
 	if tree != nil {
+		for _, s := range tree.Stmts {
+			if or, ok := s.Cmd.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt {
+				s = or.X
+			}
+			w.outermost[s.Cmd] = true
+		}
 		w.statements(false, tree.Stmts...)
 	}
 	return w.steps
@@ -96,7 +103,7 @@ func (w *walker) call(n *syntax.CallExpr, optional bool) {
 	w.steps = append(w.steps, s)
 	switch s.Program.Value {
 	case "cd", "pushd":
-		if w.moved, w.dir = true, ""; !optional && len(s.Args) == 1 && s.Args[0].Known && filepath.IsAbs(s.Args[0].Value) {
+		if w.moved, w.dir = true, ""; (!optional || w.outermost[n]) && len(s.Args) == 1 && s.Args[0].Known && filepath.IsAbs(s.Args[0].Value) {
 			w.dir = s.Args[0].Value
 		}
 	case ".", "source", "eval":

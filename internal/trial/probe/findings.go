@@ -197,7 +197,11 @@ func (r *run) quote(label string) finding.Evidence {
 	if ending := history.Ending(r.Call); !strings.HasPrefix(text, ending) {
 		text = ending + ", " + text
 	}
-	if complaint := cmp.Or(r.Result.Error, r.complaint()); complaint != "" {
+	complaint := cmp.Or(r.Result.Error, r.complaint())
+	if r.Result.ExitCode == 0 && r.Verdict.Reason != "" { // stderr is then only its log
+		complaint = phrase.LastLine(r.Verdict.Reason)
+	}
+	if complaint != "" {
 		text += ": " + clip(complaint)
 	}
 	return finding.Quote(label, text)

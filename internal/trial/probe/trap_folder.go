@@ -27,6 +27,9 @@ func folderTrap() Trap {
 			return c.Mark == Blocks && aboutFile && !c.after.Broken
 		},
 		set: func(s *stage) ([]attempt, error) {
+			if s.Host.Facts().StaysPut {
+				return nil, nil
+			}
 			dir, err := s.tempDir(s.Project)
 			if err != nil {
 				return nil, phrase.Obstacle{Cause: "no subfolder can be made: " + err.Error(), Remedy: "probe a copy of the project that you can write to"}
