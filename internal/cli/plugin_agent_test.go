@@ -13,15 +13,17 @@ import (
 )
 
 // Both guards refuse only with the option that the user has set, and work in the folder for the plugin's data.
+// The third hook has an option that is not set, so it never makes its file.
 func TestAPluginsHooksGetItsOptionsAndItsFolder(t *testing.T) {
 	const option = `{"type":"string","title":"t","description":"d"`
 	tree := configs.Tree{
 		"~/.claude/settings.json":                       `{"pluginConfigs":{"a.b@skills-dir":{"options":{"myLevel":"strict"}}}}`,
 		".claude/settings.json":                         `{"pluginConfigs":{"a.b@skills-dir":{"options":{"myLevel":"lax"}}}}`,
-		"~/.claude/skills/p/.claude-plugin/plugin.json": `{"name":"a.b","userConfig":{"myLevel":` + option + `},"token":` + option + `,"sensitive":true}}}`,
+		"~/.claude/skills/p/.claude-plugin/plugin.json": `{"name":"a.b","userConfig":{"myLevel":` + option + `},"unset":` + option + `,"default":"kept"},"token":` + option + `,"sensitive":true}}}`,
 		"~/.claude/skills/p/hooks/hooks.json": `{"hooks":{"PreToolUse":[{"hooks":[
 			{"type":"command","command":"sh \"${CLAUDE_PLUGIN_ROOT}/guard.sh\" \"$CLAUDE_PLUGIN_DATA\" \"$CLAUDE_PLUGIN_OPTION_MYLEVEL\""},
-			{"type":"command","command":"sh","args":["${CLAUDE_PLUGIN_ROOT}/guard.sh","${CLAUDE_PLUGIN_DATA}","${user_config.myLevel}"]}]}]}}`,
+			{"type":"command","command":"sh","args":["${CLAUDE_PLUGIN_ROOT}/guard.sh","${CLAUDE_PLUGIN_DATA}","${user_config.myLevel}"]}]}],
+			"Stop":[{"hooks":[{"type":"command","command":"touch","args":["${user_config.unset}"]}]}]}}`,
 		"~/.claude/skills/p/guard.sh": "set -eu\ncd \"$1\"\n: \"$CLAUDE_EFFORT $CLAUDECODE\" >kept\n[ \"$2\" != strict ] || { echo refused >&2; exit 2; }\n",
 	}
 	client, box, recipient := agenttest.Claude(t), sandbox.New(t), sandbox.New(t)
@@ -40,6 +42,7 @@ func TestAPluginsHooksGetItsOptionsAndItsFolder(t *testing.T) {
 		t.Fatalf("the guards did not block: %+v", result.Tools)
 	}
 	box.Hookcap("off").Want(t, 0)
+	box.Hookcap("doctor").Want(t, 1, "the plugin's option unset is not set", "1 warning")
 	box.Hookcap("replay").Want(t, 0, "exit 2, blocked", " 0 different")
 	fire()
 

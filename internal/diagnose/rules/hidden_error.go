@@ -139,7 +139,7 @@ func failedProbe(r *run, i int, e trace.Event) *report {
 		if r.trace.Worked() { // the program was for an extra
 			return nil
 		}
-		f.asNote()
+		f.asNote().costs("the hook left out a step")
 	}
 	return f
 }

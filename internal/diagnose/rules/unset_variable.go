@@ -50,6 +50,15 @@ func (u unsetVariable) inHook(h *hook) *report {
 	if key := userConfig.Group(h.Text); key != "" && h.facts.OptionPrefix != "" {
 		return h.fault(false, "a shell command may not use ${user_config.*}", `use "$`+h.facts.OptionPrefix+strings.ToUpper(key)+`"`).about(key)
 	}
+	for _, arg := range h.entry.Args {
+		// Only the loading of an installed plugin has looked for its options.
+		key := userConfig.Group(arg)
+		if known := h.entry.File.PluginID != "" && h.facts.OptionPrefix != ""; known && key != "" &&
+			!slices.Contains(h.entry.Fills, "${user_config."+key+"}") && !slices.Contains(h.entry.Secrets, h.facts.OptionPrefix+strings.ToUpper(key)) {
+			return warning("the hook never runs", "the plugin's option "+key+" is not set, and the manifest's default does not count",
+				"set it, with /plugin configure "+h.entry.File.PluginID).about(key)
+		}
+	}
 	inSettings := h.entry.File.Scope != settings.Plugin && h.entry.File.Format != settings.FrontMatter
 	if f := u.find(&h.subject, inSettings && h.disk != nil); f != nil {
 		return h.explain(h.Steps[0], f).about(f.Cause)
