@@ -87,11 +87,14 @@ type Facts struct {
 	OptionPrefix   string   // starts the variables that hold a plugin's options
 	Placeholders   []string // the variables that the agent itself fills in, written ${NAME}
 	Variables      []string // what it tells hooks, and a capture may hold; never a secret
-	// PayloadVars are the variables that repeat a value of the payload, with the path of each.
-	PayloadVars map[string]string
+	// PayloadVars are the variables that repeat a value of the payload.
+	PayloadVars []PayloadVar
 	// Constants are the variables that each of its hooks has, as NAME=VALUE.
 	Constants []string
 }
+
+// A PayloadVar is a variable that has the value at a path of the payload.
+type PayloadVar struct{ Name, Path string }
 
 // An IgnoredField is a field of an entry that an agent accepts and does nothing with.
 type IgnoredField struct {

@@ -33,7 +33,7 @@ func HookName(command capture.Command) string {
 	text := command.String()
 	text = text[:min(len(text), 1<<10)]
 	for word := range strings.FieldsSeq(text) {
-		word = strings.Trim(phrase.BaseName(word), `"';)`)
+		word = strings.Trim(phrase.BaseName(word), `"';)}`)
 		if world.IsScript(word) && !strings.Contains(word, "*") {
 			return phrase.Cut(word, width)
 		}

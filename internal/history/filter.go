@@ -30,7 +30,8 @@ func (f Filter) match(c *question) bool {
 	if f.IDs != nil && !named || c.Time.Before(f.Since) {
 		return false
 	}
-	if f.Hook != "" && !PayloadOnly(c.Call) && !strings.Contains(c.Command.String(), f.Hook) && !strings.Contains(Plugin(c.Call), f.Hook) {
+	bare := PayloadOnly(c.Call) && !Observed(c.Call)
+	if f.Hook != "" && !bare && !strings.Contains(c.Command.String(), f.Hook) && !strings.Contains(Plugin(c.Call), f.Hook) {
 		return false
 	}
 	if f.Event != "" && !strings.EqualFold(f.Event, c.event) || f.Tool != "" && !strings.EqualFold(f.Tool, c.tool) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"time"
 
@@ -89,6 +90,22 @@ type Distrust struct {
 	Why, Fix string
 	Key      string // under which the hook's trust is stored
 	Hint     string // how trust works, where that helps
+}
+
+// Fill puts a value in the place of ${name} wherever the agent does: in the entry's variables, its folder and its arguments.
+func (h *Hook) Fill(name, value string) {
+	placeholder := "${" + name + "}"
+	h.Fills, h.Dir = append(h.Fills, placeholder, value), strings.ReplaceAll(h.Dir, placeholder, value)
+	for i, variable := range h.Env {
+		h.Env[i] = strings.ReplaceAll(variable, placeholder, value)
+	}
+}
+
+// FillCommand is for an agent that also fills in a command line as text, whatever quotes it has.
+func (h *Hook) FillCommand() {
+	if line := h.CommandOn(runtime.GOOS); h.Args == nil && strings.Contains(line, "${") {
+		h.Filled = strings.NewReplacer(h.Fills...).Replace(line)
+	}
 }
 
 // TurnOff gives a reason to a hook that has none yet.

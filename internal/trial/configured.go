@@ -106,7 +106,7 @@ func (p *Planner) entryEnv(c *diagnose.Analysis, site site, project string) []st
 	}
 	for _, name := range entry.Secrets {
 		if environ.Get(p.environ(), name) == "" {
-			p.notef("%s holds a secret of a plugin, which hookcap does not read; if the hook needs it, set that variable first", name)
+			p.notef("%s holds a secret of a plugin, which hookcap does not read; if the hook reads that variable, set it first", name)
 		}
 	}
 	return entry.Env

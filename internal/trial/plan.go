@@ -216,7 +216,9 @@ func (p *Planner) job(c *diagnose.Analysis, site site) Job {
 	}
 	for _, variable := range p.entryEnv(c, site, project) {
 		name, value, _ := strings.Cut(variable, "=")
-		job.Target.Env, job.configured = environ.Set(job.Target.Env, name, value), append(job.configured, name)
+		if recorded := p.atHome(c) && c.Context.Env[name] != "" && slices.Contains(facts.Variables, name); !recorded {
+			job.Target.Env, job.configured = environ.Set(job.Target.Env, name, value), append(job.configured, name)
+		}
 	}
 	return job
 }

@@ -22,9 +22,9 @@ func (j Job) InSession() (_ Job, done func(), err error) {
 	}
 	facts, payload := a.Facts(), a.Payload(j.Call.Stdin.Data)
 	j.inSession = true
-	for name, path := range facts.PayloadVars {
-		if value := payload.Get(path); value != "" && isPlainName(value) && j.mayHaveHad(name) {
-			j.Target.Env = environ.Set(j.Target.Env, name, value)
+	for _, variable := range facts.PayloadVars {
+		if value := payload.Get(variable.Path); value != "" && isPlainName(value) && j.mayHaveHad(variable.Name) {
+			j.Target.Env = environ.Set(j.Target.Env, variable.Name, value)
 		}
 	}
 	for _, variable := range facts.Constants {
@@ -37,7 +37,8 @@ func (j Job) InSession() (_ Job, done func(), err error) {
 	isSet := func(name string) bool { return environ.Get(j.Target.Env, name) != "" }
 	lacksData := slices.ContainsFunc(facts.PluginRootVars, isSet) && len(facts.PluginDataVars) > 0 && !isSet(facts.PluginDataVars[0])
 	event, _ := facts.Event(agent.EventOf(a, &j.Call))
-	if !event.GetsEnvFile && !lacksData {
+	getsFile := event.GetsEnvFile && j.mayHaveHad(facts.EnvFileVar)
+	if !getsFile && !lacksData {
 		return j, done, nil
 	}
 	dir, err := os.MkdirTemp("", "hookcap-session-")
@@ -46,7 +47,7 @@ func (j Job) InSession() (_ Job, done func(), err error) {
 	}
 	done = func() { _ = os.RemoveAll(dir) }
 	place, err := filepath.Abs(dir) // the hook may run in another folder
-	if event.GetsEnvFile {
+	if getsFile {
 		j.Target.Env = environ.Set(j.Target.Env, facts.EnvFileVar, filepath.Join(place, "env.sh"))
 	}
 	for _, name := range facts.PluginDataVars {

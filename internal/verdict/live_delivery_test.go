@@ -87,10 +87,7 @@ func TestLiveDelivery(t *testing.T) {
 				for i, shown := range awaited[:3] {
 					term.WaitFor(shown)
 					screens += term.Screen()
-					next := fmt.Sprint("prompt-", i+2)
-					term.Press("C-u", next)
-					term.WaitFor(next)
-					term.WaitFor(awaited[i+1], "Enter")
+					term.Submit(fmt.Sprint("prompt-", i+2), awaited[i+1])
 				}
 			}, Finally: func(term *agenttest.Terminal) { term.WaitFor("mark-31-0-") }}
 			for i := range 7 {

@@ -66,7 +66,10 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	was, now := c.World, Observe(p.Scene, p.Transcript)
 	named, facts := p.namedIn(now.Scripts), agents.Of(c).Facts()
 	// Each run is given these anew.
-	maps.DeleteFunc(named, func(name string, _ bool) bool { return name == facts.EnvFileVar || facts.PayloadVars[name] != "" })
+	delete(named, facts.EnvFileVar)
+	for _, variable := range facts.PayloadVars {
+		delete(named, variable.Name)
+	}
 	if was == nil {
 		note(true, Script, "", Unknown)
 		return append(changes, variables(c, p, named)...)

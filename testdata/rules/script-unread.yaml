@@ -3,6 +3,7 @@ bad:
   - script: |
       #!/bin/sh
       exec python3 "$(cat which-guard)"
+  - {command: 'cd /no-such-folder || true; sh x.sh', files: {x.sh: "true\n"}}
 good:
   - files: {tools/check: "#!/bin/sh\ntrue\n"}
     script: |

@@ -47,7 +47,7 @@ var facts = agent.Facts{
 
 	HomeVar: "CLAUDE_CONFIG_DIR", VersionVar: "AI_AGENT", ProjectDirVar: projectDirVar,
 	EnvFileVar: "CLAUDE_ENV_FILE", Constants: []string{"CLAUDECODE=1"},
-	PayloadVars:    map[string]string{"CLAUDE_CODE_SESSION_ID": "session_id", "CLAUDE_EFFORT": "effort.level"},
+	PayloadVars:    []agent.PayloadVar{{Name: "CLAUDE_CODE_SESSION_ID", Path: "session_id"}, {Name: "CLAUDE_EFFORT", Path: "effort.level"}},
 	PluginDataVars: []string{pluginDataVar},
 	PluginRootVars: []string{pluginRootVar, "PLUGIN_ROOT"},
 	PluginCache:    "plugins/cache",

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/internal/agent/common"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
@@ -125,7 +126,15 @@ func (l *loader) loadPlugins() {
 		name, marketplace, _ := strings.Cut(id, "@")
 		versions := files.In(filepath.Join(userDir(), "plugins", "cache", marketplace, name))
 		if enabled[id] && len(versions) > 0 {
-			l.readPlugin(id, slices.MaxFunc(versions, compareVersions))
+			first, root := len(l.Hooks), slices.MaxFunc(versions, compareVersions)
+			l.readPlugin(id, root)
+			common.GiveData(&facts, filepath.Join(userDir(), "plugins", "data", name+"-"+marketplace), l.Hooks[first:])
+			for _, h := range l.Hooks[first:] {
+				for _, variable := range facts.PluginRootVars {
+					h.Fill(variable, root)
+				}
+				h.FillCommand()
+			}
 		}
 	}
 }

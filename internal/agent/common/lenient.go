@@ -40,10 +40,14 @@ func (j *Judge) Field(answer Value, name string) Value {
 // Review reports what the agent has missed in an answer that it has acted on leniently.
 func (j *Judge) Review(out Stdout) {
 	if path := out.Answer.Objection(); path != "" && !j.Objects() {
-		j.Report(verdict.Problem{
+		p := verdict.Problem{
 			Kind: verdict.OtherEventField, Field: path, Harmful: true, Fix: j.HowToBlock(),
 			Message: fmt.Sprintf("%s ignores %s: %s on %s", j.Facts.Title, path, out.Answer.At(path).Brief(), j.Event.Name),
-		})
+		}
+		if out.Answer.Get("continue").IsFalse() && j.Event.Halt == agent.HaltLetsStop && j.Event.DecisionBlocks {
+			p.Message, p.Fix = `"continue":false lets the agent stop, and outranks `+path, `leave out "continue"`
+		}
+		j.Report(p)
 	} else if out.Answer.Get("continue").IsFalse() && !j.Objects() && !j.Overrules {
 		j.ApplyHalt(out.Answer)
 	} else if out.Form == Accepted && path == "" {

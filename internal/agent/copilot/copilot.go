@@ -20,7 +20,10 @@ var _ agent.Launcher = Agent
 
 type client struct{}
 
-const projectDirVar = "COPILOT_PROJECT_DIR"
+const (
+	projectDirVar = "COPILOT_PROJECT_DIR"
+	hookDirVar    = "COPILOT_HOOK_DIR"
+)
 
 var facts = agent.Facts{
 	Name: "copilot", Title: "Copilot CLI", Version: "1.0.102",
@@ -38,10 +41,11 @@ var facts = agent.Facts{
 
 	HomeVar: "COPILOT_HOME", VersionVar: "COPILOT_CLI_BINARY_VERSION", ProjectDirVar: projectDirVar, ProjectAliases: []string{"CLAUDE_PROJECT_DIR"},
 	PluginRootVars: []string{"PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"},
+	PluginDataVars: []string{"COPILOT_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"},
 	Constants:      []string{"COPILOT_CLI=1"},
 	Variables: []string{
-		projectDirVar, "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION", "COPILOT_HOOK_DIR",
-		"PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT",
+		projectDirVar, "CLAUDE_PROJECT_DIR", "COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION", hookDirVar,
+		"PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA",
 	},
 }
 

@@ -98,6 +98,7 @@ var (
 	onPrompt     = []agent.Member{
 		{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String},
 		{Name: "additionalContext", Type: agent.String}, {Name: "modifiedPrompt", Type: agent.String},
+		{Name: "handled", Type: agent.Bool}, {Name: "responseContent", Type: agent.String},
 	}
 	onStop         = []agent.Member{{Name: "decision", Type: agent.String, Values: allowOrBlock}, {Name: "reason", Type: agent.String}}
 	onSubagentStop = []agent.Member{

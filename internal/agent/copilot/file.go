@@ -15,7 +15,7 @@ import (
 // Interpret reads a file of hooks, where a bad entry costs itself, or a settings file, where it costs the file.
 func (client) Interpret(f *settings.File) {
 	tolerance, effect := settings.NoBOM, settings.DropsEntry
-	if name := filepath.Base(f.Path); strings.HasPrefix(name, "settings.") && filepath.Base(filepath.Dir(f.Path)) != "hooks" {
+	if isSettings(f) {
 		if effect = settings.DropsFile; f.Scope == settings.User {
 			tolerance |= settings.Comments
 		}
@@ -42,6 +42,11 @@ func (client) Interpret(f *settings.File) {
 	for _, h := range layout.Read(f, events) {
 		readHandler(h)
 	}
+}
+
+// isSettings tells a settings file from a file of hooks.
+func isSettings(f *settings.File) bool {
+	return strings.HasPrefix(filepath.Base(f.Path), "settings.") && filepath.Base(filepath.Dir(f.Path)) != "hooks"
 }
 
 func checkMatcher(f *settings.File, n *settings.Node, effect settings.Effect) bool {

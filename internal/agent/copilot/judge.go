@@ -10,6 +10,11 @@ import (
 	"hookcap/internal/verdict"
 )
 
+const (
+	answeredItself verdict.Act = "answered it in the model's place"
+	gavePrompt     verdict.Act = "gave a new prompt"
+)
+
 type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
@@ -74,7 +79,13 @@ func (j judge) apply(answer common.Value) {
 		return
 	case word == "allow", word == "ask" && j.Event.Gate == verdict.GateTool:
 		j.Settle(verdict.Effect(word), j.Reason, verdict.Answered.With(common.Quote(word)))
+	case j.Field(answer, "handled").IsTrue() && text("responseContent") != "":
+		j.Settle(verdict.Block, text("responseContent"), answeredItself.Cause())
 	case text("decision") != "block":
+		if prompt := cmp.Or(text("modifiedPrompt"), text("modifiedTransformedPrompt")); prompt != "" {
+			j.TellModel(prompt)
+			j.Causes = append(j.Causes, gavePrompt.Cause())
+		}
 	case j.Event.Gate != verdict.GatePrompt && text("reason") == "":
 		j.Report(verdict.Problem{Kind: verdict.MissingReason, Field: "reason", Harmful: true, Message: "a block needs a reason", Fix: "say why in reason"})
 	default:

@@ -29,13 +29,9 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 	c.Read(Agent.Interpret, settings.Project, root, ".github", "copilot", "settings.json")
 	c.Read(Agent.Interpret, settings.Local, root, ".github", "copilot", "settings.local.json")
 	state := c.Tree(user, "config.json")
-	for _, plugin := range state.Get("installedPlugins").Items() {
-		if plugin.Get("enabled").IsTrue() {
-			readPlugin(c, plugin.Get("cache_path").Str())
-		}
-	}
+	readInstalled(c, state, user)
 	for _, dir := range args.Options("--plugin-dir") {
-		readPlugin(c, common.Under(project.Dir, dir.Value))
+		readPlugin(c, common.Under(project.Dir, dir.Value), "")
 	}
 
 	var allOff *settings.Switch
@@ -46,7 +42,10 @@ func (client) Load(project home.Project, given ...string) *settings.Config {
 	}
 	distrust := distrustOf(state, args, root)
 	for _, h := range c.Hooks {
-		h.Dir = common.Under(cmp.Or(h.File.PluginRoot, root), h.Dir)
+		h.Dir = common.Under(root, cmp.Or(h.Dir, h.File.PluginRoot))
+		if !isSettings(h.File) {
+			h.Env = append(h.Env, hookDirVar+"="+filepath.Dir(h.File.Path))
+		}
 		if off := cmp.Or(allOff, switchIn(h.File)); off != nil {
 			h.TurnOff(settings.Disabled, off)
 		} else if distrust != nil && (h.File.Scope == settings.Project || h.File.Scope == settings.Local) {
@@ -68,20 +67,6 @@ func readFolder(c *settings.Config, scope settings.Scope, dir string) {
 	})
 	for _, path := range slices.Backward(paths) {
 		c.Read(Agent.Interpret, scope, path)
-	}
-}
-
-func readPlugin(c *settings.Config, root string) {
-	manifest := cmp.Or(c.Tree(root, "plugin.json"), c.Tree(root, ".github", "plugin", "plugin.json"), c.Tree(root, ".claude-plugin", "plugin.json"))
-	name := cmp.Or(manifest.Get("name").Str(), filepath.Base(root))
-	if manifest.Get("hooks").Is(settings.Object) {
-		c.Unread = append(c.Unread, "the hooks in the manifest of the plugin "+name)
-	}
-	for _, path := range []string{cmp.Or(manifest.Get("hooks").Str(), "hooks.json"), "hooks/hooks.json"} {
-		if f := c.Read(Agent.Interpret, settings.Plugin, root, path); f != nil {
-			f.PluginID, f.PluginRoot = name, root
-			return
-		}
 	}
 }
 

@@ -20,6 +20,7 @@ type client struct{}
 const (
 	projectDirVar = "GEMINI_PROJECT_DIR"
 	plansDirVar   = "GEMINI_PLANS_DIR"
+	sessionVar    = "GEMINI_SESSION_ID"
 )
 
 var facts = agent.Facts{
@@ -36,7 +37,7 @@ var facts = agent.Facts{
 	},
 
 	Sockets: true,
-	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar, PayloadVars: map[string]string{"GEMINI_SESSION_ID": "session_id"},
+	HomeVar: "GEMINI_CLI_HOME", ProjectDirVar: projectDirVar, PayloadVars: []agent.PayloadVar{{Name: sessionVar, Path: "session_id"}},
 	PluginRootVars: []string{"extensionPath"}, Placeholders: []string{"extensionPath", "workspacePath"},
 	ProjectAliases: []string{"GEMINI_CWD", "CLAUDE_PROJECT_DIR"}, QuotesProject: true,
 	Variables: []string{projectDirVar, "GEMINI_CWD", "CLAUDE_PROJECT_DIR", plansDirVar},

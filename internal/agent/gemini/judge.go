@@ -14,6 +14,7 @@ import (
 const (
 	exitedWithText verdict.Act = "exited %s with a message"
 	exited2InVain  verdict.Act = "exited 2 %s"
+	gaveResponse   verdict.Act = "gave a response in the place of the model's"
 	voidedAnswers  verdict.Act = "gave a hookSpecificOutput that is no object, which voids the answers of all the event's hooks"
 )
 
@@ -109,6 +110,10 @@ func (j judge) apply(answer common.Value) {
 		}
 		j.Context = j.Specific(answer, "additionalContext").Str
 		j.InputUpdated = j.Specific(answer, "llm_request").IsObject()
+		j.ResultUpdated = j.Specific(answer, "tailToolCallRequest").IsObject()
+		if j.Event.Gate == verdict.GateNone && j.Specific(answer, "llm_response").IsObject() {
+			j.Causes = append(j.Causes, gaveResponse.Cause())
+		}
 		if input := j.Specific(answer, "tool_input"); input.IsObject() {
 			j.ReplaceInput(common.Specific+".tool_input", input)
 		}

@@ -53,7 +53,7 @@ func (client) Load(project home.Project, args ...string) *settings.Config {
 	}
 	first := map[string]*settings.Hook{}
 	for _, h := range c.Hooks {
-		h.Filled, h.Dir = fill(h.Command, h.File.PluginRoot, project.Dir), project.Dir
+		h.Filled, h.Dir = fill(strings.NewReplacer(h.Fills...).Replace(h.Command), project.Dir), project.Dir
 		switch key := h.Identity() + h.Matcher; {
 		case stopped:
 			h.TurnOff(settings.HostStopped, nil)
@@ -102,37 +102,4 @@ func distrustOf(c *settings.Config, args common.Args) *settings.Distrust {
 		return distrust
 	}
 	return nil
-}
-
-func readExtensions(c *settings.Config, args common.Args) {
-	dir, chosen := filepath.Join(userDir(), "extensions"), args.Options("-e", "--extensions")
-	enablement := c.Tree(dir, "extension-enablement.json")
-	for _, root := range files.In(dir) {
-		if install := c.Tree(root, ".gemini-extension-install.json"); install.Get("type").Str() == "link" {
-			root = install.Get("source").Str()
-		}
-		name := c.Tree(root, facts.PluginFolder).Get("name").Str()
-		active := enabledIn(c.Project.Dir, enablement.Get(name, "overrides").Strings())
-		if len(chosen) > 0 {
-			active = slices.ContainsFunc(chosen, func(o common.Option) bool { return slices.Contains(strings.Split(o.Value, ","), name) })
-		}
-		if name == "" || !active {
-			continue
-		}
-		if f := c.Read(Agent.Interpret, settings.Plugin, root, "hooks", "hooks.json"); f != nil {
-			f.PluginID, f.PluginRoot = name, root
-		}
-	}
-}
-
-// enabledIn applies an extension's rules, such as "!/home/*", of which the last that fits the folder counts.
-func enabledIn(dir string, rules []string) bool {
-	enabled, folder := true, "/"+strings.Trim(filepath.ToSlash(dir), "/")+"/"
-	for _, rule := range rules {
-		path, negated := strings.CutPrefix(rule, "!")
-		if path, below := strings.CutSuffix(path, "*"); path == folder || below && strings.HasPrefix(folder, path) {
-			enabled = !negated
-		}
-	}
-	return enabled
 }

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,20 +23,16 @@ const variable lazy.Pattern = `\$(?:(\w+)|\{([^}]+?)(:-[^}]*)?\})`
 
 // fill rewrites a command as Gemini CLI does, whatever quotes it has: first with its own
 // variables as it loads the entry, and then with the quoted folder as it starts the hook.
-func fill(command, extension, project string) string {
+func fill(command, project string) string {
 	if !strings.Contains(command, "$") {
 		return command
-	}
-	if extension != "" {
-		separator := string(filepath.Separator)
-		command = strings.NewReplacer("${extensionPath}", extension, "${workspacePath}", project, "${/}", separator, "${pathSeparator}", separator).Replace(command)
 	}
 	command = variable.Regexp().ReplaceAllStringFunc(command, func(written string) string {
 		parts := variable.Regexp().FindStringSubmatch(written)
 		name := parts[1] + parts[2]
 		value, set := os.LookupEnv(name)
 		// This process may be a hook's, and have variables that Gemini CLI itself lacks.
-		set = set && !slices.Contains(facts.Variables, name) && facts.PayloadVars[name] == ""
+		set = set && !slices.Contains(facts.Variables, name) && name != sessionVar
 		switch {
 		case set && (value != "" || parts[3] == ""):
 			return value

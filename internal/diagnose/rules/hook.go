@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose/script"
@@ -84,6 +85,10 @@ func (c *config) newHook(entry *settings.Hook) *hook {
 		fallthrough
 	default:
 		h.read(text, nil)
+		// The shell could not fill these in, so the agent has done it first.
+		if entry.Fills != nil && entry.Filled != "" && (h.ParseErr != nil || strings.Contains(text, "'${")) {
+			h.read(entry.Filled, nil)
+		}
 	}
 	return h
 }

@@ -27,7 +27,7 @@ func stepsIn(tree *syntax.File, text string, vars Lookup) []Step {
 	w := walker{text: text, vars: vars, assigned: map[string]Word{}, outermost: map[syntax.Command]bool{}}
 	if tree != nil {
 		for _, s := range tree.Stmts {
-			if or, ok := s.Cmd.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt {
+			if or, ok := s.Cmd.(*syntax.BinaryCmd); ok && or.Op == syntax.OrStmt && ends(or.Y) {
 				s = or.X
 			}
 			w.outermost[s.Cmd] = true
@@ -35,6 +35,15 @@ func stepsIn(tree *syntax.File, text string, vars Lookup) []Step {
 		w.statements(false, tree.Stmts...)
 	}
 	return w.steps
+}
+
+// ends reports whether a statement is an exit, or a block that closes with one.
+func ends(s *syntax.Stmt) bool {
+	if block, ok := s.Cmd.(*syntax.Block); ok && len(block.Stmts) > 0 {
+		return ends(block.Stmts[len(block.Stmts)-1])
+	}
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit"
 }
 
 func (w *walker) statements(optional bool, list ...*syntax.Stmt) {

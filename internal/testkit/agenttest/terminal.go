@@ -78,6 +78,26 @@ func (term *Terminal) WaitFor(text string, keys ...string) {
 	}
 }
 
+// Submit types a prompt and enters it, until the awaited text appears. Codex can lose a prompt that is
+// entered as a turn ends, so one that has been gone from the screen for a while is typed again.
+func (term *Terminal) Submit(prompt, awaited string) {
+	term.t.Helper()
+	const lostAfter = 10 * time.Second
+	var seen time.Time
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(term.Screen(), awaited); time.Sleep(4 * pollInterval) {
+		switch {
+		case time.Now().After(deadline):
+			term.t.Fatalf("the screen never showed %q:\n%s", awaited, term.Screen())
+		case strings.Contains(term.Screen(), prompt):
+			seen = time.Now()
+			term.Press("Enter")
+		case time.Since(seen) > lostAfter:
+			seen = time.Now()
+			term.Press("C-u", prompt)
+		}
+	}
+}
+
 // close ends the client first, so that it writes nothing while the test's folders are removed.
 func (term *Terminal) close() {
 	if pid, err := term.run("display-message", "-p", "#{?pane_dead,,#{pane_pid}}"); err == nil {
