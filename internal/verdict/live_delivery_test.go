@@ -87,9 +87,21 @@ func TestLiveDelivery(t *testing.T) {
 				for i, shown := range awaited[:3] {
 					term.WaitFor(shown)
 					screens += term.Screen()
-					term.Submit(fmt.Sprint("prompt-", i+2), awaited[i+1])
+					next := fmt.Sprint("prompt-", i+2)
+					term.Press("C-u", next)
+					term.WaitFor(next)
+					term.WaitFor(awaited[i+1], "Enter")
 				}
-			}, Finally: func(term *agenttest.Terminal) { term.WaitFor("mark-31-0-") }}
+			}, Finally: func(term *agenttest.Terminal) {
+				// The last turn's messages are drawn one by one, in no fixed order.
+				for i, m := range all {
+					for _, mark := range markers[i] {
+						if m.event == "Stop" && strings.Contains(judge(calls[i]).ToUser, mark) {
+							term.WaitFor(mark)
+						}
+					}
+				}
+			}}
 			for i := range 7 {
 				s.Steps = append(s.Steps, agenttest.Shell(fmt.Sprint("touch tool-", i+1)))
 			}

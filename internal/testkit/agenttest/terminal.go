@@ -68,32 +68,16 @@ func (term *Terminal) Press(keys ...string) {
 // Until then it presses the keys, if any, again and again.
 func (term *Terminal) WaitFor(text string, keys ...string) {
 	term.t.Helper()
+	// Codex takes keys that follow each other quickly for pasted text, in which Enter only starts a new line.
+	const keyPause = 500 * time.Millisecond
+	pressed := time.Now()
 	for deadline := time.Now().Add(time.Minute); !strings.Contains(term.Screen(), text); time.Sleep(4 * pollInterval) {
 		if time.Now().After(deadline) {
 			term.t.Fatalf("the screen never showed %q:\n%s", text, term.Screen())
 		}
-		if len(keys) > 0 {
+		if len(keys) > 0 && time.Since(pressed) > keyPause {
 			term.Press(keys...)
-		}
-	}
-}
-
-// Submit types a prompt and enters it, until the awaited text appears. Codex can lose a prompt that is
-// entered as a turn ends, so one that has been gone from the screen for a while is typed again.
-func (term *Terminal) Submit(prompt, awaited string) {
-	term.t.Helper()
-	const lostAfter = 10 * time.Second
-	var seen time.Time
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(term.Screen(), awaited); time.Sleep(4 * pollInterval) {
-		switch {
-		case time.Now().After(deadline):
-			term.t.Fatalf("the screen never showed %q:\n%s", awaited, term.Screen())
-		case strings.Contains(term.Screen(), prompt):
-			seen = time.Now()
-			term.Press("Enter")
-		case time.Since(seen) > lostAfter:
-			seen = time.Now()
-			term.Press("C-u", prompt)
+			pressed = time.Now()
 		}
 	}
 }
