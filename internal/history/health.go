@@ -9,6 +9,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/swap"
 	"hookcap/logs"
 )
 
@@ -44,7 +45,7 @@ func HealthOf(log string) Health {
 
 // A Kept log is one of those in hookcap's folder.
 type Kept struct {
-	home.Project // its Root is "" if no call in the log names it
+	home.Project // its Root is "" if neither a call nor a swap names it
 	Health
 	On   bool
 	Gone bool // its project has been moved or deleted
@@ -55,7 +56,7 @@ func Logs() (all []Kept, err error) {
 	projects, err := home.All()
 	for _, p := range projects {
 		k := Kept{Project: p, Health: HealthOf(p.Log()), On: files.Exists(p.Marker())}
-		if k.Root = rootOf(p); k.Files > 0 || k.On || files.Exists(p.Page()) {
+		if k.Root = cmp.Or(rootOf(p), swap.RootOf(p)); k.Files > 0 || k.On || files.Exists(p.Page()) {
 			k.Gone = p.Holds(k.Root) && !files.Exists(k.Root)
 			all = append(all, k)
 		}

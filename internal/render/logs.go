@@ -17,7 +17,7 @@ func (all Logs) Text(p *Page) {
 		return
 	}
 	for _, k := range all {
-		p.plainf("%s%s", cmp.Or(k.Root, "a project with no calls yet"), when(k.Gone, " (moved or deleted)"))
+		p.plainf("%s%s", cmp.Or(k.Root, "a project whose folder is not known"), when(k.Gone, " (moved or deleted)"))
 		p.plainf("  capture is %s; %s in %s", cmp.Or(when(k.On, "on"), "off"), phrase.Size(k.Bytes), k.Log())
 	}
 	p.Linef("\n`hookcap list LOG` shows the calls in one, and `hookcap clean --all` deletes them all.")

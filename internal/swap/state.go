@@ -84,6 +84,12 @@ func turnedOn(project home.Project) []agent.Agent {
 // Current returns the agent that a project's capture is on for, or else the default one.
 func Current(project home.Project) agent.Agent { return append(turnedOn(project), agents.Default())[0] }
 
+// RootOf returns the folder in which a project's capture was turned on, or "" once it is off.
+func RootOf(project home.Project) string {
+	saved, _ := readState(project.State)
+	return saved.Root
+}
+
 // record returns the record of a file, which it adds if need be. The pointer
 // holds until the next call.
 func (s *state) record(path string) *record {
