@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hookcap/internal/agent"
+	"hookcap/internal/diagnose"
 	"hookcap/internal/settings"
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/fire"
@@ -94,16 +95,39 @@ func (t *trials) weigh(attempt int, hook string) weight {
 
 // doubt says why no attempt shows anything.
 func (t *trials) doubt() string {
-	why := "no captured or built-in call reaches the hook"
+	if name, o := t.stillBroken(); o != nil {
+		return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
+	}
+	if slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return len(answers) > 0 }) {
+		return "the hook answers as before, but no call here brings the fault out"
+	}
+	return "no captured or built-in call reaches the hook"
+}
+
+// stillBroken returns the first hook that malfunctions after the edit, if any does.
+func (t *trials) stillBroken() (hook string, run *trial.Outcome) {
 	for _, answers := range t.after {
 		for _, name := range slices.Sorted(maps.Keys(answers)) {
-			if o := answers[name]; o.Broken {
-				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
+			if answers[name].Broken {
+				return name, answers[name]
 			}
-			why = "the hook answers as before, but no call here brings the fault out"
 		}
 	}
-	return why
+	return "", nil
+}
+
+// Rechecks returns how the hooks answered the captured calls once all of the fixes were made.
+func Rechecks(fixes []*Fix) (rechecks []diagnose.Recheck) {
+	for _, f := range fixes {
+		for i, answers := range f.after {
+			for _, name := range slices.Sorted(maps.Keys(answers)) {
+				if a := f.attempts[i]; a.call != "" {
+					rechecks = append(rechecks, diagnose.Recheck{Analysis: answers[name].Analysis, Of: a.call, Under: a.under})
+				}
+			}
+		}
+	}
+	return rechecks
 }
 
 // silenced says which hook the agent would no longer run, and why, or returns "". An agent may

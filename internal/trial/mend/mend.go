@@ -63,6 +63,12 @@ const (
 // Kept reports whether the edit is in its file.
 func (f *Fix) Kept() bool { return f.Status == Proved || f.Status == Unproved }
 
+// Settled reports whether the fix leaves the user nothing to look into.
+func (f *Fix) Settled() bool {
+	_, broken := f.stillBroken()
+	return f.Status == Proved || f.Status == Unproved && broken == nil
+}
+
 // A key is the same for a fault before and after other faults are mended.
 type key struct{ rule, path, about string }
 
