@@ -149,20 +149,21 @@ func FuzzRules(f *testing.F) {
 	})
 }
 
-// Each line of the source is a step of a trace, and also a program, a value and an error.
+// Each line of the source is a shell's step in a trace, and also a program, a value, an error and a step of another language.
 func FuzzTraceRules(f *testing.F) {
 	f.Add("x=$(jq -r .tool_input.cmd)\ngrep -q 'a|b' x\n[[ a =~ \"^b\" ]]\ncase $x in\ncd /p\ngit -C /p diff\nexit 2", "No such file", uint8(1))
 	f.Add("command -v jq\n[ a = b* ]\npython3 h.py | tail\n[ $? -ne 0 ]\nlocal y=1\necho x >>log", "JSONDecodeError", uint8(14))
+	f.Add("\tx=1\nexec python3 h.py\nexit 2", "", uint8(30))
 	f.Fuzz(func(t *testing.T, source, text string, variant uint8) {
 		a, records := Analyze(failedCall(source, "", int(variant%3))), ""
 		for n, line := range strings.Split(source[:min(len(source), 1000)], "\n") {
 			name, _, _ := strings.Cut(line, " ")
-			for _, kind := range []string{"sh", "standin", "value", "error", "missing"}[:1+variant/6%5] {
-				about, said := name, text
-				if kind == "sh" {
-					about, said = "1 ehx", line
+			for _, kind := range []string{"sh", "standin", "value", "error", "missing", "step", "program", "exit"}[:1+variant/6%8] {
+				process, about, said := 1, name, text
+				if kind == "sh" { // an indented line runs in a subshell
+					process, about, said = 1+strings.Count(name, "\t"), "1 ehx", strings.TrimSpace(line)
 				}
-				records += fmt.Sprintf("\x1e%s\x1f1\x1f\x1f%d\x1f\x1f%s\x1f%d\x1f%s\n", kind, n+1, about, variant/3%2, said)
+				records += fmt.Sprintf("\x1e%s\x1f%d\x1f\x1f%d\x1f\x1f%s\x1f%d\x1f%s\n", kind, process, n+1, about, variant/3%2, said)
 			}
 		}
 		run := trace.Run{Payload: a.Stdin.Data, Command: script.Command{Text: source}, Own: func(string) bool { return false }}

@@ -105,3 +105,11 @@ good:
       tool=$(jq -r .tool_name <<<"$input")
       cmd=$(echo "$input" | jq -r .tool_input.command)
       case $cmd in *"deploy prod"*) echo "Production is released by CI only." >&2; exit 2 ;; esac
+  - why: true
+    runs: 1
+    says: h.py
+    files: {"h.py": "import sys\nsys.stdin.buffer.read()\n"}
+    script: |
+      #!/bin/bash
+      here=$(CDPATH= cd "$CLAUDE_PROJECT_DIR" && pwd)
+      for py in python3; do exec "$py" "$here/h.py"; done

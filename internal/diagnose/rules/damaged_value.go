@@ -70,7 +70,7 @@ func (r *run) lostWithSubshell(at int) bool {
 		case e.Process != set.Process || e.Subshell:
 		case e.Kind == trace.Value && e.Name == set.Name:
 			return false
-		case e.Kind == trace.Step && phrase.Listed("[ [[ test exit", e.Args[0]) && phrase.ContainsAny(e.Code, "$"+set.Name+" ", "$"+set.Name+`"`, "${"+set.Name):
+		case e.Kind == trace.Step && phrase.Listed("[ [[ test exit", e.Command()) && phrase.ContainsAny(e.Code, "$"+set.Name+" ", "$"+set.Name+`"`, "${"+set.Name):
 			operands := slices.DeleteFunc(slices.Clone(e.Args[1:]), func(arg string) bool { return phrase.Listed("-n -z !", arg) })
 			return len(operands) > 0 && operands[0] != set.Text
 		}
@@ -90,7 +90,7 @@ func (r *run) givenToProgram(at int) bool {
 func (r *run) globbed(at int) bool {
 	set := r.trace.Events[at]
 	return strings.Contains(set.Text, "*") && r.later(at, func(e trace.Event) bool {
-		return e.Kind == trace.Step && len(e.Args) > 1 && e.Args[0] == "echo" && strings.Contains(e.Code, "echo $"+set.Name+" |") &&
+		return e.Kind == trace.Step && len(e.Args) > 1 && e.Command() == "echo" && strings.Contains(e.Code, "echo $"+set.Name+" |") &&
 			strings.Count(strings.Join(e.Args, ""), "*") < strings.Count(set.Text, "*")
 	})
 }
@@ -104,7 +104,6 @@ func lastLineLost(r *run) *report {
 		if text, _ := files.Read(e.Name); len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) && !r.acted() {
 			return r.missed("the loop never saw the last line of "+phrase.BaseName(e.Name)+": read fails on a line that has no newline at its end",
 				`while read -r line || [ -n "$line" ]`, quote("last line", phrase.LastLine(string(text)))).at(e)
-
 		}
 	}
 	return nil
@@ -115,8 +114,8 @@ func splitPath(r *run) *report {
 	key, path := r.firstText(r.payload.Fields.Files)
 	parts := strings.Fields(path)
 	for _, e := range r.trace.Of(trace.Step) {
-		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Args[0]) {
-			return r.missed(e.Args[0]+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0])).at(e)
+		if len(parts) > 1 && slices.Contains(e.Args, parts[0]) && !phrase.Listed("echo printf", e.Command()) {
+			return r.missed(e.Command()+" got "+key+" split at its spaces, as a variable is not quoted", `quote it, as in "$file"`, quote("argument", parts[0])).at(e)
 		}
 	}
 	return nil
@@ -134,7 +133,6 @@ func shiftedFields(r *run) *report {
 			if slices.Contains(e.Args, "read") && strings.Contains(e.Code, `IFS=$'\t'`) {
 				return r.missed("read skips an empty field between tabs, so with no "+missing.Name+" the values after it shifted into the wrong variables",
 					"give an empty value a stand-in, or read each value with a jq of its own").at(e)
-
 			}
 		}
 	}

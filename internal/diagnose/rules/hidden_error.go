@@ -131,7 +131,7 @@ func failedProbe(r *run, i int, e trace.Event) *report {
 		return nil
 	}
 	name := probes.Group(strings.Join(e.Args, " "))
-	if name == "" || !phrase.Listed("command which type hash", e.Args[0]) {
+	if name == "" || !phrase.Listed("command which type hash", e.Command()) {
 		return nil
 	}
 	f := r.missed("it ends at once when "+name+" is not on its PATH", installFix(name), quote("PATH", r.path))

@@ -35,7 +35,6 @@ func lostStatus(r *run) *report {
 		case sawZero:
 			return r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
 				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
-
 		case testsPipeline.In(e.Code) && !r.mentions("pipefail"):
 			return r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail").at(e)
 		}

@@ -76,7 +76,7 @@ func shellReadings(e trace.Event, subject string) []reading {
 		return []reading{{pattern, subject, "", "without -E, grep takes | and + for plain characters", "use grep -E"}}
 	case len(e.Args) == 5 && e.Args[2] == "=~" && quotedRegexp.In(e.Code):
 		return []reading{{"(?m)" + e.Args[3], e.Args[1], "", "after =~, bash takes a quoted pattern for plain text", "put the pattern in a variable, and use that without quotes"}}
-	case len(e.Args) == 5 && e.Args[0] == "[" && strings.HasPrefix(e.Args[2], "=") && strings.Contains(e.Args[3], "*"):
+	case len(e.Args) == 5 && e.Command() == "[" && strings.HasPrefix(e.Args[2], "=") && strings.Contains(e.Args[3], "*"):
 		return []reading{{trace.Glob(e.Args[3]), e.Args[1], "", "[ ] compares plain text, and knows no wildcards", "use [[ ]] with the pattern unquoted, or case"}}
 	}
 	return nil

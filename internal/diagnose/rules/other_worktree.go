@@ -18,15 +18,13 @@ func otherWorktree(r *run) *report {
 	for _, e := range r.trace.Of(trace.Step) {
 		named := slices.Contains(e.Args, r.project)
 		switch {
-		case e.Args == nil:
-		case e.Args[0] == "cd":
+		case e.Command() == "cd":
 			moved = named
-		case e.Args[0] == "git" && (named || moved && !slices.Contains(e.Args, "-C")) && slices.ContainsFunc(e.Args, func(arg string) bool {
+		case e.Command() == "git" && (named || moved && !slices.Contains(e.Args, "-C")) && slices.ContainsFunc(e.Args, func(arg string) bool {
 			return phrase.Listed("branch symbolic-ref --abbrev-ref status diff", arg)
 		}):
 			return warning("the hook judged by another checkout's branch or changes",
 				"it asks git about the project's folder, and the agent works in the worktree or repository "+phrase.Clip(top), "ask git in the hook's current folder, which is the payload's cwd").at(e)
-
 		}
 	}
 	return nil

@@ -34,11 +34,11 @@ func (t *Trace) Comparisons(disk *script.Disk, known map[string]string) (all []C
 		switch {
 		case e.Kind == Value:
 			values[[2]string{e.Process, e.Name}] = e.Text
-		case e.Args != nil && phrase.Listed("[ [[ test", e.Args[0]):
+		case phrase.Listed("[ [[ test", e.Command()):
 			if args := e.Args; len(args) >= 4 && phrase.Listed("= == !=", args[2]) {
 				all = append(all, Comparison{e, cmp.Or(variableName.Group(e.Code), "the value"), args[1], args[3:4]})
 			}
-		case (e.Args == nil || e.Args[0] == "case") && compares.In(e.Code):
+		case (e.Args == nil || e.Command() == "case") && compares.In(e.Code):
 			literals := literalsAt(disk, e)
 			code := e.Code
 			if e.Args != nil {

@@ -41,6 +41,14 @@ type Event struct {
 	Errexit  bool // set -e is on
 }
 
+// Command returns the first word of a shell's step. It is "" in other languages, which may run in a shell's process after an exec.
+func (e Event) Command() string {
+	if len(e.Args) == 0 {
+		return ""
+	}
+	return e.Args[0]
+}
+
 // A Kind says what an Event is, and what its Name, Text and Status mean.
 type Kind string
 
