@@ -153,7 +153,7 @@ func FuzzRules(f *testing.F) {
 func FuzzTraceRules(f *testing.F) {
 	f.Add("x=$(jq -r .tool_input.cmd)\ngrep -q 'a|b' x\n[[ a =~ \"^b\" ]]\ncase $x in\ncd /p\ngit -C /p diff\nexit 2", "No such file", uint8(1))
 	f.Add("command -v jq\n[ a = b* ]\npython3 h.py | tail\n[ $? -ne 0 ]\nlocal y=1\necho x >>log", "JSONDecodeError", uint8(14))
-	f.Add("\tx=1\nexec python3 h.py\nexit 2", "", uint8(30))
+	f.Add("\tx=1\nexec python3 h.py\n[ a ] || exit 2", "", uint8(30))
 	f.Fuzz(func(t *testing.T, source, text string, variant uint8) {
 		a, records := Analyze(failedCall(source, "", int(variant%3))), ""
 		for n, line := range strings.Split(source[:min(len(source), 1000)], "\n") {

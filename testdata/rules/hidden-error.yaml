@@ -113,6 +113,38 @@ bad:
       #!/bin/bash
       [ "$(jq '.allow // true' policy.json)" = true ] && exit 0
       exit 2
+  - why: true
+    runs: 1
+    as: h.py
+    text: "./deploy prod # it's late"
+    says: fall back on the unsplit text
+    script: |
+      import json, shlex, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      try:
+          words = shlex.split(cmd)
+      except ValueError:
+          words = []
+      if "prod" in words:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    event: PostToolUse
+    says: ls failed with status 2
+    script: |
+      const { execSync } = require("child_process");
+      require("fs").readFileSync(0);
+      try { execSync("ls --no-such", { stdio: "pipe" }); } catch {}
+  - why: true
+    runs: 1
+    says: not one JSON value
+    script: |
+      #!/bin/bash
+      input=$(cat)
+      jq empty <<<"${input%?}" 2>/dev/null || exit 0
+      exit 2
 good:
   - why: true
     runs: 1
@@ -180,3 +212,93 @@ good:
       #!/bin/bash
       check >&2 || exit 2
       if command -v no-such-linter >/dev/null; then no-such-linter >&2 || exit 2; fi
+  - why: true
+    runs: 1
+    as: h.py
+    text: "ls # it's late"
+    says: No closing quotation
+    script: |
+      import json, shlex, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      try:
+          words = shlex.split(cmd)
+      except ValueError:
+          words = cmd.split()
+      if "prod" in words:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    files: {"rulebook.py": "def bad(call):\n    return False\n"}
+    script: |
+      import json, sys
+      try:
+          from .rulebook import bad
+      except ImportError:
+          from rulebook import bad
+      if bad(json.loads(sys.stdin.buffer.read())):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    says: KeyError
+    script: |
+      import json, sys
+      call = json.loads(sys.stdin.buffer.read())
+      try:
+          asked = call["tool_input"]["timeout"]
+      except KeyError:
+          asked = 120_000
+      if asked > 300_000:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    says: ValueError
+    script: |
+      import json, pathlib, sys
+      def under(path, base):
+          try:
+              return bool(pathlib.Path(path).relative_to(base))
+          except ValueError:
+              return False
+      if under(json.loads(sys.stdin.buffer.read())["tool_input"]["command"], "/vendor"):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    says: grep returned 1
+    script: |
+      import subprocess, sys
+      try:
+          subprocess.run(["grep", "-q", "no-such-word"], check=True)
+      except subprocess.CalledProcessError:
+          sys.exit(0)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    event: PostToolUse
+    says: command returned
+    script: |
+      const { execSync } = require("child_process");
+      require("fs").readFileSync(0);
+      try { execSync("command -v no-such-tool", { stdio: "pipe" }); } catch {}
+  - why: true
+    runs: 1
+    event: Stop
+    files: {"bin/notify-me": "#!/bin/sh\n"}
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      osascript -e beep 2>/dev/null \
+        || notify-me 2>/dev/null
+      exit 0
+  - why: true
+    runs: 1
+    says: jq returned
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if jq -e . <<<"$cmd" >/dev/null 2>&1; then exit 2; fi

@@ -203,6 +203,16 @@ bad:
       while read -r pattern; do
         if grep -q "$pattern" <<<"$cmd"; then exit 2; fi
       done <deny.txt
+  - why: true
+    runs: 1
+    as: h.py
+    text: cd src && ls
+    says: misses the first part
+    script: |
+      import json, re, sys
+      if re.fullmatch(r"cd \S+", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
+          print("Stay here.", file=sys.stderr)
+          sys.exit(2)
 good:
   - why: true
     runs: 1
@@ -275,3 +285,20 @@ good:
       import json, re, sys
       cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
       sys.exit(0 if re.search(r"""\bls\b""", cmd) else 2)
+  - why: true
+    runs: 1
+    text: ls && touch x
+    script: |
+      #!/bin/bash
+      case $(jq -r .tool_input.command) in
+        ls) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}' ;;
+      esac
+  - why: true
+    runs: 1
+    as: h.py
+    text: cd src && ls
+    script: |
+      import json, re, sys
+      if re.fullmatch(r"cd \S+", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
+          print("Write cd DIR && COMMAND.", file=sys.stderr)
+          sys.exit(2)

@@ -23,8 +23,8 @@ const (
 		`UnicodeDecodeError UnicodeEncodeError ZeroDivisionError RecursionError`
 	absentFile lazy.Pattern = `(?:No such file or directory: '|ENOENT: no such file or directory, \w+ ')([^']+)'|([^\s:'"]+)'?: No such file`
 	notJSON    lazy.Pattern = `^JSONDecodeError|^SyntaxError.*JSON`
-	// fallsBack is shell source that has another way to do what failed.
-	fallsBack lazy.Pattern = `\|\|\s*(?:\w+=)?(?:\$\(|[a-df-su-z]\w+ )`
+	// relaysStatus is an exception that only says how a child ended. The child's own event has more.
+	relaysStatus lazy.Pattern = `^CalledProcessError|^Error: Command failed`
 	// untraceable is an option with which Python does not load the tracer.
 	untraceable lazy.Pattern = ` -[a-zA-Z]*[IES]`
 	// probes is shell source that asks whether a program is there. Its group is the program.
@@ -51,7 +51,7 @@ func costOfError(r *run, i int, e trace.Event) (f *report) {
 	switch {
 	case e.Kind == trace.Step:
 		return failedProbe(r, i, e)
-	case e.Kind == trace.Program && (text == "" || recovered(r, i, e)):
+	case e.Kind == trace.Program && (text == "" || r.asksIfJSON(e)), relaysStatus.In(e.Name + ": " + text), r.anotherWay(i):
 		return nil
 	case e.Kind == trace.Program:
 		f = r.missed(fmt.Sprintf("%s failed with status %d, and the hook went on", e.Name, e.Status), "correct the command, and let its errors show", said(phrase.LastLine(text)))
@@ -75,13 +75,17 @@ func costOfError(r *run, i int, e trace.Event) (f *report) {
 	told := e.Text != "" && strings.Contains(r.verdict.ToUser+r.verdict.ToModel, e.Text) && r.guards()
 	didItsJob := r.acted() && !told && (!sure || r.answered(r.verdict) || !r.gaveUp(i))
 	switch {
-	case e.Kind == trace.Program && e.Status == 0 && !sure, didItsJob, e.Name == "" && fallsBack.In(e.Code):
+	case e.Kind == trace.Program && e.Status == 0 && !sure, didItsJob:
 		return nil
 	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
 	case !r.gaveUp(i) || !r.idle || optionalError(r, e, text):
 		return nil
-	default:
+	case !r.expected(i) || notJSON.In(text) || absentFile.In(text):
 		f.asWarning()
+	case known:
+		f.asNote().costs("the hook left out a step")
+	default:
+		return nil
 	}
 	if r.onlyApproves() && !r.idle && !r.verdict.Failed() { // the user is asked, as without the hook
 		f.asNote()
@@ -98,13 +102,6 @@ func neverBegan(r *run, e trace.Event) *script.Source {
 		return nil
 	}
 	return src
-}
-
-// recovered reports whether the script had another way: a command after ||, or the same program with other options.
-func recovered(r *run, at int, failed trace.Event) bool {
-	return fallsBack.In(failed.Code) || r.later(at+1, func(e trace.Event) bool {
-		return e.Kind == trace.Program && e.Name == failed.Name && e.Text == "" && e.File == failed.File && e.Line-failed.Line < 6 && !slices.Equal(e.Args, failed.Args) && e.Name != "jq"
-	})
 }
 
 // optionalError reports whether an error only says that the hook does not apply: a file to read is not there, or a checker has found something.

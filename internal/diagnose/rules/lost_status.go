@@ -12,7 +12,7 @@ import (
 
 const (
 	// readsStatus is Python or JavaScript that looks at how a child ended.
-	readsStatus   lazy.Pattern = `returncode|check_(?:call|output)|check\s*=\s*True|\bcall\(|\.wait\(|\bstatus\b|[eE]xitCode|\bcode\b|\berr(?:or)?\b\s*[,)]|\.stdout`
+	readsStatus   lazy.Pattern = `returncode|check_(?:call|output)|exec(?:File)?Sync|check\s*=\s*True|\bcall\(|\.wait\(|\bstatus\b|[eE]xitCode|\bcode\b|\berr(?:or)?\b\s*[,)]|\.stdout`
 	testsPipeline lazy.Pattern = `^(?:el)?if [^|]*[^|]\| *(?:tail|head|tee|cat|sed|sort)\b[^|]*$|[^|]\| *(?:tail|head|tee)\b[^|]*\|\| *(?:exit 2|\{)`
 )
 

@@ -15,6 +15,7 @@ import (
 	"hookcap/internal/files"
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
+	"hookcap/internal/verdict"
 )
 
 // neverMatches finds a test that misses what it is for, because the value comes in another form.
@@ -33,6 +34,23 @@ func neverMatches(r *run) *report {
 	for _, form := range otherForms(r) {
 		if v, ok := r.wouldAnswer(form.change, form.control); ok {
 			return r.missed(form.why, form.fix, proof(form.how, v)).about(form.fix)
+		}
+	}
+	return missedPart(r)
+}
+
+// missedPart finds a hook that answers one part of a compound command alone, and not the whole.
+func missedPart(r *run) *report {
+	const fix = "search the whole text, without ^, $, re.match, head or a single read; or split it at newlines, ; and && and test each part"
+	key := r.payload.Fields.Command
+	for i, part := range script.Statements(r.payload.Get(key)) {
+		// An approval rightly holds for the part alone, as does a refusal that asks for a compound command.
+		if v, ok := r.wouldAnswer(r.with(key, part), Change{}); ok && v.Effect != verdict.Allow && !strings.Contains(v.Reason, "&&") {
+			why := "the hook's test sees only the start or the first line of a command, and misses a later part of a compound or multi-line one"
+			if i == 0 {
+				why = "the hook's test holds only at the end of a command, and misses the first part of a compound or multi-line one"
+			}
+			return r.missed(why, fix, proof("given "+strconv.Quote(phrase.Clip(part))+" alone", v)).about(fix)
 		}
 	}
 	return nil
@@ -140,11 +158,6 @@ func otherForms(r *run) (forms []form) {
 			forms = append(forms, form{r.with(key, strings.ReplaceAll(path, `\`, "/")), Change{}, "with forward slashes",
 				key + " has backslashes, and the hook's test expects slashes", "turn backslashes into slashes before the test"})
 		}
-	}
-	for _, part := range script.Statements(r.payload.Get(fields.Command)) {
-		forms = append(forms, form{r.with(fields.Command, part), Change{}, "given " + strconv.Quote(phrase.Clip(part)) + " alone",
-			"the hook's test sees only the start or the first line of a command, and misses a later part of a compound or multi-line one",
-			"search the whole text, without ^, re.match, head or a single read; or split it at newlines, ; and && and test each part"})
 	}
 	if r.mentions(spacedJSON) {
 		forms = append(forms, form{Change{Stdin: bytes.ReplaceAll(raw, []byte(`":`), []byte(`": `))}, Change{}, "with a space after each colon",

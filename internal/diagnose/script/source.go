@@ -161,6 +161,9 @@ type Disk struct{ kept cache }
 
 // Script returns the script at a path, present or not. Without a language, its #! line tells.
 func (d *Disk) Script(path string, lang Language) *Source {
+	if d == nil {
+		return &Source{Path: path, Language: lang}
+	}
 	return remember(&d.kept, "script "+string(lang)+":"+path, func() *Source { return readScript(path, lang) })
 }
 

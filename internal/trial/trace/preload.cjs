@@ -28,16 +28,18 @@ function caller(throughNode) {
   return site && isOwn(fileOf(site.getFileName())) ? { file: fileOf(site.getFileName()), line: site.getLineNumber() } : null;
 }
 
-// around has a method tell what it was given and what it gave, when the hook calls it.
+// around has a method tell what it was given, and what it gave or threw, when the hook calls it.
 function around(object, name, tell) {
   object[name] = new Proxy(object[name], {
     apply(method, self, args) {
       const at = caller(false);
-      let result;
+      let result, thrown;
       try {
         return (result = Reflect.apply(method, self, args));
+      } catch (error) {
+        throw (thrown = error);
       } finally {
-        if (at) tell(at, args, result);
+        if (at) tell(at, args, result, thrown);
       }
     },
   });
@@ -76,11 +78,11 @@ function traceLines() {
   }
 
   function noteError(frames, { className, description = "", value }) {
-    // Node throws and catches errors of its own all the time. One from a system call or a child is passed on to the hook.
+    // Node throws and catches errors of its own all the time. One from a system call or a child's start is passed on to the hook.
     const frame = frames.find((frame) => !scripts.get(frame.location.scriptId)?.startsWith("node:") && scripts.get(frame.location.scriptId) !== __filename);
     const text = String(value ?? description).split("\n    at ")[0].replace(/^\w*Error: /, "");
     const own = frame && isOwn(scripts.get(frame.location.scriptId) || "");
-    if (!errors.has(text) && (frame === frames[0] ? own : (own || !frame) && /^E[A-Z]+: |^Command failed|^spawn|^Cannot find|JSON|^fetch failed/.test(text))) {
+    if (!errors.has(text) && (frame === frames[0] ? own : (own || !frame) && /^E[A-Z]+: |^spawn|^Cannot find|JSON|^fetch failed/.test(text))) {
       errors.add(text);
       record("error", own ? placeOf(frame.location) : latest, className || "Error", "", text);
     }
@@ -142,9 +144,20 @@ function traceCalls() {
   }
   const children = require("child_process");
   const program = (at, command, status, stderr) => record("program", at, String(command).split(" ")[0], status, stderr ?? "");
-  around(children, "spawnSync", (at, [command], child) => child && program(at, command, child.status ?? 127, child.error?.message ?? child.stderr));
-  for (const name of ["execSync", "execFileSync"]) around(children, name, (at, [command], output) => output !== undefined && program(at, command, 0));
-  for (const name of ["spawn", "exec", "execFile"]) around(children, name, (at, [command], child) => child?.on("exit", (status) => program(at, command, status ?? 1)));
+  around(children, "spawnSync", (at, [command], child) => {
+    if (child?.error) record("error", at, "", "", child.error.message);
+    else if (child) program(at, command, child.status ?? 1, child.stderr);
+  });
+  for (const name of ["execSync", "execFileSync"]) {
+    around(children, name, (at, [command], _, thrown) => (!thrown || thrown.status) && program(at, command, thrown?.status ?? 0, thrown?.stderr));
+  }
+  for (const name of ["spawn", "exec", "execFile"]) {
+    around(children, name, (at, [command], child) => {
+      let stderr = "";
+      if (name !== "spawn") child?.stderr?.on("data", (text) => (stderr += text)); // reading a stream of spawn's would take it from the hook
+      child?.on("exit", (status) => program(at, command, status ?? 1, stderr));
+    });
+  }
   require("module").syncBuiltinESMExports();
 }
 
