@@ -198,6 +198,9 @@ cases:
     - {event: SessionStart, script: "#!/bin/sh\necho 'Folder: $(pwd)'", runs: 1, take: 'in a variable, and pass it with (.*)', want: added context,
        edit: [[h.sh, "echo 'Folder: $(pwd)'", "text=\"Folder: $(pwd)\"\n<1> text \"$text\" -nr '$text'"]]}
     - {fixture: 3, take: as from printf, edit: [["", "'%s' ", ""]], want: added context}
+  git-omits:
+    - {fixture: 1, take: 'use (git status [^,]+),', edit: [[h.sh, git diff --cached --name-only, <1>]]}
+    - {fixture: 2, take: 'output of: (.*)', edit: [[h.sh, git diff --name-only HEAD, "{ git diff --name-only HEAD; <1>; }"]], want: feedback}
   hidden-error:
     - {fixture: 2, take: read the key that holds the text, edit: [[h.py, '["tool_response"]', '["tool_response"]["stdout"]']], want: feedback}
   hook-recursion:

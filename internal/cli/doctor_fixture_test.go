@@ -36,6 +36,7 @@ type ruleCase struct {
 	Script, As              string // a script that is the hook, and its name
 	After                   string // follows the script in the command
 	Files                   map[string]string
+	Setup                   string // a shell command that is run in the project first
 	Trust                   string // "project", "hook", or the way in which the hook's trust is off
 
 	Below  string // the subfolder in which doctor is run
@@ -97,6 +98,9 @@ func (c ruleCase) build(t *testing.T, box *sandbox.Box) []string {
 			t.Fatal(err)
 		}
 		c.Command = map[string]string{".py": "python3 ", ".js": "node ", ".mjs": "node "}[filepath.Ext(name)] + c.Command + c.After
+	}
+	if c.Setup != "" {
+		box.Run(box.Command("/bin/sh", "-ec", c.Setup)).Want(t, 0)
 	}
 	if c.Transcript != "" {
 		c.More += `,"transcript_path":"$P/transcript.jsonl"`

@@ -39,6 +39,11 @@ func (w Why) Text(p *Page) {
 		for _, s := range row.Steps {
 			way += fmt.Sprint(s.File, s.Line)
 		}
+		if r.Trace != nil { // the same lines with another status are another way
+			for _, e := range r.Trace.Of(trace.Program) {
+				way += fmt.Sprint(e.Name, e.Status)
+			}
+		}
 		if !shown[way] && (len(w.Reruns) == 1 || !w.blames(row.Hook)) {
 			shown[way] = true
 			p.way(r, row)

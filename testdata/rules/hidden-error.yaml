@@ -145,6 +145,53 @@ bad:
       input=$(cat)
       jq empty <<<"${input%?}" 2>/dev/null || exit 0
       exit 2
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    event: PostToolUse
+    says: in milliseconds
+    script: |
+      require("fs").readFileSync(0);
+      if (require("child_process").spawnSync("sleep", ["5"], { timeout: 30 }).status === 1) process.exit(2);
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    says: drop shell=True
+    script: |
+      import subprocess, sys
+      sys.stdin.buffer.read()
+      if subprocess.run(["python3", "-c", "exit(1)"], shell=True).returncode:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    setup: touch ~/deny.txt
+    says: nothing expanded the ~
+    script: |
+      import os, sys
+      sys.stdin.buffer.read()
+      if os.path.exists("~/deny.txt"):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.js
+    needs: node
+    setup: touch ~/deny.txt
+    says: nothing expanded the ~
+    script: |
+      const fs = require("fs");
+      fs.readFileSync(0);
+      if (fs.existsSync("~/deny.txt")) process.exit(2);
+  - why: true
+    runs: 1
+    setup: touch ~/deny.txt
+    says: nothing expanded the ~
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      if [ -f "~/deny.txt" ]; then exit 2; fi
 good:
   - why: true
     runs: 1
@@ -302,3 +349,10 @@ good:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       if jq -e . <<<"$cmd" >/dev/null 2>&1; then exit 2; fi
+  - why: true
+    runs: 1
+    text: rm ~/notes.txt
+    script: |
+      #!/bin/bash
+      cmd=$(jq -r .tool_input.command)
+      if [ -d "${cmd#rm }" ]; then exit 2; fi

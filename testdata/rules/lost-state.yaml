@@ -31,6 +31,14 @@ bad:
     script: |
       #!/bin/sh
       [ "$RELEASE_STAGE" != frozen ] || { echo frozen >&2; exit 2; }
+  - why: true
+    runs: 1
+    event: SessionStart
+    says: CLAUDE_ENV_FILE
+    script: |
+      #!/bin/bash
+      export STAGE=sandbox
+      exit 0
 good:
   - files:
       .claude/settings.local.json: '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo export RELEASE_STAGE=$RELEASE_STAGE >>\"$CLAUDE_ENV_FILE\""}]}]}}'
@@ -56,3 +64,19 @@ good:
       #!/bin/bash
       echo x >"state.$$"
       mv "state.$$" state
+  - why: true
+    runs: 1
+    event: SessionStart
+    script: |
+      #!/bin/bash
+      export LC_ALL=C
+      date >/dev/null
+  - why: true
+    runs: 1
+    event: SessionStart
+    env: ["PATH=/usr/bin:/bin"]
+    says: 'PATH = "/opt:/usr/bin:/bin"'
+    script: |
+      #!/bin/bash
+      PATH=/opt:$PATH
+      date >/dev/null

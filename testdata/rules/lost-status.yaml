@@ -48,6 +48,16 @@ bad:
       cd "$CLAUDE_PROJECT_DIR" || exit 0
       out=$(./tools/lint 2>&1 | tail -20)
       if [ $? -ne 0 ]; then echo "$out" >&2; exit 2; fi
+  - why: true
+    runs: 1
+    event: Stop
+    files: {"bin/check": "#!/bin/sh\necho wrong\nexit 1\n"}
+    says: always empty
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      errors=$(check >/dev/null 2>&1)
+      if [ -n "$errors" ]; then echo "$errors" >&2; exit 2; fi
 good:
   - why: true
     runs: 1
@@ -75,3 +85,12 @@ good:
       lint >/dev/null || true
       out=$(ls)
       if [ $? -ne 0 ]; then echo "$out" >&2; exit 2; fi
+  - why: true
+    runs: 1
+    event: Stop
+    files: {"bin/check": "#!/bin/sh\necho harmless\nexit 1\n"}
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      errors=$(check 2>&1 >/dev/null)
+      if [ -n "$errors" ]; then echo "$errors" >&2; exit 2; fi

@@ -213,6 +213,32 @@ bad:
       if re.fullmatch(r"cd \S+", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
           print("Stay here.", file=sys.stderr)
           sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: ./deploy prod
+    says: add the comma
+    script: |
+      import json, re, sys
+      DENY = [
+          r"terraform\s+destroy",
+          r"deploy\s+prod"
+          r"kubectl\s+delete",
+      ]
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      if any(re.search(pattern, cmd) for pattern in DENY):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: chmod -R 777 .
+    says: small letters
+    script: |
+      import json, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"].lower()
+      if any(bad in cmd for bad in ("chmod -R", "mkfs")):
+          print("No DROP TABLE.", file=sys.stderr)
+          sys.exit(2)
 good:
   - why: true
     runs: 1
@@ -301,4 +327,28 @@ good:
       import json, re, sys
       if re.fullmatch(r"cd \S+", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
           print("Write cd DIR && COMMAND.", file=sys.stderr)
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: ./deploy prod && kubectl get
+    script: |
+      import json, re, sys
+      DENY = [
+          r"terraform\s+destroy",
+          r"deploy\s+prod.*"
+          r" kubectl\s+delete",
+      ]
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      if any(re.search(pattern, cmd) for pattern in DENY):
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: ls -R
+    script: |
+      import json, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"].lower()
+      if any(bad in cmd for bad in ("chmod -r", "mkfs")):
+          print("No DROP TABLE.", file=sys.stderr)
           sys.exit(2)

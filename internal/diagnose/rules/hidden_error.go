@@ -63,6 +63,9 @@ func costOfError(r *run, i int, e trace.Event) (f *report) {
 	}
 	w, known := wordingOf(text)
 	sure := known && w.sure || phrase.Listed(bugs, e.Name) || e.Name == "SyntaxError" && !strings.Contains(text, "JSON")
+	if strings.Contains(w.cause, "~/") && !r.mentions("~/") { // the path is the agent's, and the hook only looked
+		return nil
+	}
 	if src := neverBegan(r, e); src != nil {
 		sure, f.Cause = true, fmt.Sprintf("%s failed with status %d before it ran any line of %s, and the command hid that", e.Name, e.Status, phrase.BaseName(src.Path))
 	}

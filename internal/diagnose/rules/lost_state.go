@@ -39,7 +39,25 @@ func lostState(r *run) *report {
 		}
 		return warning("what the hook keeps in "+phrase.Clip(filepath.Base(e.Name))+" is lost or mixed up between calls", why, fix, quote("wrote", e.Name)).at(e)
 	}
-	return nil
+	return lostExport(r)
+}
+
+// lostExport finds a hook that does nothing but export a variable at its end.
+func lostExport(r *run) *report {
+	var last trace.Event
+	for _, e := range r.trace.Of(trace.Step) {
+		if e.Command() != "exit" && !strings.Contains(e.Command(), "=") {
+			last = e
+		}
+	}
+	if last.Command() != "export" || !r.passedOver() || r.facts.EnvFileVar != "" && r.mentions(lazy.Pattern(r.facts.EnvFileVar)) {
+		return nil
+	}
+	fix := "set it before the agent starts, or keep it in a file"
+	if r.event.GetsEnvFile {
+		fix = `write the line to the agent's file of variables: echo 'export NAME=value' >>"$` + r.facts.EnvFileVar + `"`
+	}
+	return r.missed("it only exports a variable, which ends with the hook's own process, and never reaches the agent or its commands", fix).at(last)
 }
 
 // lostVariable finds a hook that reads a variable which another has left in the agent's file of variables.

@@ -12,7 +12,9 @@ import (
 
 const (
 	// readsStatus is Python or JavaScript that looks at how a child ended.
-	readsStatus   lazy.Pattern = `returncode|check_(?:call|output)|exec(?:File)?Sync|check\s*=\s*True|\bcall\(|\.wait\(|\bstatus\b|[eE]xitCode|\bcode\b|\berr(?:or)?\b\s*[,)]|\.stdout`
+	readsStatus lazy.Pattern = `returncode|check_(?:call|output)|exec(?:File)?Sync|check\s*=\s*True|\bcall\(|\.wait\(|\bstatus\b|[eE]xitCode|\bcode\b|\berr(?:or)?\b\s*[,)]|\.stdout`
+	// keepsNothing is a command substitution whose output goes to /dev/null.
+	keepsNothing  lazy.Pattern = `="?\$\([^|>]*[^|>2]> ?/dev/null(?: 2>&1)?\)`
 	testsPipeline lazy.Pattern = `^(?:el)?if [^|]*[^|]\| *(?:tail|head|tee|cat|sed|sort)\b[^|]*$|[^|]\| *(?:tail|head|tee)\b[^|]*\|\| *(?:exit 2|\{)`
 )
 
@@ -34,6 +36,9 @@ func lostStatus(r *run) *report {
 		case e.Args == nil:
 		case sawZero:
 			return r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
+				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
+		case keepsNothing.In(e.Code) && strings.Contains(next.Code, "$") && !phrase.ContainsAny(e.Code+next.Code, "$?", "||", "if !"):
+			return r.missed(failed+"and its output went to /dev/null, so the variable that the hook tests is always empty",
 				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
 		case testsPipeline.In(e.Code) && !r.mentions("pipefail"):
 			return r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail").at(e)

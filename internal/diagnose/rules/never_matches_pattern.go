@@ -1,11 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"hookcap/internal/diagnose/script"
 	"hookcap/internal/diagnose/trace"
 	"hookcap/internal/files"
 	"hookcap/internal/lazy"
@@ -34,7 +34,7 @@ func misreadPattern(r *run) *report {
 		}
 	}
 	for _, src := range r.sources() {
-		if f := eatenEscape(r, src, subject); f != nil {
+		if f := cmp.Or(eatenEscape(r, src, subject), joinedItems(r, src, subject), lostCapitals(r, src, file, text)); f != nil {
 			return f
 		}
 	}
@@ -150,27 +150,4 @@ func testWithLineEnd(t *trace.Trace, texts []string) (e trace.Event, tested, pat
 		}
 	}
 	return e, "", ""
-}
-
-// eatenEscape finds a regular expression in a plain string anywhere in a source, where the language takes a backslash for its own.
-func eatenEscape(r *run, src *script.Source, subject string) *report {
-	const (
-		quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
-		// plainString passes over raw and long strings, and JavaScript's /.../, and has any other string as its group.
-		plainString lazy.Pattern = `\w?(?s:""".*?"""|'''.*?''')|\w(?:` + quoted + `)|[(=,:|&!\[]\s*/(?:\\.|[^/\\\n])+/|(` + quoted + `)`
-		hasWord     lazy.Pattern = `(?:^|[^\\])[A-Za-z]{2}`
-	)
-	eaten := map[script.Language]lazy.Pattern{script.Python: `\\b`, script.JavaScript: `\\[bsdw]`}[src.Language]
-	if eaten == "" || !src.Has(`\bre\.|RegExp\(|\.(?:match|search)\(`) {
-		return nil
-	}
-	for _, found := range plainString.Regexp().FindAllStringSubmatch(src.Text, 1000) {
-		if !eaten.In(strings.ReplaceAll(found[1], `\\`, "")) || !hasWord.In(found[1]) {
-			continue
-		}
-		if f := firstMisread(r, reading{found[1][1 : len(found[1])-1], subject, "", "it stands in a plain string, which takes its backslashes for escapes of its own", `write r"..." in Python, or /.../ in JavaScript`}); f != nil {
-			return f.in(src, strings.Index(src.Text, found[1]))
-		}
-	}
-	return nil
 }

@@ -94,6 +94,7 @@ func all() []rule {
 		{id: "damaged-value", cause: true, trace: damagedValue},
 		{id: "absent-key", cause: true, trace: absentKey},
 		{id: "never-matches", cause: true, trace: neverMatches},
+		{id: "git-omits", cause: true, trace: gitOmits},
 		{id: "unheard-text", cause: true, call: unheardText},
 
 		{id: "context-cut", call: contextCut},

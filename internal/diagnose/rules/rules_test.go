@@ -9,6 +9,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/claude"
 	"hookcap/internal/export/mask"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/testkit/sandbox"
 )
@@ -48,8 +49,8 @@ func TestEachWordingSurvivesMasking(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
-		// The vocabulary cannot spell an @, and the second wording is the tracer's own, so no capture has it.
-		if strings.Contains(line, "[@]") || strings.Contains(line, "// replaced it") {
+		// The vocabulary cannot spell an @, and the other wordings are the tracers' own, so no capture has them.
+		if phrase.ContainsAny(line, "[@]", "// replaced it", "was given a list") {
 			continue
 		}
 		example := strings.ReplaceAll(line, "⏎", "\n")

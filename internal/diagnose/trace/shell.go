@@ -104,6 +104,8 @@ func (p *reader) shellEffects(s *shellState, e Event) {
 		s.pipefail = !slices.Contains(args, "+o")
 	case name == "trap":
 		s.ownTrap = s.ownTrap || slices.Contains(args, "EXIT")
+	case phrase.Listed("[ [[ test", name) && len(args) > 1 && phrase.Listed("-e -f -d -r -s -x", args[0]) && strings.HasPrefix(args[1], "~/"):
+		p.add(e, Error, "", args[1]+": No such file")
 	case name == "jq":
 		p.jq(s, e)
 		p.operands(e)

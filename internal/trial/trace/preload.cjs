@@ -142,6 +142,9 @@ function traceCalls() {
     const tell = (at, [file]) => typeof file === "string" && !file.startsWith("/dev/") && record(kind, at, path.resolve(file));
     around(fs, name, tell), around(fs, name + "Sync", tell), around(fs.promises, name, tell);
   }
+  around(fs, "existsSync", (at, [file], found) => {
+    if (!found && /^~\//.test(file) && fs.existsSync(require("os").homedir() + file.slice(1))) record("error", at, "", "", `${file}: No such file`);
+  });
   const children = require("child_process");
   const program = (at, command, status, stderr) => record("program", at, String(command).split(" ")[0], status, stderr ?? "");
   around(children, "spawnSync", (at, [command], child) => {

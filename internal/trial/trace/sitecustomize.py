@@ -100,6 +100,18 @@ def note_program(frame, result):
         record("program", frame, name, child.returncode, stderr.decode("utf-8", "replace") if type(stderr) is bytes else stderr or "")
 
 
+def note_start(frame, _):
+    args = frame.f_locals.get("args")
+    if frame.f_locals.get("shell") and isinstance(args, (list, tuple)) and len(args) > 1 and " " not in str(args[0]) and os.name == "posix":
+        record("error", frame, "", "", "shell=True was given a list")
+
+
+def note_absence(frame, found):
+    path = str(frame.f_locals.get("path", frame.f_locals.get("self")))
+    if not found and path.startswith("~/") and os.access(os.path.expanduser(path), os.F_OK):
+        record("error", frame, "", "", path + ": No such file")
+
+
 class Watched(dict):
     """A JSON object that notes the keys which are looked for in vain."""
 
@@ -158,6 +170,8 @@ WATCHED = {
     ("json", "<module>"): on_return(lambda frame, _: watch_json(frame.f_globals)),
     ("subprocess", "communicate"): on_return(note_program),
     ("subprocess", "wait"): on_return(note_program),
+    ("subprocess", "__init__"): on_return(note_start),
+    **{(module, test): on_return(note_absence) for module in ("genericpath", "pathlib") for test in ("exists", "isfile", "is_file")},
 }
 
 

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -122,6 +123,9 @@ func (s *session) install() error {
 
 func (s *session) file(name string) string { return filepath.Join(s.dir, name) }
 
+// standIns returns the folders that go before the hook's PATH.
+func (s *session) standIns() string { return s.file("sh") + ":" + s.file("bin") }
+
 // condition is the [trial.Condition] of being traced.
 func (s *session) condition(j *trial.Job) {
 	env := j.Target.Env
@@ -137,7 +141,7 @@ func (s *session) condition(j *trial.Job) {
 		env = environ.Set(env, name, value)
 	}
 	if s.bash() != "" {
-		before("PATH", ":", s.file("sh")+":"+s.file("bin"))
+		before("PATH", ":", s.standIns())
 		j.Target.Command = s.underBash(j.Target.Command)
 	}
 	j.Target.Env = env
@@ -206,6 +210,8 @@ func (s *session) read() *steps.Trace {
 		records, _ = io.ReadAll(io.LimitReader(file, maxRecords)) // a part is a trace too, and the gap says so
 		_ = file.Close()
 	}
+	// The hook's PATH is shown as it is without the tracers.
+	records = bytes.ReplaceAll(records, []byte(s.standIns()+":"), nil)
 	t := s.run.Read(trial.TranscriptCopy.Regexp().ReplaceAll(records, nil))
 	if len(records) == maxRecords {
 		t.Gaps = append(t.Gaps, "all that came after the first "+phrase.Size(maxRecords)+" of the trace")
