@@ -3,7 +3,9 @@ package settings
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"hookcap/internal/jsonstr"
 
@@ -84,11 +86,20 @@ func (f *File) Replace(n *Node, literal string) *Edit {
 // Rename returns the edit that gives another key to a member, or nil if the key
 // is written with escapes.
 func (f *File) Rename(n *Node, key string) *Edit {
-	at := len(f.Raw) - len(bytes.TrimLeft(f.Raw[min(n.At, len(f.Raw)):], `"'`))
-	if !bytes.HasPrefix(f.Raw[at:], []byte(n.Key)) || f.Format == TOML { // TOML repeats a table's key
+	edit, at := &Edit{Path: f.Path, From: f.Raw}, len(f.Raw)-len(bytes.TrimLeft(f.Raw[min(n.At, len(f.Raw)):], `"'`))
+	if f.Format == TOML { // the header of each table in the member repeats its key
+		header := regexp.MustCompile(`(?m)^[ \t]*\[\[? *\w+\.(` + regexp.QuoteMeta(strings.ToValidUTF8(n.Key, "")) + `) *[.\]]`)
+		for _, found := range header.FindAllSubmatchIndex(bytes.Replace(f.Raw, []byte(UTF8BOM), []byte("\n\n\n"), 1), -1) {
+			edit.Splices = append(edit.Splices, Splice{found[2], found[3], key})
+		}
+	}
+	if edit.Splices == nil && bytes.HasPrefix(f.Raw[at:], []byte(n.Key)) {
+		edit.Splices = []Splice{{at, at + len(n.Key), key}}
+	}
+	if edit.Splices == nil {
 		return nil
 	}
-	return &Edit{Path: f.Path, From: f.Raw, Splices: []Splice{{at, at + len(n.Key), key}}}
+	return edit
 }
 
 // Set returns the edit that gives a new value to one of the entry's fields, or nil

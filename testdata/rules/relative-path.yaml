@@ -8,6 +8,9 @@ bad:
   - {script: "#!/bin/sh\nexec python3 .claude/hooks/g.py", files: {.claude/hooks/g.py: ""}, dir: src, runs: 1, says: "write \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/g.py"}
   - {script: "#!/bin/sh\nexec python3 .claude/hooks/g.py", files: {.claude/hooks/g.py: ""}}
   - {command: "python3 g.py", project: g.py-demo, files: {g.py: ""}, dir: src, runs: 1}
+  - command: cd .claude/hooks && ./guard.sh
+    files: {".claude/hooks/guard.sh": ""}
+    says: cd "$CLAUDE_PROJECT_DIR"/.claude/hooks && ./guard.sh
 good:
   - {command: 'cd "$CLAUDE_PROJECT_DIR" && python3 h.py', files: {h.py: ""}, dir: src, runs: 1}
   - {command: "cd \"$CLAUDE_PROJECT_DIR\" && bash -c 'python3 .claude/hooks/g.py'", files: {.claude/hooks/g.py: ""}, dir: src, runs: 1}

@@ -66,7 +66,7 @@ func (codepageStdin) inHook(h *hook) *report {
 			f.Cause = fmt.Sprintf("the agent sends UTF-8, and %s decodes %s as %s", rt, stream, here)
 			f.add(py.doubt(rt)...)
 		}
-		return f.withEdit(h.readUTF8(src, at)).in(src, at)
+		return f.withEdit(h.readUTF8(src)).in(src, at)
 	}
 	return nil
 }

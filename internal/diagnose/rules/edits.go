@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/files"
-	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
 
@@ -55,53 +52,6 @@ func dropBOM(path string) *settings.Edit {
 	}
 	edit.Splices = []settings.Splice{splice(0, len(edit.From)-len(bytes.TrimLeft(edit.From, settings.UTF8BOM)), "")}
 	return edit
-}
-
-// readUTF8 puts all three of a Python hook's streams in UTF-8. In a script, that is done just
-// before the statement that reads stdin at an offset.
-func (h *hook) readUTF8(src *script.Source, offset int) *settings.Edit {
-	if src.Language != script.Python {
-		return nil
-	} else if src.Path == "" {
-		return h.startUTF8()
-	}
-	number, edit := src.LineAt(offset), editOf(src.Path)
-	if edit == nil || !strings.Contains(src.Line(number), "sys.stdin") {
-		return nil
-	}
-	for strings.TrimRight(src.Line(number-1), `([{,\`) != src.Line(number-1) {
-		number--
-	}
-	if phrase.Listed("elif else: except finally:", strings.Fields(src.Line(number))[0]) {
-		return nil
-	}
-	lines := slices.Collect(bytes.Lines(edit.From))
-	if number > len(lines) {
-		return nil
-	}
-	line, at := string(lines[number-1]), len(bytes.Join(lines[:number-1], nil))
-	output, _, _ := strings.Cut(codepage.Python.Fix(codepage.Output), "\n")
-	statements := append([]string{`sys.stdin.reconfigure(encoding="utf-8")`}, strings.Split(output, "; ")...)
-	separator := lineEnd(edit.From) + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	// The line may import sys itself.
-	if i := strings.LastIndexByte(line[:max(0, strings.Index(line, "sys.stdin"))], ';'); i >= 0 {
-		at, line, separator = at+i+1, line[i+1:], "; "
-	}
-	at += len(line) - len(strings.TrimLeft(line, " \t"))
-	edit.Splices = []settings.Splice{splice(at, at, strings.Join(statements, separator)+separator)}
-	return edit
-}
-
-// startUTF8 is for source that stands in the command.
-func (h *hook) startUTF8() *settings.Edit {
-	for _, st := range h.Steps {
-		for _, w := range st.Args {
-			if h.Form != script.ExecForm && st.Language == script.Python && st.Inline != "" && w.Value == "-c" {
-				return h.corrected(&report{}, replace(w, "-X utf8 -c")).Edit
-			}
-		}
-	}
-	return nil
 }
 
 func lineEnd(text []byte) string {

@@ -14,7 +14,10 @@ import (
 // What the code-page rules share: how a hook turns its stdin into text.
 
 const (
-	readsTextStdin lazy.Pattern = `sys\.stdin(?:\.read(?:lines?)?\(|\s*[):,])|fileinput\.input\(|open\(0\)`
+	readsTextStdin lazy.Pattern = `(?:\b\w+\.stdin|(?:\(|= *| in )stdin)(?:\.read(?:lines?)?\(|\s*[):,])|fileinput\.input\(|open\(0\)|(?:loads\(|= *)input\(\)`
+	// namesStdin is a read that goes through sys.stdin for certain, and importsStdin gives that stream another name.
+	namesStdin     lazy.Pattern = `^sys\.stdin|input\(|^open`
+	importsStdin   lazy.Pattern = `from sys import .*\bstdin\b|\bsys as \w`
 	takesStdinOver lazy.Pattern = `sys\.stdin\s*=[^=]|stdin\.(?:buffer|detach)`
 	reconfigures   lazy.Pattern = `(\w*)\)?\.reconfigure\([^)]*(?i:utf)`
 	utf8Mode       lazy.Pattern = `PYTHONUTF8\W+1|-X ?utf8(?:=1|[^=]|$)|(?i:PYTHONIOENCODING\W+utf)`
@@ -48,10 +51,20 @@ func textRead(src *script.Source) int {
 	switch {
 	case src.Language == script.PowerShell:
 		return consoleRead(src.Text)
-	case src.Language != script.Python || !phrase.ContainsAny(src.Text, "stdin", "fileinput", "open(0") || setsStdinUTF8(src):
+	case src.Language != script.Python || !phrase.ContainsAny(src.Text, "stdin", "input(", "open(0") || setsStdinUTF8(src):
 		return -1
 	}
-	return readsTextStdin.Index(src.Text)
+	return append(pythonReads(src), -1)[0]
+}
+
+// pythonReads returns the offsets at which Python source reads stdin as text.
+func pythonReads(src *script.Source) (offsets []int) {
+	for _, at := range readsTextStdin.Regexp().FindAllStringIndex(src.Text, 100) {
+		if namesStdin.In(src.Text[at[0]:at[1]]) || src.Has(importsStdin) {
+			offsets = append(offsets, at[0])
+		}
+	}
+	return offsets
 }
 
 func consoleRead(text string) int {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,11 +99,15 @@ func (relativePath) anchorInner(s *subject, f *report, src *script.Source, offse
 }
 
 func (relativePath) risk(h *hook, st script.Step, when string) *report {
-	return warning(when+h.ifItFails(st.MissingIs2() && !st.Optional), phrase.Clip(st.Script.Value)+" is a relative path", "").about(when)
+	cost := h.ifItFails(st.MissingIs2() && !st.Optional)
+	if st.Program.Value == "cd" { // its status differs between shells
+		cost = "the hook fails at its own cd"
+	}
+	return warning(when+cost, phrase.Clip(st.Script.Value)+" is a relative path", "").about(when)
 }
 
 func (p relativePath) inHook(h *hook) *report {
-	i := slices.IndexFunc(h.Steps, p.applies)
+	i := slices.IndexFunc(h.Steps, func(st script.Step) bool { return p.applies(st) || p.entersAgentFolder(st) })
 	if i < 0 {
 		return p.inInnerHook(h)
 	}
@@ -110,11 +115,18 @@ func (p relativePath) inHook(h *hook) *report {
 		return nil
 	}
 	st, variable := h.Steps[i], h.facts.ProjectDirVar
+	if p.entersAgentFolder(st) {
+		st.Script = &st.Args[0] // what is not found is the folder
+	}
+	home, _ := os.UserHomeDir()
 	f := p.risk(h, st, "once the agent does a cd, ")
 	switch root := h.entry.File.PluginRoot; {
 	case root != "" && root != h.dir && files.Exists(filepath.Join(root, st.Script.Value)):
 		f, variable, h.explained = p.risk(h, st, ""), h.facts.PluginRootVars[0], true
 		f.Severity, f.Cause = finding.Error, f.Cause+", and hooks do not run in the plugin's folder"
+	case h.entry.File.Scope == settings.User && h.Form == script.POSIXForm && h.disk != nil && !files.Exists(h.dir, st.Script.Value) && files.Exists(home, st.Script.Value):
+		f, variable, h.explained = p.risk(h, st, ""), "HOME", true
+		f.Severity, f.Cause = finding.Error, f.Cause+", and hooks do not run in the home folder"
 	case h.staysPut():
 		return nil
 	case variable == "":
@@ -126,12 +138,19 @@ func (p relativePath) inHook(h *hook) *report {
 }
 
 func (relativePath) applies(st script.Step) bool {
-	w := st.Script
-	return w != nil && w.Known && w.Value != "" && !st.Moved && !script.IsAbsolute(w.Value) && !strings.ContainsAny(w.Raw, "$%~")
+	return st.Script != nil && !st.Moved && isRelative(*st.Script)
 }
 
-// anchor gives the command with each relative script under the folder in a variable,
-// or under the repository's root for a host that has none.
+func isRelative(w script.Word) bool {
+	return w.Known && w.Value != "" && !script.IsAbsolute(w.Value) && !strings.ContainsAny(w.Raw, "$%~")
+}
+
+func (relativePath) entersAgentFolder(st script.Step) bool {
+	return st.Program.Value == "cd" && !st.Moved && len(st.Args) == 1 && isRelative(st.Args[0]) && inAgentFolder(st.Args[0].Value)
+}
+
+// anchor gives the command with each relative script under the folder in a variable, or under the repository's
+// root for a host that has none. Other arguments stay, as a path may be a pattern that a guard looks for.
 func (p relativePath) anchor(s *subject, f *report, variable string) *report {
 	if s.facts.QuotesProject && s.Form == script.POSIXForm {
 		variable = "{" + variable + "}"
@@ -140,6 +159,8 @@ func (p relativePath) anchor(s *subject, f *report, variable string) *report {
 	for _, st := range s.Steps {
 		if p.applies(st) {
 			scripts[st.Script.Value] = true
+		} else if p.entersAgentFolder(st) {
+			scripts[st.Args[0].Value] = true
 		}
 	}
 	var changes []settings.Splice

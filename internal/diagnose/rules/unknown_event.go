@@ -39,10 +39,10 @@ func unknownEvent(c *config) (found *report) {
 	return found
 }
 
-// renameEvent merges the two lists where the file has the right event too, as one list would hide the other.
+// renameEvent merges the two lists where the file has the right event too, as one list would hide the other. TOML merges them itself.
 func renameEvent(file *settings.File, wrong, right string) *settings.Edit {
 	i := slices.IndexFunc(file.Hooks, func(h *settings.Hook) bool { return h.Event == wrong })
-	if i < 0 || file.Root.Get("hooks", right) != nil || file.Root.Get(right) != nil {
+	if i < 0 || file.Format != settings.TOML && (file.Root.Get("hooks", right) != nil || file.Root.Get(right) != nil) {
 		return mergeEvent(file, wrong, right)
 	}
 	return file.Rename(file.Hooks[i].EventNode, right)

@@ -43,6 +43,7 @@ type attempt struct {
 	under  string // the circumstance in words, or ""
 	dir    string // where the hooks run, if not in the project's folder
 	spaced bool   // the project's path has a space
+	aimed  bool   // the circumstance is the one that the fix is for
 }
 
 // nameOf returns a name for a hook that outlasts a change to its script's path.
@@ -91,7 +92,7 @@ func (m *Mender) aim(f *Fix) {
 	planner, seen := fire.At(m.Project), map[string]bool{}
 	for _, c := range f.configs {
 		touched := f.touched(c)
-		for _, h := range touched {
+		for i, h := range touched {
 			if was := touched[slices.IndexFunc(touched, func(was *settings.Hook) bool { return samePlace(was, h) })]; was != h {
 				m.names[nameOf(h.String())] = m.names.of(was)
 			}
@@ -100,7 +101,12 @@ func (m *Mender) aim(f *Fix) {
 			if !h.IsCommand() || selector.Event.DoesTheWork() || h.Off == settings.NoSuchEvent {
 				continue
 			}
-			for _, a := range append(m.callsFor(planner, selector, f.names.of(h)), samplesFor(selector)...) {
+			samples := samplesFor(selector)
+			if slices.ContainsFunc(touched[i+1:], func(now *settings.Hook) bool { return samePlace(now, h) && now.Matcher != h.Matcher }) {
+				// A sample that was made up to fit a wrong matcher is no call that the agent makes.
+				samples = slices.DeleteFunc(samples, func(a attempt) bool { return !slices.Contains(c.Agent.Facts().SampleTools(), a.Tool()) })
+			}
+			for _, a := range append(m.callsFor(planner, selector, f.names.of(h)), samples...) {
 				if key := fmt.Sprint(c.Agent.Facts().Name, a.Event, string(a.Payload)); !seen[key] {
 					seen[key] = true
 					f.add(a, m.Project)
@@ -112,8 +118,10 @@ func (m *Mender) aim(f *Fix) {
 
 // touched returns an agent's entries that the fix changes, as they were and as they will be.
 func (f *Fix) touched(c agent.Config) (hooks []*settings.Hook) {
-	i := slices.IndexFunc(c.Files, func(file *settings.File) bool { return file.Path == f.path })
-	if i < 0 && f.Hook != "" { // a script, which other entries may run too
+	edited := func(file *settings.File) bool { return file.Path == f.path }
+	i := slices.IndexFunc(c.Files, edited)
+	isSettings := slices.ContainsFunc(f.configs, func(c agent.Config) bool { return slices.ContainsFunc(c.Files, edited) })
+	if !isSettings && f.Hook != "" { // a script, which other entries may run too
 		return slices.DeleteFunc(slices.Clone(c.Hooks), func(h *settings.Hook) bool {
 			return h.String() != f.Hook && !strings.Contains(h.String(), filepath.Base(f.path))
 		})
@@ -177,7 +185,7 @@ func (f *Fix) add(a attempt, project home.Project) {
 			// That page takes the backslash after each closing bracket for a part of it.
 			a.Payload = jsonstr.Edit(a.Payload, jsonstr.First(a.Payload, payload.Fields.Texts...), func(text string) string { return text + "\n# （一時）\"" })
 		}
-	case f.Rule == "relative-path" && a.dir == "" && files.Exists(project.Dir, facts.Folder):
+	case f.Rule == "relative-path" && a.dir == "" && !facts.StaysPut && files.Exists(project.Dir, facts.Folder):
 		a.dir = filepath.Join(project.Dir, facts.Folder)
 	case f.Rule == "path-spaces" && facts.ProjectDirVar != "" && !strings.Contains(project.Dir, " "):
 		a.spaced = true
@@ -187,11 +195,11 @@ func (f *Fix) add(a attempt, project home.Project) {
 	f.attempts = append(f.attempts, plain)
 	switch {
 	case !a.Page.IsZero():
-		a.under = "under " + a.Page.String()
+		a.under, a.aimed = "under "+a.Page.String(), strings.HasPrefix(f.Rule, "codepage-")
 	case a.spaced:
-		a.under = "in a project whose path has a space"
+		a.under, a.aimed = "in a project whose path has a space", true
 	case a.dir != "":
-		a.under = "in a subfolder"
+		a.under, a.aimed = "in a subfolder", f.Rule == "relative-path"
 	default:
 		return
 	}

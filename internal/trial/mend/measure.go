@@ -2,11 +2,13 @@ package mend
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 	"hookcap/internal/trial"
 	"hookcap/internal/trial/fire"
@@ -77,9 +79,12 @@ func (t *trials) weigh(attempt int, hook string) weight {
 		plain--
 	}
 	works := slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return sound(answers[hook]) })
+	// A refusal that comes only with the circumstance is that of a hook which fails closed, meeting its fault.
+	// In a folder where the agent has really been, though, a hook that names no error may mean it.
+	a := t.attempts[attempt]
+	meant := objects(t.before[plain][hook]) || a.call != "" && a.Page.IsZero() && !a.spaced && sound(before) && before.Error.Type == ""
 	switch {
-	// The refusal must also be there with no circumstance. Otherwise it was a hook that fails closed, meeting its fault.
-	case sound(before) && objects(before) && objects(t.before[plain][hook]) && !objects(after):
+	case sound(before) && objects(before) && meant && !objects(after):
 		return lostRefusal
 	case broken(after) && (sound(before) || objects(after) && !objects(before) || objects(before) && !objects(after) && !works):
 		return harm
@@ -95,8 +100,8 @@ func (t *trials) weigh(attempt int, hook string) weight {
 
 // doubt says why no attempt shows anything.
 func (t *trials) doubt() string {
-	if name, o := t.stillBroken(); o != nil {
-		return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
+	if why := t.stillBroken(); why != "" {
+		return why
 	}
 	if slices.ContainsFunc(t.after, func(answers map[string]*trial.Outcome) bool { return len(answers) > 0 }) {
 		return "the hook answers as before, but no call here brings the fault out"
@@ -104,16 +109,29 @@ func (t *trials) doubt() string {
 	return "no captured or built-in call reaches the hook"
 }
 
-// stillBroken returns the first hook that malfunctions after the edit, if any does.
-func (t *trials) stillBroken() (hook string, run *trial.Outcome) {
+// stillBroken says which hook malfunctions after the edit, or returns "".
+func (t *trials) stillBroken() string {
 	for _, answers := range t.after {
 		for _, name := range slices.Sorted(maps.Keys(answers)) {
-			if answers[name].Broken {
-				return name, answers[name]
+			if o := answers[name]; o.Broken {
+				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
 			}
 		}
 	}
-	return "", nil
+	return ""
+}
+
+// stillOpen says which hook refuses a call after the edit, but not in the circumstance that the edit is for. Otherwise it returns "".
+func (t *trials) stillOpen() string {
+	for i, answers := range t.after {
+		for _, name := range slices.Sorted(maps.Keys(answers)) {
+			if a, o := t.attempts[i], answers[name]; a.aimed && o.Faithful() && !o.Objects() && sound(t.after[i-1][name]) && objects(t.after[i-1][name]) {
+				return fmt.Sprintf("%s, %s still lets %q pass, which it otherwise refuses; hookcap why shows more",
+					a.under, name, phrase.Clip(a.Agent.Payload(a.Payload).Subject()))
+			}
+		}
+	}
+	return ""
 }
 
 // Rechecks returns how the hooks answered the captured calls once all of the fixes were made.

@@ -65,8 +65,7 @@ func (f *Fix) Kept() bool { return f.Status == Proved || f.Status == Unproved }
 
 // Settled reports whether the fix leaves the user nothing to look into.
 func (f *Fix) Settled() bool {
-	_, broken := f.stillBroken()
-	return f.Status == Proved || f.Status == Unproved && broken == nil
+	return f.Status == Proved || f.Status == Unproved && f.stillBroken()+f.stillOpen() == ""
 }
 
 // A key is the same for a fault before and after other faults are mended.

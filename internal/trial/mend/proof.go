@@ -43,6 +43,8 @@ func (m *Mender) prove(ctx context.Context, f *Fix, later []*Fix, configs []agen
 	overall := f.compare()
 	if overall.harms() {
 		return overall, "", nil
+	} else if why := f.stillOpen(); why != "" {
+		return nil, why, nil
 	} else if overall != nil && f.atOnce != nil && !f.atOnce.harms() {
 		return f.atOnce, "", nil
 	}
@@ -50,7 +52,8 @@ func (m *Mender) prove(ctx context.Context, f *Fix, later []*Fix, configs []agen
 	t := f.trials
 	for _, other := range later {
 		// The calls of a later fix may be the first to reach the hook.
-		if other.Status == Proved && t.hooks[strings.TrimRight(other.Proof.Hook, " ")] {
+		if other.Status == Proved && slices.ContainsFunc(f.configs, func(c agent.Config) bool { return c.Agent == other.Proof.Agent && f.touched(c) != nil }) &&
+			t.hooks[strings.TrimRight(other.Proof.Hook, " ")] {
 			t.attempts = slices.Concat(t.attempts, other.attempts)
 		}
 	}
