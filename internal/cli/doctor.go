@@ -77,7 +77,7 @@ func (o *doctorOptions) run() error {
 		o.out.Notef("%d more findings are left out; cure these, or narrow the calls with filters", checkup.Omitted)
 	}
 	o.suggestAfter(checkup)
-	return cmp.Or(findings(checkup.Serious() || slices.ContainsFunc(o.fixes, func(f *mend.Fix) bool { return !f.Settled() })), o.Source.Damaged())
+	return cmp.Or(findings(checkup.Serious() || slices.ContainsFunc(o.fixes, func(f *mend.Fix) bool { return !f.Settled() })), checkup.Damage)
 }
 
 // settingsOf returns the agent whose settings FILE holds, or nil if FILE is a capture or there is none.

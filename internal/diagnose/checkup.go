@@ -21,6 +21,8 @@ type Checkup struct {
 	ReadSettings bool
 	// ScriptsUnread is set when the settings may be from another machine, so that no path in them was opened.
 	ScriptsUnread bool
+	// Damage says that a part of the capture could not be read.
+	Damage error
 	// NeedsCalls is set when the project has hooks, but nothing has been captured yet.
 	NeedsCalls bool
 }
@@ -54,6 +56,7 @@ func CheckCalls(s Selection, project home.Project, among []agent.Agent) (*Checku
 	}
 	c, err := e.checkup(configs, s.Filter)
 	c.Found, c.NeedsCalls = s.pointed(c.Found), c.Calls == 0 && c.Hooks > 0 && !s.Filtered()
+	c.Damage = s.Source.Damaged()
 	return c, err
 }
 

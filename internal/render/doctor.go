@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"slices"
 
 	"hookcap/internal/agent"
 	"hookcap/internal/diagnose"
@@ -13,8 +14,16 @@ import (
 // Doctor is the result of hookcap doctor.
 type Doctor struct{ *diagnose.Checkup }
 
-// Findings implements [Diagnosis].
-func (d Doctor) Findings() []finding.Finding { return d.Found }
+// Findings implements [Diagnosis]. A report for CI is read without the run's other output, so it also says what was not examined.
+func (d Doctor) Findings() []finding.Finding {
+	switch {
+	case d.Damage != nil:
+		return append(slices.Clip(d.Found), finding.Finding{Rule: "unchecked", Severity: finding.Error, Cause: d.Damage.Error()})
+	case d.Hooks+d.Calls+len(d.Found) == 0:
+		return []finding.Finding{{Rule: "unchecked", Cause: "there is no hook and no captured call to examine", Fix: "run doctor in the folder where the agent starts"}}
+	}
+	return d.Found
+}
 
 // Text implements [Report].
 func (d Doctor) Text(p *Page) {

@@ -68,12 +68,18 @@ func firedOutcome(r *fire.Result) string {
 
 // forecast is like [Sentence], for a call that the agent has not made.
 func forecast(r *fire.Result) string {
+	if r.Stopped {
+		return r.Obstacle + "."
+	}
 	consequence, cause, _ := strings.Cut(Sentence(r.Verdict), ": ")
 	if len(r.Ran) == 0 {
 		cause = "no hook ran."
 	}
 	if len(r.Unexamined) > 0 && r.Verdict.Effect != verdict.Block {
 		cause += " That leaves out " + phrase.Count(len(r.Unexamined), "hook") + " that only the agent can run."
+	}
+	if r.Obstacle != "" {
+		cause += " But " + r.Obstacle + "."
 	}
 	return strings.NewReplacer(" was ", " would be ", " went ", " would go ", " stopped", " would stop", " ended", " would end",
 		" had already", " would have", " stood", " would stand", " reached", " would reach").Replace(consequence) + ": " + cause

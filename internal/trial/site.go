@@ -142,7 +142,8 @@ func (p *Planner) couldHaveRun(c *diagnose.Analysis, hook *settings.Hook, moves 
 		}
 	}
 	filled := p.placeholders(c.Agent, hook)
-	even := func(text string) string { return strings.ReplaceAll(filled.Replace(text), `\`, "/") }
+	// An agent quotes a folder only if its path needs that.
+	even := func(text string) string { return strings.NewReplacer(`\`, "/", "'", "").Replace(filled.Replace(text)) }
 	return slices.EqualFunc(recorded, written, func(recorded, written string) bool {
 		return slices.ContainsFunc([]string{recorded, string(moves.Text([]byte(recorded)))}, func(recorded string) bool {
 			return even(recorded) == even(written) || c.Redacted && world.CouldBe(even(recorded), even(written))

@@ -8,6 +8,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/environ"
+	"hookcap/internal/files"
 )
 
 // A Change is something that a hook depends on, and that is not as it was recorded.
@@ -80,6 +81,8 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 		}
 		if len(now.Scripts) == len(was.Scripts) {
 			note(true, Script, now.Scripts[i].Path, Differs)
+		} else if c.Redacted { // its name is masked
+			note(true, Script, "", Gone)
 		} else {
 			note(true, Script, p.Moves.Path(script.Path), Gone)
 		}
@@ -90,7 +93,8 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	switch then := was.Interpreter; {
 	case then.Path == "" || then.Sum != "" && then.Sum == now.Interpreter.Sum:
 	case now.Interpreter.Path == "":
-		note(true, Interpreter, then.Path, Gone)
+		// The interpreter of a script that is gone cannot be told.
+		note(len(now.Scripts) >= len(was.Scripts) || !files.Exists(then.Path), Interpreter, then.Path, Gone)
 	case then.Sum == "":
 		note(true, Interpreter, "", Unknown)
 	default:

@@ -93,6 +93,19 @@ type Result struct {
 	Ran     []Run
 	// Skipped lists the event's other hooks. Those that the agent might run are also Unexamined.
 	Skipped, Unexamined []diagnose.Firing
+	// Obstacle says which settings file hookcap cannot read, or, with Stopped, which one keeps the agent from starting.
+	Obstacle string
+	Stopped  bool
+}
+
+func (r *Result) findObstacle(config agent.Config) {
+	for _, file := range config.Files {
+		for _, p := range file.Problems {
+			if !r.Stopped && (p.Kind == settings.Unreadable || p.Effect == settings.StopsHost) {
+				r.Obstacle, r.Stopped = fmt.Sprintf("%s: %s: %s", p.Consequence(r.Agent.Facts().Title), file.Path, p.Message), p.Kind != settings.Unreadable
+			}
+		}
+	}
 }
 
 // A Run is one hook's answer.
@@ -112,6 +125,12 @@ func (r *Result) Broken() bool {
 // they run in the folder that the payload names, if that is one of the project's.
 func (r *Range) Fire(ctx context.Context, o Occurrence, conditions ...trial.Condition) (*Result, error) {
 	result, facts, config := &Result{Occurrence: o}, o.Agent.Facts(), r.Hooks(o.Agent)
+	result.findObstacle(config)
+	for _, unread := range config.Unread {
+		if r.Note != nil {
+			r.Note("hooks may be added or switched off, as hookcap cannot read " + unread)
+		}
+	}
 	for _, each := range o.withOthers(r.Project.Dir) {
 		r.prepare(each, result, conditions)
 	}

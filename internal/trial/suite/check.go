@@ -67,12 +67,27 @@ func (c *Case) Check(ctx context.Context, r *fire.Range) (*Outcome, error) {
 			return nil, c.errorAt("", err)
 		}
 		if status, doubt := c.judge(r, got); o.Got == nil || status > o.Status {
-			o.Status, o.Doubt, o.Got, o.Explain = status, doubt, got, call.explain
+			o.Status, o.Doubt, o.Got, o.Explain = status, doubt, got, call.explaining(got)
 		}
 		o.all = append(o.all, got)
 	}
 	o.Took = time.Since(start)
 	return o, nil
+}
+
+// explaining returns the command that shows more of a result. A replay would run the recorded command, so
+// if today's settings do not, it is the command that says which hooks fire.
+func (c call) explaining(got *fire.Result) []string {
+	if c.recorded == nil || slices.ContainsFunc(got.Ran, func(run fire.Run) bool {
+		return c.recorded.Redacted || run.Command.String() == c.recorded.Command.String()
+	}) {
+		return c.explain
+	}
+	explain := []string{"doctor", "--host", got.Agent.Facts().Name, "--event", got.Event}
+	if got.Tool() != "" {
+		explain = append(explain, "--tool", got.Tool())
+	}
+	return explain
 }
 
 func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt string) {
@@ -81,6 +96,8 @@ func (c *Case) judge(r *fire.Range, got *fire.Result) (status Status, doubt stri
 		return Malfunction, ""
 	case len(got.Unexamined) > 0 && got.Verdict.Effect != verdict.Block: // no other hook can undo a block
 		return Unchecked, got.Unexamined[0].Why
+	case got.Stopped, got.Obstacle != "" && got.Verdict.Effect != verdict.Block:
+		status, doubt = Unchecked, got.Obstacle
 	case !r.Armed(got.Agent):
 		status, doubt = Unchecked, got.Agent.Facts().Title+" runs no hook in this project; hookcap doctor may say why"
 	}

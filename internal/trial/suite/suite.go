@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookcap/capture"
 	"hookcap/internal/codepage"
 	"hookcap/internal/diagnose"
 	"hookcap/internal/files"
@@ -57,7 +58,8 @@ type Case struct {
 type call struct {
 	fire.Occurrence
 	// explain is the hookcap command that shows more of it.
-	explain []string
+	explain  []string
+	recorded *capture.Call // nil for a call that is made up
 }
 
 // Read reads a suite, which must have cases, and makes their payloads. A page, if it is set, replaces each case's own.
@@ -124,7 +126,7 @@ func (c *Case) makeUp(r *fire.Range) error {
 		if err != nil {
 			return c.errorAt("payload", err)
 		}
-		c.calls = append(c.calls, call{o, append([]string{"fire"}, shot.Args()...)})
+		c.calls = append(c.calls, call{o, append([]string{"fire"}, shot.Args()...), nil})
 	}
 	return nil
 }
@@ -154,7 +156,7 @@ func (c *Case) readCapture(r *fire.Range) error {
 			return fmt.Errorf("call %s is from an agent that this hookcap does not know; update hookcap", history.ShortID(a.ID))
 		}
 		if key := a.Host + string(a.Stdin.Data); !seen[key] {
-			seen[key], c.calls = true, append(c.calls, call{r.Captured(a), []string{"replay", path, "--id", history.ShortID(a.ID)}})
+			seen[key], c.calls = true, append(c.calls, call{r.Captured(a), []string{"replay", path, "--id", history.ShortID(a.ID)}, a.Call})
 		}
 		return nil
 	})
