@@ -79,11 +79,12 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 		if slices.ContainsFunc(now.Scripts, func(f capture.File) bool { return strings.HasPrefix(f.Sum, script.Sum) }) {
 			continue
 		}
-		if len(now.Scripts) == len(was.Scripts) {
+		switch {
+		case len(now.Scripts) == len(was.Scripts):
 			note(true, Script, now.Scripts[i].Path, Differs)
-		} else if c.Redacted { // its name is masked
+		case c.Redacted: // its name is masked
 			note(true, Script, "", Gone)
-		} else {
+		default:
 			note(true, Script, p.Moves.Path(script.Path), Gone)
 		}
 	}

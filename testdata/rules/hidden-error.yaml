@@ -356,3 +356,42 @@ good:
       #!/bin/bash
       cmd=$(jq -r .tool_input.command)
       if [ -d "${cmd#rm }" ]; then exit 2; fi
+  - why: true
+    runs: 1
+    as: h.py
+    text: "echo it's late"
+    says: No closing quotation
+    script: |
+      import json, shlex, sys
+      cmd = json.loads(sys.stdin.buffer.read())["tool_input"]["command"]
+      try:
+          lexer = shlex.shlex(cmd, posix=True)
+          words = list(lexer)
+      except ValueError:
+          words = cmd.split()
+      if "prod" in words:
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    files: {"policy.txt": "open"}
+    script: |
+      import pathlib, sys
+      for folder in ("src", "."):
+          try:
+              policy = pathlib.Path(folder, "policy.txt").read_bytes()
+          except OSError:
+              continue
+      if b"frozen" in policy + sys.stdin.buffer.read():
+          sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    event: PostToolUse
+    says: audit.db
+    script: |
+      import contextlib, sqlite3, sys
+      db = sqlite3.connect("audit.db", isolation_level=None)
+      with contextlib.suppress(sqlite3.OperationalError):
+          db.execute("create table calls(payload)")
+      db.execute("insert into calls values(?)", (sys.stdin.buffer.read(),))

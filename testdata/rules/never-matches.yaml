@@ -239,6 +239,24 @@ bad:
       if any(bad in cmd for bad in ("chmod -R", "mkfs")):
           print("No DROP TABLE.", file=sys.stderr)
           sys.exit(2)
+  - why: true
+    runs: 1
+    text: git -C /srv/shop push
+    says: with -C in it
+    script: |
+      #!/bin/bash
+      if jq -r .tool_input.command | grep -q '^git push'; then echo "Ask first." >&2; exit 2; fi
+  - why: true
+    runs: 1
+    as: h.py
+    tool: Write
+    input: '{"file_path":"$P/.github/ci.yml"}'
+    says: removeprefix
+    script: |
+      import json, os, sys
+      path = os.path.relpath(json.loads(sys.stdin.buffer.read())["tool_input"]["file_path"]).lstrip("./")
+      if path.startswith(".github/"):
+          sys.exit(2)
 good:
   - why: true
     runs: 1
@@ -352,3 +370,21 @@ good:
       if any(bad in cmd for bad in ("chmod -r", "mkfs")):
           print("No DROP TABLE.", file=sys.stderr)
           sys.exit(2)
+  - why: true
+    runs: 1
+    text: sudo ls
+    script: |
+      #!/bin/bash
+      case $(jq -r .tool_input.command) in
+        ls) echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}' ;;
+      esac
+  - why: true
+    runs: 1
+    event: PostToolUse
+    tool: Write
+    input: '{"file_path":"$P/a.md"}'
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      echo >>calls
+      if (($(wc -l <calls) == 3)); then echo '{"systemMessage":"Time to compact."}'; fi

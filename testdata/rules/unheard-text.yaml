@@ -25,6 +25,15 @@ bad:
     event: UserPromptSubmit
     command: 'echo ''{"systemMessage":"You must use the review skill."}'''
     says: only to the user
+  - why: true
+    runs: 1
+    event: PostToolUse
+    files: {"bin/check": "#!/bin/sh\nexit 1\n"}
+    says: SYNTAX ERROR
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      check || echo "SYNTAX ERROR" >&2
 good:
   - runs: 1
     event: PostToolUse

@@ -16,6 +16,11 @@ func endedEarly(r *run) *report {
 	if r.answered(r.verdict) && (r.verdict.Reason != "" || !r.exited(2)) {
 		return nil
 	}
+	if r.later(0, func(e trace.Event) bool {
+		return e.Kind == trace.Error && e.Args == nil && e.Name != "" && strings.Contains(phrase.LastLine(r.stderr), e.Name+": ")
+	}) {
+		return nil // the hook's own code has crashed, and || true would only hide that
+	}
 	for i, end := range r.trace.Of(trace.End, trace.Exit) {
 		last, found := lastStep(r.trace.Events[:i], end)
 		switch {
@@ -26,7 +31,6 @@ func endedEarly(r *run) *report {
 		case end.Kind == trace.Exit && strings.HasPrefix(end.Code, "done") && strings.Contains(end.Code, "||") && phrase.Listed("read [ [[ ((", last.Command()) && !r.acted():
 			return r.missed("a loop returns the status of the last command in its body, here a test that was false, so the || after it ended the script",
 				"write that test as if ...; then ...; fi, or end the loop's body with true").at(end)
-
 		case end.Kind == trace.Exit || end.Status == 0 || last.Command() == "exit" || startsOwnCode(r, last):
 		case strings.Contains(phrase.LastLine(r.stderr), "unbound variable"):
 			return r.missed("set -u ended the script here or on the next line", "").withMistake(r.stderr).at(last)

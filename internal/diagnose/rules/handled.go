@@ -26,8 +26,8 @@ func (r *run) anotherWay(at int) bool {
 	})
 }
 
-// retries reports whether a statement gets what a failed one was to get, from the same input: both
-// start with one variable, return or import, and they share another name. An empty default shares none.
+// retries reports whether a statement gets what a failed one was to get: both start with one variable, return or
+// import. It must share another name with it, or work the variable's value out. An empty default does neither.
 func retries(failed, statement string) bool {
 	names := func(code string) []string {
 		const name lazy.Pattern = `[A-Za-z_]\w*`
@@ -38,8 +38,19 @@ func retries(failed, statement string) bool {
 	if i, j := slices.Index(first, "import"), slices.Index(second, "import"); i >= 0 && j >= 0 {
 		first, second = first[i:], second[j:]
 	}
-	return len(first) > 1 && len(second) > 1 && first[0] == second[0] && first[0] != "if" &&
-		slices.ContainsFunc(first[1:], func(word string) bool { return slices.Contains(second[1:], word) })
+	if len(first) < 2 || len(second) < 2 || first[0] != second[0] || first[0] == "if" {
+		return false
+	}
+	const worksOut lazy.Pattern = `= *(?:\w+\.\w+\(|\w+\(\w)`
+	return worksOut.In(statement) || slices.ContainsFunc(first[1:], func(word string) bool { return slices.Contains(second[1:], word) })
+}
+
+// oneOfSeveral reports whether the line of an event ran again, as in a loop that tries one thing after another.
+func (r *run) oneOfSeveral(at int) bool {
+	failed := r.trace.Events[at]
+	return failed.Args == nil && r.later(at+1, func(e trace.Event) bool {
+		return e.Kind == trace.Step && e.SameLine(failed) && e.Process == failed.Process
+	})
 }
 
 // continued returns the line of an event, with those that a shell reads as a part of it.

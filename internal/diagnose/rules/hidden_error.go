@@ -81,7 +81,7 @@ func costOfError(r *run, i int, e trace.Event) (f *report) {
 	case e.Kind == trace.Program && e.Status == 0 && !sure, didItsJob:
 		return nil
 	case r.verdict.Failed(), told, sure && (e.Args != nil || r.idle || r.gaveUp(i)):
-	case !r.gaveUp(i) || !r.idle || optionalError(r, e, text):
+	case !r.gaveUp(i) || !r.idle || optionalError(r, e, text) || r.oneOfSeveral(i):
 		return nil
 	case !r.expected(i) || notJSON.In(text) || absentFile.In(text):
 		f.asWarning()

@@ -24,7 +24,7 @@ func lostStatus(r *run) *report {
 		return nil
 	}
 	for i, e := range r.trace.Of(trace.Program) {
-		if e.Status == 0 || trace.IsFilter(e.Name) && !strings.Contains(e.Code, " -m ") {
+		if !failedChecker(e) {
 			continue
 		}
 		failed := fmt.Sprintf("%s failed with status %d, ", phrase.Clip(e.Name), e.Status)
@@ -45,4 +45,9 @@ func lostStatus(r *run) *report {
 		}
 	}
 	return nil
+}
+
+// failedChecker reports whether an event is the failure of a program that does more than work out a value.
+func failedChecker(e trace.Event) bool {
+	return e.Kind == trace.Program && e.Status != 0 && (!trace.IsFilter(e.Name) || strings.Contains(e.Code, " -m "))
 }

@@ -60,13 +60,13 @@ func (r *run) later(from int, test func(trace.Event) bool) bool {
 }
 
 // wouldAnswer reports whether a change makes the hook object or speak, and a control does not.
-// The zero control repeats the call as it was, since a hook that keeps state may answer it the second time.
+// A hook that keeps state may answer any call now and then, so the change is tried twice, and the zero control repeats the call as it was.
 func (r *run) wouldAnswer(change, control Change) (v verdict.Verdict, ok bool) {
 	if !r.passedOver() || !r.meansToAnswer() {
 		return v, false
 	}
 	v = r.again(change)
-	return v, r.answered(v) && !r.answered(r.again(control))
+	return v, r.answered(v) && r.answered(r.again(change)) && !r.answered(r.again(control))
 }
 
 // missed returns an error that leads with the hook's having done nothing.

@@ -15,8 +15,9 @@ import (
 const (
 	advice lazy.Pattern = `(?i)\b(?:warning|reminder|remember|please|should|must|do not|don't|never|consider|make sure|instead|blocked|denied|not allowed|` +
 		`forbidden|dangerous|violation|before (?:you|commit\w*|push\w*))\b|⚠|🚫|❌|(?m:^\S+:\d+:\d+:? |^\S+\(\d+,\d+\): error)`
-	logLine  lazy.Pattern = `(?i)^\W*(?:debug|info|log|trace)\b|\[(?:debug|info|trace)\]|^\W*\d{2,4}[-:]\d\d|skipp|not (?:installed|found|available)|\w+Warning:|^npm warn|\b(?:no|0) (?:\w+ )?(?:violation|warning|dangerous)`
-	sentence lazy.Pattern = `^\W*\pL\S*(?: \S+){3,}[.!]$`
+	logLine     lazy.Pattern = `(?i)^\W*(?:debug|info|log|trace)\b|\[(?:debug|info|trace)\]|^\W*\d{2,4}[-:]\d\d|skipp|not (?:installed|found|available)|\w+Warning:|^npm warn|\b(?:no|0) (?:\w+ )?(?:violation|warning|dangerous)`
+	sentence    lazy.Pattern = `^\W*\pL\S*(?: \S+){3,}[.!]$`
+	failureWord lazy.Pattern = `(?i)error|invalid`
 	// forModel is text that tells the model what to do.
 	forModel lazy.Pattern = `(?i)\byou (?:must|need to|are required)\b|<system-reminder>|^\W*(?:important|instructions?|critical)\b|\b(?:use|call|invoke) the \S+ (?:tool|skill|agent)`
 )
@@ -33,7 +34,8 @@ func unheardText(r *run) *report {
 		return warning("the model never read the hook's instruction", "systemMessage is shown only to the user", waysToBeHeard(r), quote("systemMessage", v.ToUser))
 	case v.ToModel+v.ToUser == "" && (v.Effect == verdict.Proceed || !v.InputUpdated):
 		for _, text := range v.Unheard {
-			meant := !logLine.In(text.Text) && (advice.In(text.Text) || r.past.silent > 0 && sentence.In(text.Text)) && (text.Place != "reason" || v.Effect == verdict.Proceed)
+			reports := r.trace != nil && r.event.Gate == verdict.GateFeedback && failureWord.In(text.Text) && r.later(0, failedChecker) && !r.trace.Worked()
+			meant := !logLine.In(text.Text) && (advice.In(text.Text) || reports || r.past.silent > 0 && sentence.In(text.Text)) && (text.Place != "reason" || v.Effect == verdict.Proceed)
 			if meant && !gjson.Valid(text.Text) {
 				return warning("neither the model nor the user saw what the hook said", whyUnheard(r, text.Place), waysToBeHeard(r), quote(text.Place, text.Text))
 			}

@@ -103,7 +103,7 @@ var wordings = [...]wording{
 	{mistake, `(\S+) is false, and // replaced it`,
 		"jq's // takes false for absent, so $1 can never be switched off", "write $1 != false"},
 	{mistake, `control characters from U\+0000 through U\+001F must be escaped|Invalid control character at|Bad control character in string`,
-		`the JSON had a raw line break inside a string: the echo of sh, dash and zsh expands each \n in the payload`, `pass the payload on unchanged: printf '%s\n' "$$input", not echo`},
+		`the JSON had a raw line break inside a string: each \n in the payload is expanded by the echo of sh, dash and zsh, and by source that it is pasted into`, `pass the payload on stdin, unchanged: printf '%s\n' "$$input", not echo`},
 	{mistake, `parse error: Invalid escape|Invalid \\escape|Bad escaped character`,
 		"the JSON lost or gained a backslash on its way, as through echo, or read without -r", `read it with input=$$(cat), and pass it on with printf '%s\n' "$$input"`},
 	{mistake, `jq: error.*: (Cannot index \w+ with \S+)`,

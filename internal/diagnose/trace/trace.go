@@ -85,6 +85,12 @@ func (t *Trace) HasLineOf(path string) bool {
 	return slices.ContainsFunc(t.Events, func(e Event) bool { return e.File == path })
 }
 
+// OnlyStarts reports whether the trace shows no more than a command that starts what was not traced.
+func (t *Trace) OnlyStarts() bool {
+	steps := slices.DeleteFunc(slices.Clone(t.Events), func(e Event) bool { return e.Kind != Step })
+	return t.Gaps != nil && len(steps) == 1 && steps[0].File == ""
+}
+
 // Files returns the files that were opened in some ways.
 func (t *Trace) Files(kinds ...Kind) (paths []string) {
 	for _, e := range t.Of(kinds...) {

@@ -39,7 +39,7 @@ func Rerun(ctx context.Context, job trial.Job, startAgents bool) (*diagnose.Reru
 		return r, ctx.Err()
 	case traceErr != nil:
 		r.Untraced = traceErr.Error()
-	case len(steps.Events) == 0:
+	case len(steps.Events) == 0, steps.OnlyStarts():
 		r.Untraced = cmp.Or(strings.Join(steps.Gaps, ", "), "no tracer got into its program")
 	case endAlike(plain, traced):
 		r.Trace = steps

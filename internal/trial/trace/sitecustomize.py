@@ -176,10 +176,10 @@ WATCHED = {
 
 
 def audit(event, args):
-    frame = event == "open" and isinstance(args[0], (str, os.PathLike)) and sys._getframe().f_back
+    frame = event in ("open", "sqlite3.connect") and isinstance(args[0], (str, os.PathLike)) and sys._getframe().f_back
     if frame and "importlib" not in frame.f_code.co_filename:
-        path, flags = os.path.abspath(args[0]), args[2]
-        if is_own(path) and not path.startswith("/dev/"):
+        path, flags = os.path.abspath(args[0]), args[2] if event == "open" else os.O_APPEND
+        if is_own(path) and not path.startswith("/dev/") and args[0] != ":memory:":
             record("append" if flags & os.O_APPEND else "write" if flags & (os.O_WRONLY | os.O_RDWR) else "read", frame, path)
 
 

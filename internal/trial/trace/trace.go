@@ -227,7 +227,7 @@ func (s *session) read() *steps.Trace {
 func (s *session) untraced(t *steps.Trace) (paths []string) {
 	for _, e := range t.Of(steps.Step) {
 		src := s.run.Setting.ScriptOf(script.StepOf(e.Args))
-		if src != nil && src.Info != nil && !files.Within(s.dir, src.Path) && !slices.Contains(paths, src.Path) && !t.HasLineOf(src.Path) {
+		if src != nil && src.Info != nil && !files.Within(s.dir, src.Path) && !slices.Contains(paths, src.Path) && !t.HasLineOf(src.Path) && !t.HasLineOf(files.FollowLinks(src.Path)) {
 			paths = append(paths, src.Path)
 		}
 	}
