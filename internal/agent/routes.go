@@ -57,6 +57,8 @@ type Prefixer interface {
 	// RefusesPrefix says why, under some settings, the agent could not start a program at this
 	// path as its prefix. It returns "" if it can.
 	RefusesPrefix(c *settings.Config, path string) string
+	// ServerFiles returns the files that may define MCP servers, which it starts through the prefix with their own "env".
+	ServerFiles(c *settings.Config) []string
 	// ThroughPrefix reports whether the agent starts a hook through the prefix.
 	ThroughPrefix(c *settings.Config, h *settings.Hook) bool
 	// Prefixed returns the command line with which the agent starts text through a prefix.
@@ -72,7 +74,9 @@ type Shim struct {
 	Earlier string // the user's own prefix, which commands must still go through, or ""
 	Launch  string // the file that holds a [Start], or ""
 	Marker  string // hooks are captured only while this file exists; "" means always
-	Label   string // a comment line that the script must hold, by which it is read back
+	// OddNames is set when the agent may give what it starts a variable whose name is not one that a shell allows.
+	OddNames bool
+	Label    string // a comment line that the script must hold, by which it is read back
 }
 
 // A Launcher is an agent whose hooks `hookcap run` captures by its arguments and

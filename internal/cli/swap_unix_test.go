@@ -50,7 +50,7 @@ func swapLogSize(t *testing.T, box *sandbox.Box) string { return swapStatus(t, b
 func TestShimIsInvisible(t *testing.T) {
 	t.Parallel()
 	bash := sandbox.Need(t, "bash")
-	for _, name := range []string{"plain", "chained", "chained with arguments", "odd variables"} {
+	for _, name := range []string{"plain", "chained", "chained with arguments", "odd variables", "odd variables in the settings", "odd variables of an MCP server"} {
 		t.Run(name, func(t *testing.T) {
 			box := sandbox.New(t)
 			box.Env = append(box.Env, "SHELL="+bash, "SHLVL=1", `HOOKCAP_HOME=`+filepath.Join(box.Home, `it's "a" $dir 表`))
@@ -58,6 +58,12 @@ func TestShimIsInvisible(t *testing.T) {
 			switch name {
 			case "chained with arguments":
 				earlier += " -x $HOME"
+			case "odd variables in the settings":
+				earlier = ""
+				box.Write(".claude/settings.json", `{"env": {"A": "\"}", "a.b": "1"}}`)
+			case "odd variables of an MCP server":
+				earlier = ""
+				box.Write(".mcp.json", `{"mcpServers": {"m": {"command": "m", "env": {"a.b": "1"}}}}`)
 			case "odd variables":
 				box.Env = append(box.Env, "a.b=1", "BASH_FUNC_f%%=() { :; }")
 				fallthrough
@@ -68,6 +74,9 @@ func TestShimIsInvisible(t *testing.T) {
 				box.Write(swapUserFile(box), `{"env":{"CLAUDE_CODE_SHELL_PREFIX":"`+earlier+`"}}`)
 			}
 			box.Hookcap("on").Want(t, 0, earlier)
+			if strings.HasPrefix(name, "odd") { // the agent sets it, so `on` may not have seen it
+				box.Env = append(box.Env, "a.b=1")
+			}
 			shim := swapPrefix(box)
 			same := func(sh, command string) {
 				t.Helper()

@@ -14,6 +14,7 @@ import (
 	"hookcap/internal/agent"
 	"hookcap/internal/files"
 	"hookcap/internal/home"
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
 )
@@ -33,7 +34,7 @@ func (p *prefixRoute) launchShim(c *settings.Config, s agent.Shim) (path string,
 	}
 	s.Log, s.Earlier = c.Project.Log(), behindShim(s.Earlier)
 	// Launches that differ must not share a file.
-	return p.install(s, c, "run-"+shortHash(p.script(s)))
+	return p.install(s, c, "run-"+shortHash(p.script(s, c)))
 }
 
 // installScript writes a script that captures the hooks of one launch. Launches that differ do not share a folder.
@@ -73,7 +74,7 @@ func (p *prefixRoute) install(s agent.Shim, c *settings.Config, name string) (st
 			folder = filepath.Join(folder, "chain-"+shortHash(s.Earlier))
 		}
 		path := filepath.Join(folder, "shim", name, shimName)
-		err := files.WriteOwn(path, []byte(p.script(s)), 0o700)
+		err := files.WriteOwn(path, []byte(p.script(s, c)), 0o700)
 		if err == nil && runtime.GOOS == "windows" {
 			err = installStandIn(s.Binary, path+exeSuffix())
 		}
@@ -123,21 +124,22 @@ func shortHash(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-func (p *prefixRoute) script(s agent.Shim) string {
+// script is run by sh, which starts fastest, unless that would cost the shell tool or an MCP server a part of its
+// environment: dash drops exported functions and other variables with odd names. Under -p, bash passes them
+// on and reads no start-up file. It has changes of its own, to SHELLOPTS and PS1, so it is not the default.
+func (p *prefixRoute) script(s agent.Shim, c *settings.Config) string {
 	s.Label = chainsLabel + strconv.Quote(s.Earlier)
-	return "#!" + interpreter() + "\n" + p.ShimScript(s)
+	odd := s.OddNames || slices.ContainsFunc(append(os.Environ(), c.Environ()...), oddName.In) || slices.ContainsFunc(p.ServerFiles(c), setsOddName)
+	if odd && files.Runnable("/bin/bash") {
+		return "#!/bin/bash -p\n" + p.ShimScript(s)
+	}
+	return "#!/bin/sh\n" + p.ShimScript(s)
 }
 
-// interpreter returns sh, which starts fastest, unless that would cost the Bash
-// tool part of its environment: dash drops exported functions and other variables
-// with odd names. Under -p, bash passes them on and reads no start-up file.
-func interpreter() string {
-	odd := slices.ContainsFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return strings.ContainsAny(name, "%.-:")
-	})
-	if odd && files.Runnable("/bin/bash") {
-		return "/bin/bash -p"
-	}
-	return "/bin/sh"
+const oddName lazy.Pattern = `^[^=]*[%.:-]`
+
+func setsOddName(path string) bool {
+	const inEnv lazy.Pattern = `"env"\s*:\s*\{(?:\s*"(?:\\.|[^"\\])*"\s*:\s*(?:"(?:\\.|[^"\\])*"|[^,}"]*)\s*,)*\s*"\w*[^"\w]`
+	text, _ := files.Read(path) // what cannot be read sets nothing
+	return inEnv.Regexp().Match(text)
 }

@@ -77,7 +77,7 @@ func (a client) Launch(l *agent.Launch) error {
 
 // installShim passes on the arguments without which a call could not find its hook's entry.
 func installShim(l *agent.Launch, config *settings.Config, earlier string) (string, error) {
-	shim := agent.Shim{Earlier: earlier}
+	shim := agent.Shim{Earlier: earlier, OddNames: len(common.Args(l.Args).Options("--mcp-config")) > 0}
 	kept := slices.Concat(common.Args(l.Args).Only("--settings", "--setting-sources", "--plugin-dir"), addedFolders(l.Args, "--add-dir="))
 	if len(kept) > 0 {
 		shim.Launch = l.Keep(agent.Start{Args: kept})

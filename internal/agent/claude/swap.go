@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -58,6 +59,20 @@ func (client) RefusesPrefix(c *settings.Config, path string) string {
 		return `its path has " -" in it`
 	}
 	return hiddenBySandbox(c, path)
+}
+
+func (client) ServerFiles(c *settings.Config) []string {
+	user, _ := os.UserHomeDir()
+	paths := []string{filepath.Join(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")}
+	for _, dir := range files.DownTo("", c.Project.Dir) {
+		paths = append(paths, filepath.Join(dir, ".mcp.json"))
+	}
+	for _, f := range c.Files {
+		if f.PluginRoot != "" {
+			paths = append(paths, filepath.Join(f.PluginRoot, ".mcp.json"))
+		}
+	}
+	return paths
 }
 
 func (client) ThroughPrefix(c *settings.Config, h *settings.Hook) bool {
