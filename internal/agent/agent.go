@@ -10,7 +10,7 @@
 //	v := a.Judge(call)
 //
 // What only some agents can do is an optional interface: [Conditioner], [Searcher], [Sequencer],
-// and the ways to capture hooks in routes.go. Package common has the conventions that
+// [Merger], and the ways to capture hooks in routes.go. Package common has the conventions that
 // several agents follow, and the conformance test is in package agents.
 package agent
 
@@ -80,6 +80,13 @@ type Sequencer interface {
 	InTurn(h *settings.Hook) bool
 	// Relay returns a later hook's payload as an earlier call has changed it, or nil if that call keeps the hook from running.
 	Relay(earlier *capture.Call, payload []byte) []byte
+}
+
+// A Merger is an agent that, on some events, lays the hooks' answers over each other field by field, and acts on the result.
+// A later hook can then undo an earlier one's objection.
+type Merger interface {
+	// Layer returns the JSON object that a call adds. It returns "" on any other event, and for a call that settles the matter by itself.
+	Layer(call *capture.Call) string
 }
 
 // EventOf returns the name of a call's event. Where the payload lacks it, the call's

@@ -56,15 +56,6 @@ func analyzeAs(c *capture.Call, caller agent.Agent) *Analysis {
 	return a
 }
 
-// Combine returns what the agent did when all of group answered one occurrence of an event.
-func Combine(group []*Analysis) verdict.Verdict {
-	verdicts := make([]verdict.Verdict, len(group))
-	for i, a := range group {
-		verdicts[i] = a.Verdict
-	}
-	return verdict.Combine(verdicts...)
-}
-
 // Accident reports whether the call's exit 2 is a shell's, an interpreter's or a
 // tool's status for an error, and not the hook's own refusal.
 func (a *Analysis) Accident() bool { return a.forRules(nil).Accident() }

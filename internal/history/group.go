@@ -78,8 +78,12 @@ func (q *question) sameMatter(later *question, inTurn bool) bool {
 	case bytes.Equal(a.Raw[:q.stamp[0]], b.Raw[:later.stamp[0]]) && bytes.Equal(a.Raw[q.stamp[1]:], b.Raw[later.stamp[1]:]):
 		return true
 	}
-	// Hooks that take turns get the input as the one before has changed it.
-	return inTurn && q.Stdout.Size > 0 && q.callID() == later.callID() && q.agent.Judge(q.Call).InputUpdated
+	if !inTurn || q.Stdout.Size == 0 || q.callID() != later.callID() {
+		return false
+	}
+	// Hooks that take turns get the input or the result as the one before has changed it.
+	v := q.agent.Judge(q.Call)
+	return v.InputUpdated || v.ResultUpdated && a.Subject() == b.Subject()
 }
 
 // callID is read only where it decides, since it can come after a long input.
@@ -97,7 +101,7 @@ func (q *question) sameEvent(other *question) bool {
 func (q *question) repeats(other *question) bool {
 	sameEntry := q.Hook == other.Hook || q.Hook != nil && other.Hook != nil && *q.Hook == *other.Hook
 	sameCommand := sameEntry && slices.Equal(q.Command.Args, other.Command.Args) || q.Command.String() == other.Command.String() && q.callID() == ""
-	return sameCommand && Plugin(q.Call) == Plugin(other.Call)
+	return sameCommand && q.event == other.event && Plugin(q.Call) == Plugin(other.Call)
 }
 
 // An entry is a call on its way through a query.

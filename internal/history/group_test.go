@@ -130,6 +130,9 @@ func TestOneActionInTwoWordings(t *testing.T) {
 	if !first.joins(worded("b", "preToolUse", "ls")) {
 		t.Error("one action is two")
 	}
+	if first.repeats(worded("a", "preToolUse", "ls")) {
+		t.Error("one command under both wordings is taken for one hook that ran twice")
+	}
 	if first.joins(worded("b", "preToolUse", "pwd")) || first.joins(worded("b", "postToolUse", "ls")) {
 		t.Error("two actions are one")
 	}

@@ -17,6 +17,7 @@ func Combine(verdicts ...Verdict) Verdict {
 		all.Causes = nil
 	}
 	var contexts []string
+	silenced := slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Silences })
 	for _, v := range verdicts {
 		all.TurnEnds, all.ResultUpdated = all.TurnEnds || v.TurnEnds, all.ResultUpdated || v.ResultUpdated
 		all.InputUpdated = (all.InputUpdated || v.InputUpdated) && all.Effect != Block && all.Effect != Defer
@@ -26,7 +27,10 @@ func Combine(verdicts ...Verdict) Verdict {
 				all.Doubt(doubt)
 			}
 		}
-		if all.TellUser(v.ToUser); all.Effect != Block || all.Occasion.Gate != GatePrompt {
+		if all.TellUser(v.ToUser); silenced && !v.Silences {
+			continue
+		}
+		if all.Effect != Block || all.Occasion.Gate != GatePrompt {
 			all.TellModel(v.ToModel)
 		}
 		if v.Context != "" {

@@ -37,6 +37,8 @@ type Verdict struct {
 
 	// Overrules is set when the answer cancels other hooks' objections.
 	Overrules bool
+	// Silences is set when the answer keeps what other hooks have said from the model, unless theirs do that too.
+	Silences bool
 	// BlockKeepsTurn is set when a block cancels a request to end the turn.
 	BlockKeepsTurn bool
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"hookcap/capture"
 	"hookcap/internal/agent"
 	"hookcap/internal/verdict"
 )
@@ -14,15 +13,14 @@ import (
 // Lenient is the dialect of an agent that parses any text as JSON, takes from it the fields that it knows, and rejects nothing.
 var Lenient = Dialect{
 	Trim: func(text string) string {
-		return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+		return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) && r != '\u0085' || r == '\uFEFF' })
 	},
 	Top:            func(j *Judge) []agent.Member { return slices.Concat(j.Event.Output, j.Facts.Output) },
 	LoneSurrogates: true, NullIsAbsent: true,
 }
 
 // Leniently returns the verdict of such an agent. It calls decide if the hook ran to its end.
-func Leniently(a agent.Agent, call *capture.Call, decide func(*Judge)) verdict.Verdict {
-	j := NewJudge(a, &Lenient, call)
+func Leniently(j Judge, decide func(*Judge)) verdict.Verdict {
 	if !j.Stopped() {
 		decide(&j)
 	}

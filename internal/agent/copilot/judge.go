@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"hookcap/capture"
 	"hookcap/internal/agent/common"
@@ -17,8 +20,18 @@ const (
 
 type judge struct{ *common.Judge }
 
-func (a client) Judge(call *capture.Call) verdict.Verdict {
-	return common.Leniently(a, call, func(j *common.Judge) {
+// newJudge reads leniently, but for half of a surrogate pair, which voids the answer.
+func newJudge(call *capture.Call) common.Judge {
+	dialect := common.Lenient
+	dialect.LoneSurrogates = false
+	return common.NewJudge(Agent, &dialect, call)
+}
+
+// contextLimit is how many characters of context it passes on after a tool.
+const contextLimit = 10 << 10
+
+func (client) Judge(call *capture.Call) verdict.Verdict {
+	return common.Leniently(newJudge(call), func(j *common.Judge) {
 		judge{j}.decide()
 		j.NoteHeld()
 	})
@@ -34,6 +47,13 @@ func (j judge) decide() {
 		return
 	}
 	out := j.ReadText(j.withoutProgress(string(j.Call.Stdout.Data)), j.Call.Stdout.Whole())
+	if _, err := j.Parse(out.Text); j.Event.Gate == verdict.GatePermission && j.Exited(0) && out.Form == common.Plain && err != nil && j.Call.Stdout.Whole() {
+		j.Conforms(out)
+		p, _ := j.Harm()
+		j.Fail(verdict.OutputRejected, verdict.AnswerRejected.With(p.Message))
+		j.Effect = verdict.Block
+		return
+	}
 	j.apply(out.Answer)
 	if j.Exited(2) && j.Specific(out.Answer, "permissionDecision").Given() {
 		j.Reason = "" // its own words replace the hook's
@@ -49,7 +69,13 @@ func (j judge) decide() {
 		j.InputUpdated = false
 	}
 	j.Review(out)
-	if j.TellModel(j.Context); j.Objects() {
+	j.TellModel(j.Context)
+	if afterTool := j.Event.Gate == verdict.GateFeedback && j.Event.DecisionBlocks; afterTool && utf8.RuneCountInString(j.Context) > contextLimit {
+		j.ToModel, j.Limit = string([]rune(j.Context)[:contextLimit]), contextLimit
+	} else {
+		j.Silences = afterTool && j.Effect == verdict.Block
+	}
+	if j.Objects() {
 		if j.TellUser(j.Reason); j.Event.Gate != verdict.GatePrompt && !j.TurnEnds {
 			j.TellModel(j.Reason)
 		}
@@ -70,7 +96,12 @@ func (j judge) withoutProgress(stdout string) string {
 
 func (j judge) apply(answer common.Value) {
 	// Where hookSpecificOutput is read, it outranks the flat fields.
-	text := func(name string) string { return cmp.Or(j.Specific(answer, name).Str, j.Field(answer, name).Str) }
+	text := func(name string) string {
+		if nested := j.Specific(answer, name); nested.Given() && nested.Type != gjson.String {
+			return ""
+		}
+		return cmp.Or(j.Specific(answer, name).Str, j.Field(answer, name).Str)
+	}
 	j.Context, j.Reason = text("additionalContext"), cmp.Or(text("permissionDecisionReason"), text("message"))
 	switch word := cmp.Or(text("permissionDecision"), text("behavior")); {
 	case word == "deny":
@@ -86,13 +117,14 @@ func (j judge) apply(answer common.Value) {
 			j.TellModel(prompt)
 			j.Causes = append(j.Causes, gavePrompt.Cause())
 		}
-	case j.Event.Gate != verdict.GatePrompt && text("reason") == "":
+		j.TellModel(text("modifiedResponse"))
+	case j.Field(answer, "reason").Type != gjson.String || j.Event.Gate == verdict.GateStop && text("reason") == "":
 		j.Report(verdict.Problem{Kind: verdict.MissingReason, Field: "reason", Harmful: true, Message: "a block needs a reason", Fix: "say why in reason"})
 	default:
 		j.Settle(verdict.Block, text("reason"), verdict.Answered.With(`"block"`))
 		j.Context = ""
 	}
-	j.ResultUpdated = j.Effect != verdict.Block && j.Field(answer, "modifiedResult").Get("textResultForLlm").Given()
+	j.ResultUpdated = j.Effect != verdict.Block && (j.Field(answer, "modifiedResult").Get("textResultForLlm").Given() || text("modifiedResponse") != "")
 	if path, input := j.newInput(answer); input.Exists() {
 		j.ReplaceInput(path, input)
 	}

@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"os"
-	"slices"
 	"strings"
 
 	"hookcap/internal/agent"
@@ -56,8 +55,14 @@ func obstacleTo(h *settings.Hook) string {
 		return `"exec" starts no shell` + common.ByHand(&facts)
 	case h.Shell == shell.PowerShell:
 		return "it is a PowerShell hook" + common.ByHand(&facts)
-	case slices.ContainsFunc(h.Env, func(variable string) bool { return strings.HasPrefix(variable, startupVar+"=") }):
-		return "its entry sets " + startupVar + ", by which hookcap gets in"
+	}
+	for _, variable := range h.Env {
+		switch name, _, _ := strings.Cut(variable, "="); name {
+		case startupVar:
+			return "its entry sets " + name + ", by which hookcap gets in"
+		case "POSIXLY_CORRECT", "SHELLOPTS":
+			return "its entry sets " + name + ", which changes how bash starts"
+		}
 	}
 	return ""
 }

@@ -1,6 +1,8 @@
 package copilot
 
 import (
+	"strings"
+
 	"hookcap/capture"
 	"hookcap/internal/agent/common"
 	"hookcap/internal/jsonstr"
@@ -12,10 +14,10 @@ func (client) InTurn(*settings.Hook) bool { return true }
 
 // Relay passes on a tool's new input or result, in either dialect. A new prompt is not passed on.
 func (a client) Relay(earlier *capture.Call, payload []byte) []byte {
-	v, j, fields := a.Judge(earlier), judge{new(common.NewJudge(a, &common.Lenient, earlier))}, a.Payload(payload).Fields
-	answer, _ := j.Parse(j.Trim(j.withoutProgress(string(earlier.Stdout.Data))))
+	v, j, fields := a.Judge(earlier), judge{new(newJudge(earlier))}, a.Payload(payload).Fields
+	answer := j.answer()
 	switch _, input := j.newInput(answer); {
-	case v.Effect == verdict.Block && v.Occasion.Gate == verdict.GateTool:
+	case v.Effect == verdict.Block && a.Layer(earlier) == "" && (j.Event.Gate != verdict.GateFeedback || j.Event.DecisionBlocks):
 		return nil
 	case v.InputUpdated:
 		return jsonstr.Put(payload, fields.Input, input.Raw)
@@ -28,4 +30,26 @@ func (a client) Relay(earlier *capture.Call, payload []byte) []byte {
 		}
 	}
 	return payload
+}
+
+// Layer applies to permissions, prompts and stops. A hook that fails denies a permission for good.
+func (a client) Layer(call *capture.Call) string {
+	v, j := a.Judge(call), judge{new(newJudge(call))}
+	switch gate, answer := j.Event.Gate, j.answer(); {
+	case gate != verdict.GatePermission && gate != verdict.GatePrompt && gate != verdict.GateStop, v.Failed() && v.Effect == verdict.Block, !call.Stdout.Whole():
+		return ""
+	case gate == verdict.GatePermission && j.Exited(2):
+		return `{"behavior":"deny","message":` + settings.Quote(v.Reason) + "}"
+	case answer.IsObject() && (j.Exited(0) || j.Exited(2)):
+		return answer.Raw
+	}
+	return "{}"
+}
+
+// answer returns the JSON on stdout, if that is all there is.
+func (j judge) answer() common.Value {
+	if answer, err := j.Parse(j.Trim(j.withoutProgress(strings.ToValidUTF8(string(j.Call.Stdout.Data), "\uFFFD")))); err == nil {
+		return answer
+	}
+	return common.Value{}
 }

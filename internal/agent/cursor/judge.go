@@ -19,7 +19,7 @@ const (
 type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
-	v := common.Leniently(a, call, func(j *common.Judge) { judge{j}.decide() })
+	v := common.Leniently(common.NewJudge(a, &common.Lenient, call), func(j *common.Judge) { judge{j}.decide() })
 	v.Doubts = slices.Insert(v.Doubts, 0, verdict.Unmeasured.With(facts.Title))
 	return v
 }

@@ -21,7 +21,7 @@ const (
 type judge struct{ *common.Judge }
 
 func (a client) Judge(call *capture.Call) verdict.Verdict {
-	return common.Leniently(a, call, func(j *common.Judge) {
+	return common.Leniently(common.NewJudge(a, &common.Lenient, call), func(j *common.Judge) {
 		judge{j}.decide()
 		j.NoteHeld()
 	})
@@ -122,6 +122,7 @@ func (j judge) apply(answer common.Value) {
 
 // deliver works out who reads the reason and the context.
 func (j judge) deliver(out common.Stdout) {
+	j.Silences = j.Overrules || j.TurnEnds || j.Effect == verdict.Block && j.Event.Gate == verdict.GateFeedback
 	if j.TellModel(j.Context); j.Objects() || j.Overrules {
 		j.TellUser(j.Reason)
 	}

@@ -31,3 +31,19 @@ func (a client) Relay(earlier *capture.Call, payload []byte) []byte {
 	}
 	return payload
 }
+
+// Layer applies to the events about the model's request and response. Plain text stands for a decision.
+func (a client) Layer(call *capture.Call) string {
+	j := judge{new(common.NewJudge(a, &common.Lenient, call))}
+	switch text, whole, answer, err := j.answer(); {
+	case j.Event.Name != "BeforeModel" && j.Event.Name != "AfterModel" || !whole:
+		return ""
+	case j.Stopped() || text == "" || err == nil && !answer.IsObject():
+		return "{}"
+	case err == nil:
+		return answer.Raw
+	case call.Result.ExitCode > 1:
+		return `{"decision":"deny","reason":` + settings.Quote(text) + "}"
+	}
+	return `{"decision":"allow"}`
+}

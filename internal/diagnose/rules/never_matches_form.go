@@ -22,7 +22,7 @@ type form struct {
 
 const (
 	spacedJSON lazy.Pattern = `(?:grep|sed|awk|==|=~| in )[^\n]*\\?": \\?["tf]`
-	wantsPipe lazy.Pattern = `-p /dev/stdin|(?i:is_?FIFO)`
+	wantsPipe  lazy.Pattern = `-p /dev/stdin|(?i:is_?FIFO)`
 )
 
 // otherForms returns those forms of the call that its payload or the hook's source give a reason to try.

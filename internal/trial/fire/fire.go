@@ -211,12 +211,12 @@ func (r *Range) prepare(o Occurrence, result *Result, conditions []trial.Conditi
 }
 
 func (r *Result) combine(event agent.Event) {
-	var verdicts []verdict.Verdict
+	var group []*diagnose.Analysis
 	for _, run := range r.Ran {
-		verdicts = append(verdicts, run.Verdict)
+		group = append(group, run.Analysis)
 	}
-	if verdicts != nil {
-		r.Verdict = verdict.Combine(verdicts...)
+	if group != nil {
+		r.Verdict = diagnose.Combine(group)
 		return
 	}
 	facts := r.Agent.Facts()
