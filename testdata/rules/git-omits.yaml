@@ -50,3 +50,23 @@ good:
       #!/bin/bash
       cat >/dev/null
       if git diff --name-only HEAD | grep -q '\.pem$'; then echo "Remove the key." >&2; exit 2; fi
+  - why: true
+    runs: 1
+    setup: rm -r .git && git init -q && git add h.sh && git -c user.name=a -c user.email=a@example.com commit -qm a && touch key.pem
+    event: PostToolUse
+    tool: Write
+    input: '{"file_path":"$P/key.pem","content":""}'
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      if git diff --name-only --diff-filter=D HEAD | grep -q '\.pem$'; then exit 2; fi
+  - why: true
+    runs: 1
+    setup: rm -r .git && git init -q && git add h.sh && git -c user.name=a -c user.email=a@example.com commit -qm a && touch key.pem
+    event: PostToolUse
+    tool: Write
+    input: '{"file_path":"$P/key.pem","content":""}'
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      if git diff --name-only HEAD -- keys | grep -q '\.pem$'; then exit 2; fi

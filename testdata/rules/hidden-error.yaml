@@ -192,6 +192,27 @@ bad:
       #!/bin/bash
       cat >/dev/null
       if [ -f "~/deny.txt" ]; then exit 2; fi
+  - why: true
+    runs: 1
+    event: PostToolUse
+    padding: 200000
+    says: at most 128 KiB
+    script: |
+      #!/bin/bash
+      exec 2>>errors.log
+      export PAYLOAD="$(cat)"
+      jq -r .session_id <<<"$PAYLOAD" >>calls.log
+      exit 0
+  - why: true
+    runs: 1
+    event: Stop
+    setup: rm -r .git && git init -q && touch 表.md
+    says: core.quotePath
+    script: |
+      #!/bin/bash
+      cat >/dev/null
+      git status --porcelain | cut -c4- | tr -d '"' | grep md | while read -r path; do git add -- "$path" 2>/dev/null; done
+      exit 0
 good:
   - why: true
     runs: 1

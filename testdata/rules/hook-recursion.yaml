@@ -21,3 +21,7 @@ good:
     script: |
       #!/bin/sh
       echo "Try claude -p next" >>diary.txt
+  - event: Stop
+    script: |
+      #!/bin/sh
+      dir="$HOME/.cache/claude"; mkdir -p "$dir"

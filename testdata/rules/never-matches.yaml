@@ -257,6 +257,15 @@ bad:
       path = os.path.relpath(json.loads(sys.stdin.buffer.read())["tool_input"]["file_path"]).lstrip("./")
       if path.startswith(".github/"):
           sys.exit(2)
+  - why: true
+    runs: 1
+    as: h.py
+    text: rm -rf build
+    says: each backslash once
+    script: |
+      import json, re, sys
+      if re.search(r"^rm\\s+-rf", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
+          sys.exit(2)
 good:
   - why: true
     runs: 1
@@ -388,3 +397,11 @@ good:
       cat >/dev/null
       echo >>calls
       if (($(wc -l <calls) == 3)); then echo '{"systemMessage":"Time to compact."}'; fi
+  - why: true
+    runs: 1
+    as: h.py
+    text: ls dev shop
+    script: |
+      import json, re, sys
+      if re.search(r"C:\\dev\\shop", json.loads(sys.stdin.buffer.read())["tool_input"]["command"]):
+          sys.exit(2)

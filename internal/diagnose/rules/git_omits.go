@@ -36,11 +36,21 @@ func gitOmits(r *run) *report {
 		return r.missed("the hook reads what is staged before the command has run, and the command stages its files itself",
 			"use git status --porcelain -uall, or refuse a command that both stages and commits", quote("command", command)).asWarning().at(diffs[0])
 	}
-	if path := untrackedWork(r); path != "" {
+	if path := untrackedWork(r); path != "" && r.idle && couldList(diffs[0].Code, path) {
 		return r.missed("git diff leaves out a file that git does not track yet, as one that the agent has just made",
 			"add the output of: git ls-files --others --exclude-standard", quote("new file", path)).asWarning().at(diffs[0])
 	}
 	return nil
+}
+
+// couldList reports whether a git diff would list a file once that is tracked.
+func couldList(code, path string) bool {
+	const (
+		noNewFiles lazy.Pattern = `--diff-filter=(?:[B-Z]+|\w*a\w*)\b`
+		pathspec   lazy.Pattern = `["' ]--["' ,](.*)`
+	)
+	paths := pathspec.Group(code)
+	return !noNewFiles.In(code) && (paths == "" || strings.Contains(paths, "*"+filepath.Ext(path)))
 }
 
 // untrackedWork returns a file that the agent has worked on, of a kind that the hook names, and that git's index lacks.
@@ -63,7 +73,8 @@ func untrackedWork(r *run) string {
 			if !inRepository || extension == "" || !files.IsFile(path) || slices.ContainsFunc(append(strings.Split(name, "/"), "*"+extension+"\n"), mayBeIgnored) {
 				continue
 			}
-			if !bytes.Contains(index, []byte(name+"\x00")) && r.mentions(lazy.Pattern(`[.|(]`+literally(extension[1:])+`\b`)) {
+			// The kind stands by itself, unlike in the name of the hook's own script.
+			if !bytes.Contains(index, []byte(name+"\x00")) && r.mentions(lazy.Pattern(`(?:\W\.|[|(])`+literally(extension[1:])+`\b`)) {
 				return name
 			}
 		}

@@ -47,7 +47,7 @@ func (hookRecursion) failure(s *subject, consequence string) *report {
 
 // startsAgent returns where the hook starts its own agent with the project's hooks, or nil.
 func startsAgent(facts *agent.Facts, p script.Program) (*script.Source, int) {
-	start := lazy.Pattern(fmt.Sprintf(`(?m)(?:^\s*|[;|&(\[]\s*["'`+"`"+`]?|\b(?:nohup|exec|then|timeout \w+|\w+=\S+) )(?:\S*/)?%s["',\[\s]+(?:[^\n]*["'\s])?(?:%s)\b`, regexp.QuoteMeta(facts.Name), strings.Join(facts.Nested, "|")))
+	start := lazy.Pattern(fmt.Sprintf(`(?m)(?:^\s*|[;|&(\[]\s*["'`+"`"+`]?|\b(?:nohup|exec|then|timeout \w+|\w+=\S+) )(?:[^\s=]*/)?%s["',\[\s]+(?:(?:"[^"\n]*"|'[^'\n]*'|[^\n;&|])*["'\s])?(?:%s)\b`, regexp.QuoteMeta(facts.Name), strings.Join(facts.Nested, "|")))
 	for _, src := range p.Sources {
 		if len(facts.Nested) > 0 && src.Has(start) && !phrase.ContainsAny(src.Text, facts.Bare...) {
 			at := start.Index(src.Text)

@@ -34,6 +34,21 @@ func eatenEscape(r *run, src *script.Source, subject string) *report {
 	return nil
 }
 
+// doubledEscape finds a regular expression whose backslashes are doubled, as in JSON, where the language wants them single.
+func doubledEscape(r *run, src *script.Source, subject string) *report {
+	const raw lazy.Pattern = `\br(` + stringLiteral + `)|(/(?:\\.|[^/\\\n])+/)[gimsu]*[.,\]);]|-E\w* ('[^'\n]*')`
+	for _, found := range raw.Regexp().FindAllStringSubmatch(src.Text, 1000) {
+		literal := found[1] + found[2] + found[3]
+		if !lazy.Pattern(`[^\\]\\\\[bsdw.]`).In(literal) || firstMatch(inside(literal), subject) != "" {
+			continue
+		}
+		if f := firstMisread(r, reading{strings.ReplaceAll(inside(literal), `\\`, `\`), subject, `\w\w`, "its backslashes are doubled, so it looks for a real backslash", "write each backslash once"}); f != nil {
+			return f.in(src, strings.Index(src.Text, literal))
+		}
+	}
+	return nil
+}
+
 // joinedItems finds two strings in a Python list that have no comma between them, and so are one.
 func joinedItems(r *run, src *script.Source, subject string) *report {
 	const (

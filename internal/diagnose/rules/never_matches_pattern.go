@@ -27,14 +27,14 @@ func misreadPattern(r *run) *report {
 	}
 	_, file := r.firstText(r.payload.Fields.Files)
 	_, text := r.firstText(r.payload.Fields.Texts)
-	subject := file + "\n" + text // what a guard's patterns are for
+	subject := strings.TrimSpace(file + "\n" + text) // what a guard's patterns are for
 	for _, e := range r.trace.Of(trace.Step, trace.Program) {
 		if f := firstMisread(r, append(shellReadings(e, subject), boundaryReadings(e.Code, subject)...)...); f != nil {
 			return f.at(e)
 		}
 	}
 	for _, src := range r.sources() {
-		if f := cmp.Or(eatenEscape(r, src, subject), joinedItems(r, src, subject), lostCapitals(r, src, file, text)); f != nil {
+		if f := cmp.Or(eatenEscape(r, src, subject), doubledEscape(r, src, subject), joinedItems(r, src, subject), lostCapitals(r, src, file, text)); f != nil {
 			return f
 		}
 	}

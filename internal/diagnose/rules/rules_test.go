@@ -49,8 +49,8 @@ func TestEachWordingSurvivesMasking(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
-		// The vocabulary cannot spell an @, and the other wordings are the tracers' own, so no capture has them.
-		if phrase.ContainsAny(line, "[@]", "// replaced it", "was given a list") {
+		// The vocabulary cannot spell an @ or a file's name, and the other wordings are the tracers' own, so no capture has them.
+		if phrase.ContainsAny(line, "[@]", `\350`, "// replaced it", "was given a list") {
 			continue
 		}
 		example := strings.ReplaceAll(line, "⏎", "\n")

@@ -12,6 +12,9 @@ import (
 func timedOut(r *run) *report {
 	// The agent signals the whole group, so the hook may be dead before its recorder hears of that.
 	killedAtLimit := r.call.Result.Signal == "SIGTERM" && r.limit() > 0 && r.call.Result.Duration > r.limit()*3/4
+	if r.exited(124) && r.mentions(`\btimeout +(?:-\S+ +)*\d`) {
+		return r.slowest(r.fault("the hook's own timeout command ended it, with status 124", "make the hook faster, or give that command more time"))
+	}
 	if r.verdict.Failure != verdict.TimedOut && !killedAtLimit {
 		return nil
 	}

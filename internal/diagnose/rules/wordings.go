@@ -204,6 +204,8 @@ var wordings = [...]wording{
 		"npm found no such package, script or package.json from the hook's current folder", "install the package and start it by its path, or give npm --prefix"},
 
 	// git, and the system
+	{mistake, `(?:\\[23]\d\d){2}.*(?:did not match any file|No such file)|(?:No such file|ENOENT).*(?:\\+[23]\d\d){2}`,
+		"git writes a name that is not ASCII in quotes, with octal escapes, and that text was used as a path", "use git -c core.quotePath=false, or -z"},
 	{mistake, `detected dubious ownership`,
 		"git refuses a repository that belongs to another user", "git config --global --add safe.directory PATH"},
 	{circumstance, `not a git repository`,

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +94,10 @@ func (p *reader) shellEffects(s *shellState, e Event) {
 			if name, value, _ := strings.Cut(arg, "="); assignment.In(arg) {
 				s.values[name] = value
 				p.add(e, Value, name, value)
+			}
+			// No program can start from here on, and so no stand-in can say so.
+			if name == "export" && len(arg) >= 128<<10 && runtime.GOOS == "linux" {
+				p.add(e, Error, "", "Argument list too long")
 			}
 		}
 	case name == "exit":

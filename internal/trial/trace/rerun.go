@@ -13,6 +13,7 @@ import (
 	"hookcap/internal/history"
 	"hookcap/internal/trial"
 	"hookcap/internal/verdict"
+	"hookcap/replay"
 )
 
 // Rerun runs a job under the tracers. The trace counts only if that run ends as an untraced one
@@ -46,7 +47,9 @@ func Rerun(ctx context.Context, job trial.Job, startAgents bool) (*diagnose.Reru
 	default:
 		r.Untraced = fmt.Sprintf("it ends otherwise under the tracer (%s) than without (%s)", history.Ending(traced.Call), history.Ending(plain.Call))
 	}
-	if !asRecorded(plain) {
+	if cutShort := replay.Stopped(plain.Call) && recorded.Ended() && !replay.Stopped(recorded.Call) && recorded.Result.Duration > job.Target.Timeout; cutShort && r.Trace != nil {
+		steps.Gaps = append(steps.Gaps, "all that came after the time limit") // the record says how it ends
+	} else if !asRecorded(plain) {
 		r.Analysis, r.Differs = plain.Analysis, !history.PayloadOnly(recorded.Call) && !endAlike(recorded, plain)
 	}
 	r.Again = func(c rules.Change) verdict.Verdict {
