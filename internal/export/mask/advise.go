@@ -33,24 +33,27 @@ func Advise(c *capture.Call, keep []string, tries int, survives func(*capture.Ca
 
 	// Each word is searched for in the whole call.
 	const maxWork = 1 << 28
-	words := wordsIn(c, fields)
-	if spent() || len(words)*(len(c.Stdin.Data)+len(c.Stdout.Data)+len(c.Stderr.Data)) > maxWork || !suffices(words) {
-		return fields
-	}
 	const few = 6 // more is no longer a list that a person would check
-	if words = shrink.List(words, suffices, spent); len(words) > few {
-		return fields
+	// A guard may need the signs in a word too, as in --no-verify.
+	for _, word := range []string{`\w+|[^\x00-\x7f]+`, `[^\s"\\]+`} {
+		words := wordsIn(c, fields, word)
+		if spent() || len(words)*(len(c.Stdin.Data)+len(c.Stdout.Data)+len(c.Stderr.Data)) > maxWork || !suffices(words) {
+			continue
+		}
+		if words = shrink.List(words, suffices, spent); len(words) <= few {
+			return words
+		}
 	}
-	return words
+	return fields
 }
 
-// wordsIn returns each different word in some fields of a call.
-func wordsIn(c *capture.Call, fields []string) (words []string) {
+// wordsIn returns each different match of a pattern in some fields of a call.
+func wordsIn(c *capture.Call, fields []string, word string) (words []string) {
 	r := New(fields...)
 	r.keptText = [][]byte{}
 	r.Call(c)
 	seen := map[string]bool{}
-	pattern := regexp.MustCompile(`\\[\\nrt]|(\w+|[^\x00-\x7f]+)`)
+	pattern := regexp.MustCompile(`\\[\\nrt]|(` + word + `)`)
 	for _, text := range r.keptText {
 		for _, found := range pattern.FindAllSubmatch(text, -1) {
 			// As a wish, a word that is also a member's name would keep that member.

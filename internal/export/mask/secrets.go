@@ -18,7 +18,7 @@ func (r *Redactor) spare(s sheet) {
 	s.mark(spared)
 	r.catchSecrets(s)
 	for _, word := range r.private {
-		s.markWord(word, name)
+		s.markName(word)
 	}
 }
 
@@ -81,18 +81,21 @@ const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|credentials?|co
 const (
 	// shellWord is one argument, with all its quoted parts and escaped characters.
 	shellWord = `((?:\x01?"(?:\x01?\\\x01?(?s:.)|[^"\\])*"|'[^']*'|\x01?\\\x01?.|[^\s"'\\;&|<>\x01])+)`
+	// inCommand is a piece of one command: quoted text, a continued line, or a character that does not end it.
+	inCommand = `(?:'[^']*'|"[^"]*"|\\[ \r]*\n|[^\n;&|])`
 	// sameCommand is the arguments between a program and one of its options.
-	sameCommand = `\b[^\n;&|]*?\s`
+	sameCommand = `\b` + inCommand + `*?\s`
 )
 
 // passwordPlaces lists what stands before a password in a shell command. Any other program's short
 // option may mean anything, so each is tied to the programs that use it for one.
 var passwordPlaces = []string{
 	`(?i:(?:` + secretName + `\w*|(?:\b|_)(?:pass|pw|pin|auth)|_key)\s*=\s*)`,
+	`[A-Z]PASS\s*=\s*`,
 	`(?i:\s--?[a-z-]*(?:` + secretName + `|\bpass|\bpw)\s+)`,
 	`(?i:\b(?:identified\s+by|password|\w*secret\w*_key|ConvertTo-SecureString(?:\s+-String)?)\s+)`,
 	`\b(?:curl|wget|smbclient|rpcclient|svn)` + sameCommand + `(?:-[a-zA-Z]*[uU][\s=]*|--(?:proxy-)?user[\s=]+)`,
-	`\bhttps?\s(?:[^\n;&|]*?\s)?(?:-a|--auth)[\s=]+`,
+	`\bhttps?\s(?:` + inCommand + `*?\s)?(?:-a|--auth)[\s=]+`,
 	`\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar)` + sameCommand + `-p`,
 	`\b(?:sshpass|mongo\w*|login|keytool|sqlcmd|isql|ipmitool)` + sameCommand + `-[pP]\s*`,
 	`\b(?:(?:un)?zip|bcp)` + sameCommand + `-P\s*`,
@@ -110,13 +113,14 @@ var secretPatterns = sync.OnceValue(func() []secretPattern {
 		inCommands = append(inCommands, secretPattern{Regexp: regexp.MustCompile(before + shellWord)})
 	}
 	return append(inCommands, []secretPattern{
-		{Regexp: regexp.MustCompile(`\b(?:echo|printf)\s+([^\n;&|]*[^\s;&|])\s*\|\s*(?:sudo\s+-\w*S|(?:sudo\s+)?(?:chpasswd|passwd)|[^\n;&|]*--(?:password-stdin|with-token))`)},
-		{Regexp: regexp.MustCompile(`\bhtpasswd\s+-\w*b[^\n;&|]*?\s` + shellWord + `\s*(?:$|[\n;&|>])`)},
-		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01"'\s]*:\s*(\x01?"[^"]+"|'[^']+')`)},
+		{Regexp: regexp.MustCompile(`\b(?:echo|printf)\s+(` + inCommand + `+?)\s*\|\s*(?:sudo\s+-\w*S|(?:sudo\s+)?(?:chpasswd|passwd)|[^\n;&|]*--(?:password-stdin|with-token))`)},
+		{Regexp: regexp.MustCompile(`\bhtpasswd\s+-\w*b` + inCommand + `*?\s` + shellWord + `\s*(?:$|[\n;&|>])`)},
+		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01\\"'\s]*:[\x01\\\s]*("[^"]+"|'[^']+')`)},
 		{Regexp: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`)},
 		{Regexp: regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|xapp|npm|pypi|hf|shp[a-z]{2}|dop_v1|SG)[-_.]|AKIA|ASIA|AIza|ya29\.|eyJ)[\w.+/=-]{12,}`)},
+		{Regexp: regexp.MustCompile(`(?i)authorization[\x01\\"'\s]*:[\x01\\"'\s]*\w+ +([^\x01\s"']+)`)},
 		{Regexp: regexp.MustCompile(`(?i)\b(?:bearer|basic)\s+([\w.+/=~-]{8,})`)},
-		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01"'\s]*[:=]+[\x01\s"']*([^\x01\s"'$][^\s"']*)`)},
+		{Regexp: regexp.MustCompile(`(?i)` + secretName + `\w*[\x01\\"'\s]*[:=]+[\x01\\\s"']*([^\x01\\\s"'$][^\s"']*)`)},
 		{Regexp: regexp.MustCompile(`(?i)--[a-z-]*` + secretName + `[\x01\s"']+([^\x01\s"'$-][^\s"']*)`)},
 		{Regexp: regexp.MustCompile(`://([^\s/@:]*:\S+)@`)},
 		{Regexp: regexp.MustCompile(`[\w.+-]+@[A-Za-z][\w-]*\.[A-Za-z][\w.-]+`)},

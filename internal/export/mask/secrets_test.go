@@ -26,13 +26,11 @@ func TestPasswordsInKeptCommandsAreMaskedWhole(t *testing.T) {
 		"x --password @ -v", "x --password=@", "x --db-pass @", "redis-cli -h h -a @", "zip -P @ a.zip a", "7z a -p@ a.7z", "ldapsearch -x -w @",
 		"openssl enc -k @", "openssl rsa -passin pass:@", "ssh-keygen -N @", "keytool -list -storepass @", "htpasswd -b file me @",
 		"echo @ | sudo -S ls", "printf %s @ | docker login --password-stdin", "sudo -S ls <<< @", "echo me:@ | chpasswd",
+		"curl h \\\n  -u admin:@", "curl 'h?a&b' -u admin:@", `mysql -e "select 1;" -p@`, "DBPASS=@ x",
 		"aws configure set aws_secret_access_key @", "ConvertTo-SecureString @ -AsPlainText", "CREATE USER a IDENTIFIED BY @;",
 	}
 	for _, place := range places {
 		for _, password := range []string{`hunter2`, `"one hunter2"`, `'one; hunter2'`, `one\ hunter2`, `"one\"hunter2"`, `one'@ '"hunter2"`, `'$one#hunter2'`} {
-			if strings.Contains(place, " | ") && strings.Contains(password, ";") {
-				continue
-			}
 			command := strings.Replace(place, "@", password, 1)
 			for _, got := range keptCommand(command) {
 				if strings.Contains(got, "hunter") || strings.Contains(got, "one") || len(got) != len(command) || got[0] != command[0] {
@@ -41,7 +39,8 @@ func TestPasswordsInKeptCommandsAreMaskedWhole(t *testing.T) {
 			}
 		}
 	}
-	for _, command := range []string{"psql postgres://u:p@hunter2@h/db", `curl -d '{"password": "one hunter2"}' h`, `curl -H "Authorization: Bearer hunter2hunter2" h`} {
+	for _, command := range []string{"psql postgres://u:p@hunter2@h/db", `curl -d '{"password": "one hunter2"}' h`, `curl -H "Authorization: Bearer hunter2" h`,
+		`curl -H 'Authorization: token a!hunter2' h`, `curl -d "{\"password\":\"one hunter2\"}" h`} {
 		if got := keptCommand(command); strings.Contains(got[0]+got[1], "hunter") {
 			t.Errorf("%s became %s", command, got)
 		}
@@ -69,5 +68,15 @@ func TestOddPlacesAreMasked(t *testing.T) {
 	got := string(c.Stdin.Data) + string(c.Stderr.Data) + c.Command.Text
 	if want := `{"tool_input":{"hookEventName":"xxxxxx"}}[xxxxx xxxxxx] [Errno 13]./x 'xxxxxxxxx'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestNamesAreMaskedInAnySpelling(t *testing.T) {
+	c := mask.New("tool_input.command").Call(&capture.Call{
+		Context: capture.Context{Project: "/home/zebulon/acme"},
+		Stdin:   stream(`{"tool_input":{"command":"psql acme_prod ACME Zebulon ?f=%2Fzebulon%2Facme acmeist"}}`),
+	})
+	if got := strings.ToLower(string(c.Stdin.Data)); strings.Count(got, "acme") != 1 || strings.Contains(got, "zebulon") || !strings.Contains(got, "_prod") {
+		t.Errorf("got %s", got)
 	}
 }

@@ -110,6 +110,26 @@ func (s sheet) markWord(text string, m mark) {
 	}
 }
 
+// markName masks a name in any letter case, also as a part of an identifier or of a URL.
+func (s sheet) markName(word string) {
+	lower := func(text []byte) []byte {
+		small := bytes.Clone(text)
+		for i, b := range small {
+			if 'A' <= b && b <= 'Z' {
+				small[i] = b | 0x20
+			}
+		}
+		return small
+	}
+	for from := range indexes(lower(s.src), lower([]byte(word))) {
+		to := from + len(word)
+		starts := !s.inWord(from-1) || s.src[from-1] == '_' || from >= 3 && s.src[from-3] == '%'
+		if ends := !s.inWord(to) || s.src[to] == '_'; starts && ends || s.isWhole(from, to) {
+			s.part(from, to).mark(name)
+		}
+	}
+}
+
 // isWhole reports whether a part neither starts nor ends inside a word.
 func (s sheet) isWhole(from, to int) bool {
 	joined := func(at int) bool { return s.inWord(at-1) && s.inWord(at) }
