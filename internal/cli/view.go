@@ -150,7 +150,7 @@ func (o *viewOptions) serve() error {
 // noteGaps makes a page say why it may not have every call. If there is a stand-in,
 // the page has that in place of each warning about what reading has to pass over.
 func (s *selection) noteGaps(timeline *render.Timeline, standIn string) {
-	if s.Filtered() {
+	if timeline.Filtered = s.Filtered(); timeline.Filtered {
 		timeline.Note("Filters on the command line chose these actions. The capture may hold others.")
 	}
 	if s.Source.Own && len(logs.Drops(s.Source.Path)) > 0 {

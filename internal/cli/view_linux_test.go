@@ -131,6 +131,18 @@ func TestView(t *testing.T) {
 		}
 	})
 
+	run("nothing is said to be missing that is there", func(t *testing.T, b *sandbox.Box, tab *browser.Tab) {
+		nul := viewCall(1, "ls", "guard", ms, 0, "")
+		nul.Stdout.Data = []byte(`{"systemMessage":"a\u0000b"}`)
+		log := viewLog(t, b, nul)
+		tab.Open(viewPage(t, b, "view", log))
+		if tab.Type("/ls"); strings.Contains(tab.Text("#count"), "cut") {
+			t.Errorf("nothing was cut, but the page says: %s", tab.Text("#count"))
+		}
+		tab.Open(viewPage(t, b, "view", log, "--grep", "absent"))
+		wantShown(t, tab, "main:not([hidden])", "Nothing passes the filters")
+	})
+
 	run("keys", func(t *testing.T, b *sandbox.Box, tab *browser.Tab) {
 		tab.Open(viewPage(t, b, "view", viewLog(t, b, shop()...)))
 		for _, step := range [][2]string{{"ArrowLeft", "guard-3"}, {"ArrowUp", "guard-2"}, {"ArrowRight", "lint-2"}, {"End", "guard-5"}, {"Home", "guard-1"}, {"j", "guard-2"}, {"n", "lint-3"}} {

@@ -41,9 +41,10 @@ const (
 
 // A Timeline is the page of hookcap view. It can be read while actions are being added.
 type Timeline struct {
-	Title  string
-	Masked bool
-	Live   bool // the page asks the server that it came from for updates
+	Filtered bool // the capture may hold other calls
+	Title    string
+	Masked   bool
+	Live     bool // the page asks the server that it came from for updates
 
 	mu      sync.Mutex
 	notes   []string
@@ -154,13 +155,14 @@ func (t *Timeline) Changes(from int) (data []byte, next int) {
 		return nil, from
 	}
 	about, _ := encodeForPage(struct { // strings and numbers cannot fail
-		Title   string   `json:"title"`
-		Masked  bool     `json:"masked"`
-		Live    bool     `json:"live"`
-		Notes   []string `json:"notes"`
-		Dropped int      `json:"dropped"`
-		Next    int      `json:"next"`
-	}{t.Title, t.Masked, t.Live, t.notes, t.dropped, t.version + 1}, olderText)
+		Title    string   `json:"title"`
+		Masked   bool     `json:"masked"`
+		Live     bool     `json:"live"`
+		Filtered bool     `json:"filtered"`
+		Notes    []string `json:"notes"`
+		Dropped  int      `json:"dropped"`
+		Next     int      `json:"next"`
+	}{t.Title, t.Masked, t.Live, t.Filtered, t.notes, t.dropped, t.version + 1}, olderText)
 	if from == 0 {
 		data = make([]byte, 0, t.size+t.fullSize+len(t.kept)+1<<10)
 	}

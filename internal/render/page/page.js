@@ -66,9 +66,10 @@ const kinds = {
 };
 
 // searchable returns an action's text as it was written, and without two layers of JSON's escapes, as --grep does.
+// A NUL marks a cut, so an escaped one becomes another character.
 function searchable(action) {
   const plain = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
-  const unescape = text => text.replace(/\\(?:u([\da-f]{4})|(["\\/nrtbf]))/gi, (_, hex, c) => hex ? String.fromCharCode(parseInt(hex, 16)) : plain[c] ?? c);
+  const unescape = text => text.replace(/\\(?:u([\da-f]{4})|(["\\/nrtbf]))/gi, (_, hex, c) => hex ? String.fromCharCode(parseInt(hex, 16) || 1) : plain[c] ?? c);
   const layers = [[action.subject, ...action.calls.flatMap(call => [
     call.hook, call.verdict.outcome, ...call.facts.filter(f => f.label == "command" || f.label == "call").map(f => f.text),
     ...call.streams.map(s => s.text), ...(call.findings ?? []).flatMap(f => [f.rule, f.message]),
@@ -135,9 +136,10 @@ function refresh() {
     button.hidden = kind == "unknown" && n == 0 && kind != filter.kind;
   }
   for (const button of $("tabs").children) set(button, { "aria-pressed": button.dataset.tab == tab });
-  const view = !actions.length ? "empty" : !shown.length ? "nothing" : tab;
+  const view = !actions.length && !about.filtered ? "empty" : !shown.length ? "nothing" : tab;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id != view;
   $("filters").hidden = $("tabs").hidden = view == "empty";
+  $("reset").hidden = !actions.length;
   $("unsearched").textContent = cut ? `Text that was cut from ${count(cut, "action")} was not searched; hookcap list --grep searches all of it.` : "";
   $("count").textContent = `${count(shown.length, "action")}, ${count(shown.reduce((n, a) => n + a.calls.length, 0), "call")}. ${$("unsearched").textContent}`;
   $("rows").style.height = `${shown.length * rowHeight}px`;
