@@ -12,6 +12,7 @@ import (
 
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/diagnose"
+	"hookcap/internal/files"
 	"hookcap/internal/history"
 	"hookcap/internal/home"
 	"hookcap/internal/render"
@@ -95,6 +96,8 @@ func (s *selection) errNone() error {
 		return fmt.Errorf("no call in %s passes the filters; leave them out to get all the calls", s.Source.Path)
 	case all.Filtered():
 		return fmt.Errorf("no call in %s passes the filters; hookcap list shows them all", s.Source.Path)
+	case s.Source.ProjectLog && files.Exists(s.project.Marker()):
+		return fmt.Errorf("no calls are captured for %s yet, though capture is on; use the agent, or see which hooks are captured with hookcap status", s.project.Root)
 	case s.Source.ProjectLog:
 		return fmt.Errorf("no calls are captured for %s yet; run hookcap on and use the agent, or start it with hookcap run", s.project.Root)
 	}

@@ -23,21 +23,22 @@ const (
 // installed names the folders that a recipient fills by installing the project's dependencies.
 var installed = []string{"node_modules", ".venv", "venv"}
 
+func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	// The repository's own settings must not start a program.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }) // they may point at the sender's index
+	return cmd.Output()
+}
+
 // checkOut fills a folder as another checkout of a project would be, once its work is shared:
 // with all that git does not ignore, or with everything if there is no repository.
 func checkOut(ctx context.Context, from, to string) error {
-	git := func(dir string, args ...string) ([]byte, error) {
-		// The repository's own settings must not start a program.
-		cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
-		cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }) // they may point at the sender's index
-		return cmd.Output()
-	}
-	listed, err := git(from, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	listed, err := git(ctx, from, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil || !files.Exists(from, ".git") {
 		return copyFiles(from, to, walk(from, ".", filepath.Dir(to)))
 	}
 	// Hooks ask git for the top folder and the branch.
-	if _, err := git(from, "clone", "--quiet", "--shared", "--no-checkout", ".", to); err != nil {
+	if _, err := git(ctx, from, "clone", "--quiet", "--shared", "--no-checkout", ".", to); err != nil {
 		return fmt.Errorf("git cannot clone the project: %w", err)
 	}
 	names := slices.Clone(installed)
@@ -50,7 +51,7 @@ func checkOut(ctx context.Context, from, to string) error {
 	}
 	err = copyFiles(from, to, names)
 	// The index is made last, or git diff-index would call every file changed. This fails where there is no commit yet.
-	_, _ = git(to, "reset")
+	_, _ = git(ctx, to, "reset")
 	return err
 }
 

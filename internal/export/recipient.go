@@ -26,12 +26,13 @@ import (
 // A recipient stands in for whoever gets an export. It has the project at another path, a
 // home of its own, and this machine's programs, but none of the sender's variables.
 type recipient struct {
-	dir, home string
-	project   home.Project
-	sender    *trial.Planner
-	moves     world.Moves // from the sender's folders to its own
-	planner   *trial.Planner
-	plugin    string // the sender's folder of the plugin that the planner is set up for
+	dir, home   string
+	project     home.Project
+	sender      *trial.Planner
+	moves       world.Moves // from the sender's folders to its own
+	planner     *trial.Planner
+	plugin      string // the sender's folder of the plugin that the planner is set up for
+	uncommitted bool
 }
 
 // systemVariables are those that any user of this machine has.
@@ -51,7 +52,19 @@ func (r *recipient) setUp(ctx context.Context, dir string) error {
 	for _, name := range agents.Names() { // whoever uses an agent has its folder, and hooks keep their logs there
 		err = errors.Join(err, os.MkdirAll(filepath.Join(r.home, "."+name), 0o700))
 	}
+	work, _ := git(ctx, sender.Project.Root, "--no-optional-locks", "status", "--porcelain") // without a repository nothing is committed, or expected to be
+	r.uncommitted = len(work) > 0
 	return errors.Join(err, checkOut(ctx, sender.Project.Root, root))
+}
+
+// outside returns the scripts of a job that are in neither the project nor the hook's plugin.
+func (r *recipient) outside(job trial.Job) (paths []string) {
+	for _, script := range world.Observe(job.Scene(), "").Scripts {
+		if path := files.FollowLinks(script.Path); !files.Within(r.sender.Project.Root, path) && (r.plugin == "" || !files.Within(files.FollowLinks(r.plugin), path)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // furnish gives the recipient its own copy of a hook that lives in a plugin or in the sender's home.

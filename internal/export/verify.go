@@ -21,6 +21,10 @@ type Verified struct {
 	Named bool
 	// Plugin is set when the hook is a plugin's, of which the recipient needs a copy.
 	Plugin bool
+	// Outside lists the hook's other scripts that are not in the project, and so in no checkout of it.
+	Outside []string
+	// Uncommitted is set when the project has work that a clone would lack.
+	Uncommitted bool
 }
 
 // Verify runs each job to see its bug, and then replays the masked call as a recipient would. The
@@ -79,7 +83,7 @@ func (e *Export) verify(ctx context.Context, job trial.Job, masked *capture.Call
 	rebased := unmasked[len(unmasked)-1] // the sender's folders, which the exact bytes name, are not on a recipient's disk
 	switch attempts, named := to.attempts(bug, masked, page); {
 	case recursIn(attempts...):
-		e.Verified = append(e.Verified, Verified{bug, named, to.plugin != ""})
+		e.Verified = append(e.Verified, Verified{bug, named, to.plugin != "", to.outside(bug.job), to.uncommitted})
 	case !recursIn(rebased):
 		e.lose(call, Loss{Bug: bug, Cause: Unportable, Needs: lacking(rebased), Project: rebased.Scene().Project}, nil)
 	default:

@@ -27,7 +27,7 @@ func FlawOf(c *capture.Call) Flaw {
 	switch {
 	case c.Altered:
 		return TextAltered
-	case c.EndLost, c.Result.Status != capture.Unfinished && (gap(c.Stdin) || gap(c.Stdout) || gap(c.Stderr)):
+	case c.StartLost, c.EndLost, c.Result.Status != capture.Unfinished && (gap(c.Stdin) || gap(c.Stdout) || gap(c.Stderr)):
 		return LinesMissing
 	}
 	return Sound
@@ -75,7 +75,7 @@ func (d *damage) count(c *capture.Call) {
 	switch flaw := FlawOf(c); {
 	case flaw == TextAltered:
 		d.altered++
-	case flaw == LinesMissing || c.StartLost:
+	case flaw == LinesMissing:
 		d.gapped++
 	}
 	next := 1

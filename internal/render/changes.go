@@ -54,7 +54,7 @@ func changeNames(project string, changes []world.Change) (changed, unknown []str
 
 func changeName(project string, c world.Change) string {
 	switch c.What {
-	case world.Script:
+	case world.Script, world.File:
 		if relative, inside := files.Below(project, c.Name); inside {
 			c.Name = filepath.ToSlash(relative)
 		}

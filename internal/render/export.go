@@ -53,6 +53,16 @@ func (p *Page) export(e *export.Export) {
 	if slices.ContainsFunc(e.Verified, func(v export.Verified) bool { return v.Plugin }) {
 		p.Linef("The recipient needs the hook's plugin, enabled or checked out.")
 	}
+	for _, v := range e.Verified {
+		for _, path := range v.Outside {
+			if p.once("outside " + path) {
+				p.plainf("The recipient needs %s, which is not in the project.", path)
+			}
+		}
+		if v.Uncommitted && p.once("uncommitted") {
+			p.Linef("That copy has your uncommitted work. If the hook depends on it, share it too.")
+		}
+	}
 	for _, loss := range e.Losses {
 		p.loss(loss)
 	}

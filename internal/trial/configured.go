@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"hookcap/capture"
@@ -11,6 +12,7 @@ import (
 	"hookcap/internal/diagnose"
 	"hookcap/internal/environ"
 	"hookcap/internal/files"
+	"hookcap/internal/history"
 	"hookcap/internal/settings"
 )
 
@@ -110,4 +112,18 @@ func (p *Planner) entryEnv(c *diagnose.Analysis, site site, project string) []st
 		}
 	}
 	return entry.Env
+}
+
+// noteOutdated says where a call is run as it was recorded, though the agent would now run it otherwise.
+func (p *Planner) noteOutdated(c *diagnose.Analysis, job Job) {
+	config := p.configIn(c.Agent, job.project)
+	known := c.Hook != nil && slices.ContainsFunc(config.Files, func(f *settings.File) bool { return f.Path == c.Hook.File })
+	if known && !slices.ContainsFunc(config.Hooks, func(h *settings.Hook) bool { return h.String() == c.Command.String() || p.couldHaveRun(c, h, nil) }) {
+		p.notef("%s no longer has the command %s, which runs here as it was recorded; hookcap fire tries today's hooks", c.Hook.File, history.HookName(c.Command))
+	}
+	for _, name := range environ.Encoding {
+		if strings.HasPrefix(name, "PYTHON") && c.Context.Env[name] != "" && environ.Get(p.environ(), name) == "" && !slices.Contains(job.configured, name) {
+			p.notef("%s is set as it was recorded, though neither the settings nor this shell set it now", name)
+		}
+	}
 }

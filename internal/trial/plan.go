@@ -97,6 +97,9 @@ func (p *Planner) route(c *diagnose.Analysis) Job {
 	if c.Redacted && site.entry == nil && len(p.Program) == 0 && c.World != nil && len(world.Observe(job.Scene(), "").Scripts) < len(c.World.Scripts) {
 		job.unfit, job.Stranger = errMasked, false
 	}
+	if p.ProjectLog && len(p.Program) == 0 {
+		p.noteOutdated(c, job)
+	}
 	if site.lost {
 		p.notef("%s is gone, so its calls run in %s", c.Context.Dir, site.dir)
 	}

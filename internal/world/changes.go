@@ -2,6 +2,8 @@ package world
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,6 +31,7 @@ const (
 	Commit      Subject = "commit"
 	Variable    Subject = "variable"
 	Transcript  Subject = "transcript"
+	File        Subject = "file" // that the payload names
 	Folder      Subject = "folder"
 	System      Subject = "system"
 	Payload     Subject = "payload" // by masking
@@ -106,7 +109,21 @@ func Changes(c *capture.Call, p Present) (changes []Change) {
 	// A recipient never has the transcript, so there it is reported only if the hook's text names the field.
 	reads := !c.Redacted && p.Transcript != "" || named[agents.Of(c).Payload(c.Stdin.Data).Fields.Transcript]
 	note(reads && was.TranscriptSize > 0 && now.TranscriptSize < was.TranscriptSize, Transcript, "", Gone)
-	return append(changes, variables(c, p, named)...)
+	return slices.Concat(changes, editedFiles(c, named), variables(c, p, named))
+}
+
+// editedFiles returns the files that have been written since the call, among those that its payload gives under a key that the hook names.
+func editedFiles(c *capture.Call, named map[string]bool) (changes []Change) {
+	payload := agents.Of(c).Payload(c.Stdin.Data)
+	for _, key := range slices.Concat(payload.Fields.Files, payload.Fields.Others) {
+		if c.Redacted || !named[key[strings.LastIndexByte(key, '.')+1:]] || !filepath.IsAbs(payload.Get(key)) {
+			continue
+		}
+		if info, err := os.Stat(payload.Get(key)); err == nil && info.Mode().IsRegular() && info.ModTime().After(c.Time.Add(c.Result.Duration)) {
+			changes = append(changes, Change{File, payload.Get(key), Differs})
+		}
+	}
+	return changes
 }
 
 // namedIn returns the words of the command and its scripts, and the variables that count though none names them.
