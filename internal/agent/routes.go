@@ -8,6 +8,7 @@ import (
 	"hookcap/internal/home"
 	"hookcap/internal/settings"
 	"hookcap/internal/settings/wrapped"
+	"hookcap/internal/shell"
 )
 
 // The ways in which an agent's hooks can be captured. Package swap does the work.
@@ -29,6 +30,10 @@ func CannotRewrite(h *settings.Hook, proxy wrapped.Proxy) string {
 		return "its file is another agent's"
 	case proxy.AnyShell && (proxy.Windows || !wrapped.Portable(h.Command)):
 		return "it is not known which shell the agent runs it with, and that may matter to its command; move it into a script"
+	case !h.File.Editable():
+		return "its file is saved as UTF-16; save it as UTF-8"
+	case h.Args == nil && shell.IsWholeScript(h.CommandOn(runtime.GOOS)):
+		return "it is a whole PowerShell script, which the agent ends otherwise than a command; move it into a file"
 	case len(h.Unknown) > 0:
 		return fmt.Sprintf("hookcap does not know its field %q, which may change how it runs", h.Unknown[0])
 	case !proxy.Fits(wrapped.Entry{Command: h.CommandOn(runtime.GOOS), Args: h.Args, Shell: h.Shell}):

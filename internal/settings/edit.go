@@ -77,7 +77,7 @@ func (n *Node) Replace(literal string) Splice { return Splice{n.Start, n.End, li
 // Replace returns the edit that puts a literal in the place of one of the file's
 // values. It returns nil if the value is absent, or if its bytes are not known.
 func (f *File) Replace(n *Node, literal string) *Edit {
-	if n == nil || n.End == 0 || isUTF16(f.Raw) {
+	if n == nil || n.End == 0 || !f.Editable() {
 		return nil
 	}
 	return &Edit{Path: f.Path, From: f.Raw, Splices: []Splice{n.Replace(literal)}}
@@ -96,7 +96,7 @@ func (f *File) Rename(n *Node, key string) *Edit {
 	if edit.Splices == nil && bytes.HasPrefix(f.Raw[at:], []byte(n.Key)) {
 		edit.Splices = []Splice{{at, at + len(n.Key), key}}
 	}
-	if edit.Splices == nil {
+	if edit.Splices == nil || !f.Editable() {
 		return nil
 	}
 	return edit

@@ -126,6 +126,8 @@ const (
 	NoBOM
 	// Comments passes those of JavaScript, but no trailing comma.
 	Comments
+	// LittleEndian passes the UTF-16 that Windows PowerShell's > writes.
+	LittleEndian
 )
 
 // UTF8BOM is the byte order mark that some editors put before UTF-8.
@@ -142,8 +144,10 @@ func (f *File) Decode(tolerance Tolerance) {
 	}
 	src := f.Raw
 	if isUTF16(src) {
-		f.Report(UTF16, effect, 0, "", "the file is saved as UTF-16, and is read as UTF-8")
-		// Its hooks are still worth listing, on the lines that an editor shows.
+		if tolerance&LittleEndian == 0 || src[0] != 0xff {
+			f.Report(UTF16, effect, 0, "", "the file is saved as UTF-16, and is read as UTF-8")
+		}
+		// Its hooks are listed on the lines that an editor shows.
 		src = fromUTF16(src)
 		f.lineStarts = lineStarts(src)
 	}
@@ -168,6 +172,9 @@ func (f *File) Decode(tolerance Tolerance) {
 		f.Report(BOM, DropsFile, 0, "", "the file starts with a byte order mark")
 	}
 }
+
+// Editable reports whether the places of the file's values are those of its bytes.
+func (f *File) Editable() bool { return !isUTF16(f.Raw) }
 
 func isUTF16(src []byte) bool {
 	return bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff"))

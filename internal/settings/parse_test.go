@@ -67,7 +67,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}{
 		{claude.Agent, "s.json", guardJSON, ""},
 		{claude.Agent, "s.json", "\ufeff" + crlf(guardJSON), ""},
-		{claude.Agent, "s.json", utf16LE(crlf(guardJSON)), settings.UTF16},
+		{claude.Agent, "s.json", utf16LE(crlf(guardJSON)), ""},
+		{claude.Agent, "hooks.json", utf16LE(crlf(guardJSON)), settings.UTF16},
 		{claude.Agent, "s.json", guardJSON + "// end", settings.Comment},
 		{claude.Agent, "s.json", strings.TrimSuffix(guardJSON, "}\n"), settings.Syntax},
 		{claude.Agent, "hooks.json", "\ufeff" + guardJSON, settings.BOM},

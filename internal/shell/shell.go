@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 )
 
@@ -34,4 +35,19 @@ func FindPowerShell() string {
 		return filepath.Join(root, "System32", "WindowsPowerShell", "v1.0", "powershell.exe")
 	}
 	return "pwsh"
+}
+
+// powerShellPreamble is what may stand before a script's first statement or block.
+const powerShellPreamble = `(?is)^(?:\s|<#.*?#>|#[^\n]*\n|using [^\n;]*[\n;]|\[\w+\(.*?\)\]|param\s*\(.*?\))*`
+
+// HasNamedBlocks reports whether PowerShell text is made of blocks such as process { }, after which no statement may stand.
+func HasNamedBlocks(text string) bool {
+	const named lazy.Pattern = powerShellPreamble + `(?:begin|process|end|clean|dynamicparam)\s*\{`
+	return strings.Contains(text, "{") && named.In(text)
+}
+
+// IsWholeScript reports whether PowerShell text has parts that are allowed only at the top of a script.
+func IsWholeScript(text string) bool {
+	const top lazy.Pattern = powerShellPreamble + `(?:using (?:namespace|module|assembly) |param\s*\()`
+	return HasNamedBlocks(text) || top.In(text)
 }

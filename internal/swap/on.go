@@ -173,6 +173,8 @@ func (s *survey) refusal() error {
 		unparsed := slices.Contains([]settings.Kind{settings.Unreadable, settings.Syntax, settings.Comment, settings.TrailingComma, settings.UTF16}, p.Kind)
 		if dropped && !f.Borrowed && (f.Scope == settings.Local || unparsed && (f.Scope == settings.User || f.Scope == settings.Project)) {
 			errs = append(errs, fmt.Errorf("%s:%d:%d: %s; %s; mend it and try again (nothing was changed)", f.Path, p.Line, p.Column, p.Message, p.Consequence(s.agent.Facts().Title)))
+		} else if f.Scope == settings.Local && !f.Borrowed && !f.Editable() {
+			errs = append(errs, fmt.Errorf("%s is saved as UTF-16, which hookcap does not edit; save it as UTF-8, or use hookcap run (nothing was changed)", f.Path))
 		}
 	}
 	return errors.Join(errs...)

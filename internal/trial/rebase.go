@@ -41,6 +41,10 @@ func (j Job) Attempts(page codepage.Page) []Job {
 	if e.only && !fragile && page.IsZero() {
 		return []Job{rebased}
 	}
+	// A command that names the old folder cannot run here, but the payload may still need its own bytes.
+	if (fragile || !page.IsZero()) && !slices.Equal(e.target.Command.Args, j.Target.Command.Args) && !slices.Equal(rebased.Call.Stdin.Data, payload) {
+		return []Job{j, rebased.Under(Payload(payload)), rebased}
+	}
 	return []Job{j, rebased}
 }
 

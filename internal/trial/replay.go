@@ -81,10 +81,20 @@ func (r Replay) answer(ctx context.Context, job Job) (best *Answer) {
 		page, _ = codepage.ByNumber(job.Call.Context.CodePage) // there is no recorded run to compare with
 	}
 	settled := func(a *Answer) bool { return a.Doubt == NoDoubt && (a.Differing == 0) == page.IsZero() }
-	for _, attempt := range job.Attempts(page) {
+	try := func(attempt Job) *Answer {
 		a := &Answer{Job: attempt, Page: page}
 		if err := a.find(ctx, r.Repeat); err != nil {
 			a.Doubt, a.Err = NotRun, err
+		}
+		return a
+	}
+	for _, attempt := range job.Attempts(page) {
+		a := try(attempt)
+		// A parser's error names a position, which the longer path of the transcript's copy has moved.
+		if page.IsZero() && a.Differing > 0 && a.Difference.Stderr && !a.Difference.Result && a.Got.Error.Type != "" && attempt.cutsTranscript() {
+			if exact := try(attempt.Under(wholeTranscript)); settled(exact) {
+				a = exact
+			}
 		}
 		// If no attempt settles it, prefer one with no doubt, and one that ran in the recorded folder.
 		if best == nil || settled(a) || best.Doubt != NoDoubt && a.Doubt == NoDoubt || page.IsZero() && best.Job.Target.Dir != job.Recorded.Context.Dir {

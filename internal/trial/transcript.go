@@ -13,6 +13,7 @@ import (
 	"hookcap/capture"
 	"hookcap/internal/agent/agents"
 	"hookcap/internal/codepage"
+	"hookcap/internal/files"
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/lazy"
 	"hookcap/internal/world"
@@ -33,6 +34,15 @@ func NoTranscript() Condition {
 
 // AnyTranscript gives the hook a short transcript if the one that the payload names is not there.
 func AnyTranscript() Condition { return func(j *Job) { j.anyTranscript = true } }
+
+// wholeTranscript gives the hook the transcript that its payload names, however that has grown.
+func wholeTranscript(j *Job) { j.Call.World = nil }
+
+// cutsTranscript reports whether the hook would be given another transcript than the one that its payload names.
+func (j Job) cutsTranscript() bool {
+	info, err := os.Stat(j.transcript())
+	return err == nil && j.Call.World != nil && (j.Call.World.NoTranscript || 0 <= j.Call.World.TranscriptSize && j.Call.World.TranscriptSize < info.Size())
+}
 
 // transcript returns the path that the job's payload gives.
 func (j Job) transcript() string {
@@ -72,7 +82,7 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	defer os.RemoveAll(dir)
 	// The copy's path ends with the real one, whose names a hook may read or a code page damage.
 	copied := filepath.Join(dir, filepath.Clean("/"+path[len(filepath.VolumeName(path)):]))
-	if j.anyTranscript { // the payload is made up, so its folders do not matter
+	if j.anyTranscript && !files.Within(j.Scene().Home(), path) { // it is no path of this machine's
 		copied = filepath.Join(dir, filepath.Base(path))
 	}
 	if err := write(copied, content); err != nil {

@@ -4,6 +4,7 @@ bad:
   - {command: 'bash "$CLAUDE_PROJECT_DIR"/h.sh', runs: 1}
   - {command: python C:/p/h.py, windows: {exit: 2, stderr: "python: C:/p/h.py: 指定されたファイルが見つかりません。"}}
   - {script: "#!/bin/sh\nexec python3 \"$CLAUDE_PROJECT_DIR\"/gone.py", runs: 1}
+  - {command: "python3 \"$CLAUDE_PROJECT_DIR/\uFFFDK.py\"", says: save the settings as UTF-8}
 good:
   - {command: '[ ! -f "$CLAUDE_PROJECT_DIR"/h.sh ] || sh "$CLAUDE_PROJECT_DIR"/h.sh', runs: 1}
   - {command: 'sh "$LATER"/h.sh', says: 1 note}

@@ -21,7 +21,7 @@ func (client) Interpret(f *settings.File) {
 		f.Check(f.Root, settings.DropsFile, settings.Typed(settings.Object, "hooks"))
 		readEvents(f, f.Root.Get("hooks"))
 	default:
-		f.Decode(settings.Lenient)
+		f.Decode(settings.Lenient | settings.LittleEndian)
 		readEvents(f, f.Root.Get("hooks"))
 		readSettings(f)
 	}

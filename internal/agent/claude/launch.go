@@ -91,6 +91,8 @@ func prefixObstacle(from, flags *settings.File) string {
 	switch {
 	case from == nil:
 		return ""
+	case flags != nil && !flags.Editable():
+		return "the file given with --settings is saved as UTF-16; save it as UTF-8"
 	case from.Scope == settings.Managed:
 		return "an administrator has set " + prefixVar
 	case flags != nil && flags.Dropped:

@@ -40,6 +40,9 @@ func forPowerShell(text, version string, meantForBash bool) string {
 	for _, name := range facts.Placeholders {
 		text = strings.ReplaceAll(text, "${"+name+"}", "${env:"+name+"}")
 	}
+	if shell.HasNamedBlocks(text) {
+		return text
+	}
 	if !facts.LosesExit2(version) {
 		text += "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }"
 	}

@@ -10,6 +10,7 @@ import (
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/world"
 )
 
 // backslashPath finds a Windows path whose backslashes a POSIX shell removes.
@@ -17,6 +18,7 @@ type backslashPath struct{}
 
 const (
 	windowsPath   lazy.Pattern = `^[A-Za-z]:\\|^\.\.?\\|\\[\w.-]+\.[A-Za-z]\w{0,3}$`
+	spacedPath    lazy.Pattern = `^[A-Za-z]:(?:\\[\pL\pN_.-]+(?: [\pL\pN_]+)*)+\\[\pL\pN_-]+\.\w+`
 	lostSeparator lazy.Pattern = `\\[\pL\pN._]`
 )
 
@@ -49,6 +51,12 @@ func (backslashPath) find(s *subject) (why string, changes []settings.Splice) {
 	for st, w := range s.AllWords {
 		runs := w.Start == st.Program.Start || st.Script != nil && w.Start == st.Script.Start
 		if !windowsPath.In(w.Raw) || !runs && !script.IsAbsolute(w.Value) {
+			continue
+		}
+		// The rest of a path with a space in it stands in the next words.
+		if whole := spacedPath.Regexp().FindString(s.Text[w.Start:]); whole != "" && !world.IsScript(w.Raw) && world.IsScript(whole) {
+			why = cmp.Or(why, "the shell drops unquoted backslashes and splits the path at its space, and sees "+phrase.Clip(script.Unescape(w.Raw, false)))
+			changes = append(changes, splice(w.Start, w.Start+len(whole), `"`+strings.ReplaceAll(whole, `\`, "/")+`"`))
 			continue
 		}
 		for _, part := range w.Node.Parts {

@@ -61,11 +61,20 @@ func (scriptEncoding) find(s *subject) (*script.Source, *report) {
 		case src.Language == script.PowerShell, src.Language == "" && s.windows():
 		case strings.HasPrefix(src.Head, "\xff\xfe"), strings.HasPrefix(src.Head, "\xfe\xff"):
 			return src, cause(phrase.BaseName(src.Path)+" is saved as UTF-16, which its interpreter cannot read", "save it as UTF-8 without a BOM").in(src, 0)
+		case src.Language == script.Python && !utf8.ValidString(src.Text) && !namesCoding(src):
+			return src, cause(phrase.BaseName(src.Path)+" is saved in a legacy code page, and Python reads source as UTF-8", "save it as UTF-8").in(src, 0)
 		case st.Direct() && strings.HasPrefix(src.Head, settings.UTF8BOM+"#!"):
 			return src, cause("a BOM hides the #! line of "+phrase.BaseName(src.Path), removeBOM(src.Path)).in(src, 0)
 		}
 	}
 	return nil, nil
+}
+
+// namesCoding reports whether one of a script's first two lines declares its encoding.
+func namesCoding(src *script.Source) bool {
+	const declaration lazy.Pattern = `\A(?:.*\n)?\s*#.*coding[:=]`
+	raw, _ := files.Read(src.Path)
+	return declaration.Regexp().Match(raw)
 }
 
 const (

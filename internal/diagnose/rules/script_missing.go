@@ -66,6 +66,9 @@ func (scriptMissing) absent(h *hook, st script.Step, src *script.Source) bool {
 
 // fix offers the file that was probably meant.
 func (scriptMissing) fix(s *subject, st script.Step) string {
+	if strings.Contains(strings.ToValidUTF8(st.Script.Value, "\uFFFD"), "\uFFFD") {
+		return "save the settings as UTF-8; they are in a legacy code page, which has garbled the script's name"
+	}
 	path := s.setting().Locate(st, st.Script)
 	if path != "" && !files.Exists(path) {
 		var names []string

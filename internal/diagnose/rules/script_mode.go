@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"hookcap/internal/diagnose/script"
 	"hookcap/internal/lazy"
@@ -26,6 +28,10 @@ func (s scriptMode) inCall(r *run) *report {
 
 func (s scriptMode) inHook(h *hook) *report {
 	for st, src := range h.scripts {
+		if extension := strings.ToLower(filepath.Ext(src.Path)); h.windows() && h.Form == script.ExecForm && st.Direct() && phrase.Listed(".cmd .bat .ps1 .sh .py .js", extension) {
+			return h.fault(false, `with "args", no shell starts the command, and Windows cannot start a `+extension+" file by itself",
+				`name its interpreter as the "command", and the script first in "args"`).about(st.Script.Value)
+		}
 		if f := s.find(src); f != nil && st.Direct() && !h.windows() && !h.explained && (!st.Optional || !testsFirst.In(h.Text)) {
 			return f.costs(h.ifItFails(false)).withEdit(makeRunnable(src)).about(st.Script.Value)
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,6 +12,7 @@ import (
 	"hookcap/internal/lazy"
 	"hookcap/internal/phrase"
 	"hookcap/internal/shell"
+	"hookcap/internal/verdict"
 )
 
 // wrongShell finds one shell's syntax under another, and a command that no shell can parse.
@@ -25,6 +27,8 @@ const (
 	cmdlet        lazy.Pattern = `^(?:Get|Set|Write|Out|Test|Invoke|ConvertFrom|ConvertTo|New|Start|Add|Remove|Select)-[A-Z]\w+$`
 	posixVariable lazy.Pattern = `\$([A-Z]+_[A-Z_]+)`
 	quotedProgram lazy.Pattern = `^\s*(?:"[^"]+\.\w+"|'[^']+\.\w+')\s*(?:$|[\w"'-])`
+	setsFirst     lazy.Pattern = `^([A-Z_][A-Z_\d]*)=([\w.-]+) +`
+	variableFirst lazy.Pattern = `^(\$(?:\{[\w:]+\}|env:\w+)[/\\][^\s"';|]+)`
 	useBash                    = `start the script with "#!/usr/bin/env bash", and run it by its path or with bash`
 	usePowerShell              = `add "shell": "powershell" to the entry, or write the command for sh`
 )
@@ -66,7 +70,9 @@ func (w wrongShell) inCall(r *run) *report {
 func (w wrongShell) inHook(h *hook) *report {
 	if f := w.foreign(&h.subject); f != nil {
 		h.explained = true
-		return f.costs(h.ifItFails(h.ParseErr != nil)).about(h.Text)
+		// For want of Git Bash, any failure blocks a tool.
+		forBash := h.Form == script.PowerShellForm && h.facts.GitBash && h.entry.Shell != shell.PowerShell && h.event.Gate == verdict.GateTool
+		return f.costs(h.ifItFails(h.ParseErr != nil || forBash || slices.ContainsFunc(h.Steps, script.Step.MissingIs2))).about(h.Text)
 	}
 	if h.ParseErr != nil && script.ProgramName(h.shell) != "zsh" {
 		f := h.fault(!strings.Contains(h.ParseErr.Error(), "parameter"), "the command is not valid shell syntax", "correct the command, or move it into a script")
@@ -108,6 +114,13 @@ func (wrongShell) underPowerShell(s *subject) *report {
 		if _, prefixed := cutAgentPrefix(s.Text[at[2]:at[3]]); prefixed && !strings.Contains(s.Text, "'") {
 			return s.corrected(cause("PowerShell runs the command, and there "+s.Text[at[0]:at[1]]+" is empty", ""), splice(at[0], at[2], "$env:"))
 		}
+	}
+	if found := setsFirst.Regexp().FindStringSubmatch(s.Text); found != nil {
+		f := cause("PowerShell runs the command, and takes "+found[1]+"="+found[2]+" for a program", "")
+		return s.corrected(f, splice(0, len(found[0]), "$env:"+found[1]+" = '"+found[2]+"'; "))
+	}
+	if path := variableFirst.Group(s.Text); path != "" {
+		return s.corrected(cause("PowerShell takes a path that starts with a variable for an expression", ""), splice(0, len(path), `& "`+path+`"`))
 	}
 	if quotedProgram.In(s.Text) {
 		return s.corrected(cause("PowerShell takes a quoted path for text, and does not run it", ""), splice(0, 0, "& "))

@@ -41,6 +41,10 @@ func claudeRows() []row {
 			blocks: true, missed: map[route]string{run: "exec form"}, guests: true},
 		{name: "PowerShell", files: configs.Tree{local: hook(command("GUARD 2 \"${CLAUDE_PROJECT_DIR}\"") + `, "shell": "powershell"`)},
 			blocks: true, missed: map[route]string{run: "PowerShell"}, guests: true},
+		{name: "PowerShell in named blocks", files: configs.Tree{local: hook(command("process { GUARD 2; exit 2 }") + `, "shell": "powershell"`)},
+			blocks: true, only: []route{on}, missed: map[route]string{on: "a whole PowerShell script"}},
+		{name: "settings in UTF-16", files: configs.Tree{"narrow.json": hook(command("GUARD 2"))}, blocks: true,
+			before: `mkdir -p .claude; { printf '\377\376'; iconv -f utf-8 -t utf-16le narrow.json; } >` + shared},
 		{name: "PowerShell that passes", files: configs.Tree{local: hook(command("GUARD 0") + `, "shell": "powershell"`)}, only: []route{inPlace}, guests: true},
 		{name: "PowerShell under the user's execution policy", only: []route{inPlace}, files: configs.Tree{local: hook(
 			command("GUARD 0 ([Environment]::GetCommandLineArgs() -contains 'Bypass')")+`, "shell": "powershell"`, `"env": {"CLAUDE_CODE_POWERSHELL_RESPECT_EXECUTION_POLICY": "1"}`)}},

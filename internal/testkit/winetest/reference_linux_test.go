@@ -126,3 +126,16 @@ func TestDoctorAgreesWithPythonOnItsOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestDoctorKnowsWhatWindowsCannotStart(t *testing.T) {
+	windows := windowsWith(t, 932)
+	windows.Write("guard.cmd", "@exit /b 2\r\n")
+	windows.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "${CLAUDE_PROJECT_DIR}/guard.cmd", "args": []}]}]}}`)
+	windows.Hookcap("doctor").Want(t, 1, "error[script-mode]", "cannot start a .cmd file")
+}
+
+func TestFireTriesPowerShellWithoutGitBash(t *testing.T) {
+	windows := agenttest.Windows(t, agenttest.Setup{NoGitBash: true})
+	windows.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "exit 2"}]}]}}`)
+	windows.Hookcap("fire", "ls").Want(t, 0, "The PowerShell call would go ahead")
+}

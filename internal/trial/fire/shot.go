@@ -15,6 +15,7 @@ import (
 	"hookcap/internal/jsonstr"
 	"hookcap/internal/phrase"
 	"hookcap/internal/settings"
+	"hookcap/internal/shell"
 	"hookcap/internal/world"
 )
 
@@ -60,7 +61,11 @@ func (v Value) String() string {
 
 // sample returns the agent's own payload for the shot's event and tool.
 func (s Shot) sample(project string) agent.Payload {
-	return s.Agent.Payload(s.Agent.Facts().Sample(s.Event, s.Tool, project))
+	facts := s.Agent.Facts()
+	if s.Tool == "" && facts.SecondShell != "" && shell.IsPowerShell(s.Agent.Argv("", "")[0]) {
+		s.Tool = facts.SecondShell // a machine that lacks the first shell has no tool for it
+	}
+	return s.Agent.Payload(facts.Sample(s.Event, s.Tool, project))
 }
 
 // InputKeys leads to the tool's input. It is nil if the event has none.
@@ -104,7 +109,11 @@ func (s Shot) About(text string) (Shot, error) {
 // Occurrence returns the shot as its agent would send it in a project's folder.
 func (s Shot) Occurrence(project string) (Occurrence, error) {
 	p := s.sample(project)
-	data := p.Raw
+	data, facts := p.Raw, s.Agent.Facts()
+	// The transcript is in the user's home, whose name a code page may damage.
+	if dir := settings.UserDir(facts.HomeVar, "."+facts.Name); dir != "" && p.Get(p.Fields.Transcript) != "" {
+		data = jsonstr.Set(data, p.Fields.Transcript, filepath.Join(dir, phrase.BaseName(p.Get(p.Fields.Transcript))))
+	}
 	if root, _ := settings.ParseJSON(data); len(s.Values) > 0 && p.Has(p.Fields.Description) {
 		// It describes the sample's command.
 		if member := root.Get(strings.Split(p.Fields.Description, ".")...); member != nil {
