@@ -72,10 +72,10 @@ func (d *damage) add(bad *capture.LineError) {
 }
 
 func (d *damage) count(c *capture.Call) {
-	switch flaw := FlawOf(c); {
-	case flaw == TextAltered:
+	switch FlawOf(c) {
+	case TextAltered:
 		d.altered++
-	case flaw == LinesMissing:
+	case LinesMissing:
 		d.gapped++
 	}
 	next := 1
