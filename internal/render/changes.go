@@ -32,9 +32,13 @@ func (a Replayed) changes(p *Page) {
 	}
 	_, unknown := changeNames(a.Job.Scene().Project, a.Changes)
 	p.detailf("%-10s nothing that the capture records%s", "changed:", when(unknown != nil, "; it does not hold: "+strings.Join(unknown, ", ")))
-	if a.Varies {
+	switch fault, found := a.NewFault(); {
+	case a.Varies:
 		p.detailf("two runs disagree with each other, so the hook varies by itself")
-	} else {
+	case found:
+		p.detailf("%-10s %s", "cause:", fault.Cause)
+		p.detailf("%-10s %s", "fix:", fault.Fix)
+	default:
 		p.detailf("two runs agree with each other, so the hook depends on something else, such as a file that it reads or the date")
 	}
 }

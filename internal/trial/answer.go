@@ -7,6 +7,7 @@ import (
 
 	"hookcap/capture"
 	"hookcap/internal/codepage"
+	"hookcap/internal/finding"
 	"hookcap/internal/history"
 	"hookcap/internal/world"
 )
@@ -69,6 +70,17 @@ func (a *Answer) Fails() bool {
 // Explained reports whether something is known to have changed since the call was recorded.
 func (a *Answer) Explained() bool {
 	return slices.ContainsFunc(a.Changes, func(c world.Change) bool { return c.How != world.Unknown })
+}
+
+// NewFault returns a fault that the rules find in the new run, and not in the recorded call.
+func (a *Answer) NewFault() (fault finding.Finding, found bool) {
+	before := a.Want.Findings()
+	for _, f := range a.Got.OwnFindings() {
+		if f.Serious() && f.Cause != "" && f.Fix != "" && !slices.ContainsFunc(before, func(old finding.Finding) bool { return old.Rule == f.Rule }) {
+			return f, true
+		}
+	}
+	return fault, false
 }
 
 // explain finds out why a run differs from its recorded call.
