@@ -107,8 +107,10 @@ func (c *openCall) apply(l *line) {
 func (a *assembler) finish(c *openCall) {
 	c.complete = true
 	c.EndLost = !c.ended && (c.Redacted || c.Part.Number > 0) // an export ends every call
-	if c.Part.Number > 0 && c.ended && c.Stdin.Whole() && c.Stdout.Whole() && c.Stderr.Whole() {
-		c.Altered = c.Altered || c.nonASCII != nonASCII(&c.Call)
+	if c.Part.Number > 0 && c.ended {
+		// Lines that are missing cannot have taken more of these bytes with them than they held.
+		lost := int64(c.nonASCII - nonASCII(&c.Call))
+		c.Altered = c.Altered || lost < 0 || lost > c.Stdin.missing()+c.Stdout.missing()+c.Stderr.missing()
 	}
 	delete(a.open, c.ID)
 	if a.returned == nil || len(a.returned) == rememberedCalls {

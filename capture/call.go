@@ -147,7 +147,9 @@ type Stream struct {
 }
 
 // Whole reports whether Data holds every byte that passed.
-func (s Stream) Whole() bool { return int64(len(s.Data)) >= s.Size }
+func (s Stream) Whole() bool { return s.missing() == 0 }
+
+func (s Stream) missing() int64 { return max(0, s.Size-int64(len(s.Data))) }
 
 // StreamName names one of a call's streams.
 type StreamName string

@@ -2,6 +2,7 @@ package capture_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -63,6 +64,8 @@ func TestExportShowsWhatBefellIt(t *testing.T) {
 			"cut":            {file: strings.Join(whole[:len(whole)-1], ""), endLost: true},
 			"read as cp437":  {file: asCP437(log.String()), altered: true},
 			"saved as ASCII": {file: strings.NewReplacer("（", "???", "）", "???").Replace(log.String()), altered: true},
+			"one ? for each": {file: strings.NewReplacer("（", "?", "）", "?").Replace(log.String()), altered: true},
+			"a line lost":    {file: strings.Join(slices.DeleteFunc(slices.Clone(whole), func(line string) bool { return strings.Contains(line, "（") }), "")},
 		} {
 			calls, _ := decode(t, want.file)
 			again, _ := decode(t, rewritten(t, calls[0]))
