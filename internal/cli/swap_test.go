@@ -119,7 +119,7 @@ func TestOnRefusesBrokenSettings(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{swapLocal, "{\n  \"a\": 1,\n}", "settings.local.json:2:"},
 		{swapLocal, "{\n  // why\n}", "settings.local.json:2:3"},
-		{swapLocal, "\xff\xfe{\x00}\x00", "UTF-16"},
+		{swapLocal, "\xfe\xff\x00{\x00}", "UTF-16"},
 		{swapLocal, "[]", "settings.local.json:1:1"},
 		{swapLocal, swapHooks(`{"type":"command","command":"x","timeout":"5"}`), "timeout"},
 		{swapProject, `{"hooks": {`, "settings.json:1:"},
@@ -134,6 +134,17 @@ func TestOnRefusesBrokenSettings(t *testing.T) {
 			t.Errorf("files: %v", files)
 		}
 	}
+}
+
+// Claude Code reads little-endian UTF-16, so the file is not broken, but hookcap edits only UTF-8.
+func TestOnLeavesAFileInUTF16Alone(t *testing.T) {
+	t.Parallel()
+	box := sandbox.New(t)
+	const content = "\xff\xfe{\x00}\x00"
+	box.Write(swapLocal, content)
+	box.Hookcap("on").Want(t, 125, "UTF-16", "nothing was changed")
+	box.Hookcap("status").Want(t, 0, "No hooks are configured", "Capture is off")
+	swapWantFile(t, box, swapLocal, content)
 }
 
 func TestOffRestoresTheRestAroundABrokenFile(t *testing.T) {

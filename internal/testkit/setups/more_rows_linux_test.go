@@ -52,8 +52,9 @@ func copilotRows() []row {
 		{name: "exec form, which starts bash", blocks: true, missed: map[route]string{run: "starts no shell"},
 			files: configs.Tree{project: guard(`"exec": "sh", "args": ["-c", "/bin/bash -c \"GUARD 2\"; exit $?"]`)}},
 		{name: "PowerShell", files: configs.Tree{project: guard(`"powershell": "GUARD 2"`)}, blocks: true, missed: map[route]string{run: "PowerShell"}},
+		// A strict bash leaves hookcap's BASH_ENV in place. The first ordinary bash below it must take that away.
 		{name: "an entry that makes bash strict", blocks: true, missed: map[route]string{run: "changes how bash starts"},
-			files: configs.Tree{project: guard(command("GUARD 2") + `, "env": {"POSIXLY_CORRECT": "1"}`)}},
+			files: configs.Tree{project: guard(command(`unset POSIXLY_CORRECT; /bin/bash -c "GUARD 2"; exit $?`) + `, "env": {"POSIXLY_CORRECT": "1"}`)}},
 		{name: "a start-up file of the user's own", env: []string{"BASH_ENV=$P/own"}, blocks: true,
 			files: configs.Tree{"own": "export PROBE=${PROBE}own\n", project: guard(command("GUARD 2" + world))}},
 		{name: "a timeout", files: configs.Tree{project: guard(command("GUARD hang") + `, "timeoutSec": 4`)}, outcome: "timed out"},
