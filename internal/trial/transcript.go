@@ -41,7 +41,12 @@ func wholeTranscript(j *Job) { j.Call.World = nil }
 // cutsTranscript reports whether the hook would be given another transcript than the one that its payload names.
 func (j Job) cutsTranscript() bool {
 	info, err := os.Stat(j.transcript())
-	return err == nil && j.Call.World != nil && (j.Call.World.NoTranscript || 0 <= j.Call.World.TranscriptSize && j.Call.World.TranscriptSize < info.Size())
+	return err == nil && hasGrown(info, j.Call.World)
+}
+
+// hasGrown reports whether a transcript is known to hold more than it did at a call.
+func hasGrown(transcript os.FileInfo, was *capture.World) bool {
+	return transcript.Mode().IsRegular() && was != nil && (was.NoTranscript || 0 <= was.TranscriptSize && was.TranscriptSize < transcript.Size())
 }
 
 // transcript returns the path that the job's payload gives.
@@ -61,11 +66,9 @@ func (j Job) withTranscript(run func(*capture.Call) (*capture.Call, error)) (*ca
 	switch info, err := os.Stat(path); {
 	case path == samplePath(), j.anyTranscript && path != "" && err != nil:
 		content = strings.NewReader(sampleTranscript)
-	case err != nil || !info.Mode().IsRegular() || was == nil:
+	case err != nil || !hasGrown(info, was):
 		return run(&j.Call)
 	case was.NoTranscript:
-	case was.TranscriptSize < 0 || info.Size() <= was.TranscriptSize:
-		return run(&j.Call)
 	default:
 		file, err := os.Open(path)
 		if err != nil {

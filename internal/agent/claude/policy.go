@@ -86,10 +86,15 @@ func (l *loader) applyTrust() {
 	}
 }
 
+// stateFile returns the file in which the agent keeps the folders that are trusted, and the user's MCP servers.
+func stateFile() string {
+	user, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")
+}
+
 // trustsFolder reports whether the user has accepted the question about trust, here or in a folder above.
 func (l *loader) trustsFolder() bool {
-	user, _ := os.UserHomeDir()
-	state := l.Tree(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")
+	state := l.Tree(stateFile())
 	return slices.ContainsFunc(state.Get("projects").Members(), func(folder *settings.Node) bool {
 		dir := filepath.FromSlash(folder.Key)
 		return folder.Get("hasTrustDialogAccepted").IsTrue() && (files.Within(dir, l.Project.Dir) || files.Same(dir, l.Project.Main))

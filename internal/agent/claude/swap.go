@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -62,8 +61,7 @@ func (client) RefusesPrefix(c *settings.Config, path string) string {
 }
 
 func (client) ServerFiles(c *settings.Config) []string {
-	user, _ := os.UserHomeDir()
-	paths := []string{filepath.Join(cmp.Or(os.Getenv(facts.HomeVar), user), ".claude.json")}
+	paths := []string{stateFile()}
 	for _, dir := range files.DownTo("", c.Project.Dir) {
 		paths = append(paths, filepath.Join(dir, ".mcp.json"))
 	}

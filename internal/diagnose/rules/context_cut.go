@@ -22,7 +22,7 @@ func contextCut(r *run) *report {
 		f.Fix += ", or split the text among several hooks, as each has its own limit"
 	}
 	if field := r.facts.ContextLimitField; field != "" {
-		if r.disk != nil && r.file != "" && strings.Contains(r.disk.Script(r.file, "").Text, field) {
+		if r.file != "" && strings.Contains(r.disk.Script(r.file, "").Text, field) {
 			f.asNote().remark("this holds unless the " + field + " in the settings is this hook's, and is high enough")
 		}
 		f.Fix += fmt.Sprintf("; or raise the entry's %q", field)

@@ -18,6 +18,8 @@ const (
 	testsPipeline lazy.Pattern = `^(?:el)?if [^|]*[^|]\| *(?:tail|head|tee|cat|sed|sort)\b[^|]*$|[^|]\| *(?:tail|head|tee)\b[^|]*\|\| *(?:exit 2|\{)`
 )
 
+const testAlone = "test the command by itself: if ! output=$(COMMAND 2>&1); then"
+
 // lostStatus finds a checker that failed, in a hook that would have objected if it had seen that.
 func lostStatus(r *run) *report {
 	if !r.passedOver() || !r.mentions(refuses) {
@@ -36,10 +38,10 @@ func lostStatus(r *run) *report {
 		case e.Args == nil:
 		case sawZero:
 			return r.missed(failed+"and $? was 0: it is the status of the last command of a pipeline, of a local or an export, or of a true after ||",
-				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
+				testAlone, quote("then", next.Code)).at(e)
 		case keepsNothing.In(e.Code) && strings.Contains(next.Code, "$") && !phrase.ContainsAny(e.Code+next.Code, "$?", "||", "if !"):
 			return r.missed(failed+"and its output went to /dev/null, so the variable that the hook tests is always empty",
-				"test the command by itself: if ! output=$(COMMAND 2>&1); then", quote("then", next.Code)).at(e)
+				testAlone, quote("then", next.Code)).at(e)
 		case testsPipeline.In(e.Code) && !r.mentions("pipefail"):
 			return r.missed(failed+"and the test saw only the status of the pipeline's last command", "set -o pipefail").at(e)
 		}

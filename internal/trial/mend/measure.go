@@ -3,6 +3,7 @@ package mend
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -23,6 +24,19 @@ func (t *trials) concern(h *settings.Hook) bool { return t.hooks[t.names.of(h)] 
 
 // A measurement holds, for each attempt, how each hook answered.
 type measurement []map[string]*trial.Outcome
+
+// each yields the number of each attempt with each hook that answered it, in a fixed order.
+func (m measurement) each() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i, answers := range m {
+			for _, name := range slices.Sorted(maps.Keys(answers)) {
+				if !yield(i, name) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func (m *Mender) measure(ctx context.Context, t *trials, configs []agent.Config) (measurement, error) {
 	hooks := fire.At(m.Project, configs...)
@@ -111,11 +125,9 @@ func (t *trials) doubt() string {
 
 // stillBroken says which hook malfunctions after the edit, or returns "".
 func (t *trials) stillBroken() string {
-	for _, answers := range t.after {
-		for _, name := range slices.Sorted(maps.Keys(answers)) {
-			if o := answers[name]; o.Broken {
-				return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
-			}
+	for i, name := range t.after.each() {
+		if o := t.after[i][name]; o.Broken {
+			return name + " still malfunctions (" + o.Verdict.Outcome() + "); hookcap fire shows more"
 		}
 	}
 	return ""
@@ -123,12 +135,10 @@ func (t *trials) stillBroken() string {
 
 // stillOpen says which hook refuses a call after the edit, but not in the circumstance that the edit is for. Otherwise it returns "".
 func (t *trials) stillOpen() string {
-	for i, answers := range t.after {
-		for _, name := range slices.Sorted(maps.Keys(answers)) {
-			if a, o := t.attempts[i], answers[name]; a.aimed && o.Faithful() && !o.Objects() && sound(t.after[i-1][name]) && objects(t.after[i-1][name]) {
-				return fmt.Sprintf("%s, %s still lets %q pass, which it otherwise refuses; hookcap why shows more",
-					a.under, name, phrase.Clip(a.Agent.Payload(a.Payload).Subject()))
-			}
+	for i, name := range t.after.each() {
+		if a, o := t.attempts[i], t.after[i][name]; a.aimed && o.Faithful() && !o.Objects() && sound(t.after[i-1][name]) && objects(t.after[i-1][name]) {
+			return fmt.Sprintf("%s, %s still lets %q pass, which it otherwise refuses; hookcap why shows more",
+				a.under, name, phrase.Clip(a.Agent.Payload(a.Payload).Subject()))
 		}
 	}
 	return ""
@@ -137,11 +147,9 @@ func (t *trials) stillOpen() string {
 // Rechecks returns how the hooks answered the captured calls once all of the fixes were made.
 func Rechecks(fixes []*Fix) (rechecks []diagnose.Recheck) {
 	for _, f := range fixes {
-		for i, answers := range f.after {
-			for _, name := range slices.Sorted(maps.Keys(answers)) {
-				if a := f.attempts[i]; a.call != "" {
-					rechecks = append(rechecks, diagnose.Recheck{Analysis: answers[name].Analysis, Of: a.call, Under: a.under})
-				}
+		for i, name := range f.after.each() {
+			if a := f.attempts[i]; a.call != "" {
+				rechecks = append(rechecks, diagnose.Recheck{Analysis: f.after[i][name].Analysis, Of: a.call, Under: a.under})
 			}
 		}
 	}
