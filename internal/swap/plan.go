@@ -131,8 +131,8 @@ func (s *survey) apply(saved *state, options Options, earlier string) (edited []
 			if u == madeFile && (!files.Exists(filepath.Dir(path)) || undoOf(r.Shim) == madeFolder) {
 				u = madeFolder
 			}
-			script := agent.Shim{Binary: saved.Binary, Log: s.Project.Log(), Earlier: earlier, Marker: marker}
-			if r.Shim, err = s.prefix.install(script, s.Config, string(u)); err != nil {
+			shim := agent.Shim{Binary: saved.Binary, Log: s.Project.Log(), Earlier: earlier, Marker: marker}
+			if r.Shim, err = s.prefix.install(shim, s.Config, string(u), s.prefix.script(shim, s.Config)); err != nil {
 				return "", err
 			}
 			return r.Shim, saved.save(s.Project.State)

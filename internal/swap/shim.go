@@ -34,7 +34,8 @@ func (p *prefixRoute) launchShim(c *settings.Config, s agent.Shim) (path string,
 	}
 	s.Log, s.Earlier = c.Project.Log(), behindShim(s.Earlier)
 	// Launches that differ must not share a file.
-	return p.install(s, c, "run-"+shortHash(p.script(s, c)))
+	script := p.script(s, c)
+	return p.install(s, c, "run-"+shortHash(script), script)
 }
 
 // installScript writes a script that captures the hooks of one launch. Launches that differ do not share a folder.
@@ -66,15 +67,15 @@ func behindShim(prefix string) string {
 	return earlier
 }
 
-// install writes the shim in a folder called name, and returns its path.
-func (p *prefixRoute) install(s agent.Shim, c *settings.Config, name string) (string, error) {
+// install writes the shim's script in a folder called name, and returns its path.
+func (p *prefixRoute) install(s agent.Shim, c *settings.Config, name, script string) (string, error) {
 	folders, closed := p.shimFolders(c)
 	for _, folder := range folders {
 		if s.Earlier != "" { // what a running agent chains must not change under it
 			folder = filepath.Join(folder, "chain-"+shortHash(s.Earlier))
 		}
 		path := filepath.Join(folder, "shim", name, shimName)
-		err := files.WriteOwn(path, []byte(p.script(s, c)), 0o700)
+		err := files.WriteOwn(path, []byte(script), 0o700)
 		if err == nil && runtime.GOOS == "windows" {
 			err = installStandIn(s.Binary, path+exeSuffix())
 		}

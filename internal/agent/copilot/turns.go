@@ -34,9 +34,13 @@ func (a client) Relay(earlier *capture.Call, payload []byte) []byte {
 
 // Layer applies to permissions, prompts and stops. A hook that fails denies a permission for good.
 func (a client) Layer(call *capture.Call) string {
-	v, j := a.Judge(call), judge{new(newJudge(call))}
-	switch gate, answer := j.Event.Gate, j.answer(); {
-	case gate != verdict.GatePermission && gate != verdict.GatePrompt && gate != verdict.GateStop, v.Failed() && v.Effect == verdict.Block, !call.Stdout.Whole():
+	j := judge{new(newJudge(call))}
+	gate := j.Event.Gate
+	if gate != verdict.GatePermission && gate != verdict.GatePrompt && gate != verdict.GateStop || !call.Stdout.Whole() {
+		return ""
+	}
+	switch v, answer := a.Judge(call), j.answer(); {
+	case v.Failed() && v.Effect == verdict.Block:
 		return ""
 	case gate == verdict.GatePermission && j.Exited(2):
 		return `{"behavior":"deny","message":` + settings.Quote(v.Reason) + "}"

@@ -36,7 +36,10 @@ func gitOmits(r *run) *report {
 		return r.missed("the hook reads what is staged before the command has run, and the command stages its files itself",
 			"use git status --porcelain -uall, or refuse a command that both stages and commits", quote("command", command)).asWarning().at(diffs[0])
 	}
-	if path := untrackedWork(r); path != "" && r.idle && couldList(diffs[0].Code, path) {
+	if !r.idle {
+		return nil
+	}
+	if path := untrackedWork(r); path != "" && couldList(diffs[0].Code, path) {
 		return r.missed("git diff leaves out a file that git does not track yet, as one that the agent has just made",
 			"add the output of: git ls-files --others --exclude-standard", quote("new file", path)).asWarning().at(diffs[0])
 	}
@@ -64,9 +67,10 @@ func untrackedWork(r *run) string {
 	ignored, _ := files.Read(filepath.Join(top, ".gitignore"))
 	mayBeIgnored := func(part string) bool { return bytes.Contains(ignored, []byte(part)) }
 	transcript, _ := files.Read(r.payload.Get(r.payload.Fields.Transcript))
+	said := slices.Concat(r.payload.Raw, transcript)
 	for _, key := range r.payload.Fields.Files {
 		named := lazy.Pattern(`"` + lastKey(key) + `":\s*("(?:\\.|[^"\\])*")`)
-		for _, found := range named.Regexp().FindAllSubmatch(slices.Concat(r.payload.Raw, transcript), 1000) {
+		for _, found := range named.Regexp().FindAllSubmatch(said, 1000) {
 			path := gjson.ParseBytes(found[1]).Str
 			name, inRepository := files.Below(top, path)
 			name, extension := filepath.ToSlash(name), filepath.Ext(name)

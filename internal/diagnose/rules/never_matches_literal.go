@@ -85,7 +85,11 @@ func lostCapitals(r *run, src *script.Source, texts ...string) *report {
 		}
 		for _, literal := range lazy.Pattern(stringLiteral).Regexp().FindAllString(src.Text, 1000) {
 			const why, fix = "it has capitals, and the hook has turned the text into small letters", "write the pattern in small letters"
-			if f := firstMisread(r, reading{literally(inside(literal)), text, phrase, why, fix}, reading{inside(literal), text, phrase, why, fix}); f != nil && phrase.In(inside(literal)) {
+			pattern := inside(literal)
+			if !phrase.In(pattern) {
+				continue
+			}
+			if f := firstMisread(r, reading{literally(pattern), text, phrase, why, fix}, reading{pattern, text, phrase, why, fix}); f != nil {
 				return f.in(src, strings.Index(src.Text, literal))
 			}
 		}

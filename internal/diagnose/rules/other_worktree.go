@@ -42,6 +42,9 @@ func asksAboutCheckout(e trace.Event) bool {
 func otherRepository(r *run) *report {
 	const leaves lazy.Pattern = `^(?:cd "?([^\s";&$~]+)"? *(?:&&|;) *git |git -C "?([^\s"$~]+)"? )`
 	named := leaves.Group(r.payload.Get(r.payload.Fields.Command))
+	if named == "" || !r.guards() || !r.passedOver() {
+		return nil
+	}
 	dir := named
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(r.dir, dir)
@@ -52,7 +55,7 @@ func otherRepository(r *run) *report {
 			return arg == named || strings.HasSuffix(arg, "/"+named) || arg == dir || arg == top
 		})
 	}
-	if named == "" || top == "" || samePlace(top, world.Checkout(r.dir)) || !r.guards() || !r.passedOver() || r.later(0, follows) {
+	if top == "" || samePlace(top, world.Checkout(r.dir)) || r.later(0, follows) {
 		return nil
 	}
 	if i := slices.IndexFunc(r.trace.Events, asksAboutCheckout); i >= 0 {

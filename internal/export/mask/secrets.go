@@ -17,8 +17,9 @@ import (
 func (r *Redactor) spare(s sheet) {
 	s.mark(spared)
 	r.catchSecrets(s)
+	lowered := lowerASCII(s.src)
 	for _, word := range r.private {
-		s.markName(word)
+		s.markName(lowered, word)
 	}
 }
 

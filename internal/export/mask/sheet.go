@@ -110,24 +110,26 @@ func (s sheet) markWord(text string, m mark) {
 	}
 }
 
-// markName masks a name in any letter case, also as a part of an identifier or of a URL.
-func (s sheet) markName(word string) {
-	lower := func(text []byte) []byte {
-		small := bytes.Clone(text)
-		for i, b := range small {
-			if 'A' <= b && b <= 'Z' {
-				small[i] = b | 0x20
-			}
-		}
-		return small
-	}
-	for from := range indexes(lower(s.src), lower([]byte(word))) {
+// markName masks a name in any letter case, also as a part of an identifier or of a URL. lowered is the sheet's text in small letters.
+func (s sheet) markName(lowered []byte, word string) {
+	for from := range indexes(lowered, lowerASCII([]byte(word))) {
 		to := from + len(word)
 		starts := !s.inWord(from-1) || s.src[from-1] == '_' || from >= 3 && s.src[from-3] == '%'
 		if ends := !s.inWord(to) || s.src[to] == '_'; starts && ends || s.isWhole(from, to) {
 			s.part(from, to).mark(name)
 		}
 	}
+}
+
+// lowerASCII keeps each byte at its offset, which bytes.ToLower does not.
+func lowerASCII(text []byte) []byte {
+	small := bytes.Clone(text)
+	for i, b := range small {
+		if 'A' <= b && b <= 'Z' {
+			small[i] = b | 0x20
+		}
+	}
+	return small
 }
 
 // isWhole reports whether a part neither starts nor ends inside a word.
